@@ -1,0 +1,47 @@
+"""Money is a whole number of pence, from the moment it is read until it is shown."""
+
+import re
+from decimal import Decimal
+from typing import TypeAlias
+
+from casino.refusals import Refused, quoted
+
+Pence: TypeAlias = int
+
+DEFAULT_CAP: Pence = 50_000_00
+# Far above any real sum, and low enough that no total of them overflows PostgreSQL's bigint.
+LARGEST_AMOUNT: Pence = 1_000_000_000_00
+
+_PLAIN = re.compile(r"([-+]?)([0-9]{1,30})(?:\.([0-9]{1,30}))?")
+
+
+def pounds(amount: str | int | Decimal) -> Pence:
+    """Read a plain amount such as `25`, `"25.50"` or `"-3.00"`."""
+    found = _PLAIN.fullmatch(str(amount).strip())
+    if not found:
+        raise Refused("bad_amount", f"{quoted(amount)} is not an amount of money.")
+    sign, whole, fraction = found.groups("")
+    if fraction[2:].strip("0"):
+        raise Refused("bad_amount", f"{quoted(amount)} has a fraction of a penny.")
+    pence = int(whole + fraction[:2].ljust(2, "0"))
+    if pence > LARGEST_AMOUNT:
+        raise Refused("bad_amount", f"{quoted(amount)} is more than {spoken(LARGEST_AMOUNT)}.")
+    return -pence if sign == "-" else pence
+
+
+def typed_amount(text: str) -> Pence:
+    """Read what a person typed into a form, where `£1,250` is as good as `1250`."""
+    bare = re.sub(r"[£€$\s]", "", text)
+    return pounds(bare.replace(",", "") if re.fullmatch(r"[-+]?\d{1,3}(,\d{3})+(\.\d*)?", bare) else bare or text)
+
+
+def plain(amount: Pence) -> str:
+    """`-1250.00`: for programs."""
+    whole, pence = divmod(abs(amount), 100)
+    return f"{'-' if amount < 0 else ''}{whole}.{pence:02}"
+
+
+def spoken(amount: Pence, symbol: str = "") -> str:
+    """`-£1,250.00`: for people."""
+    whole, pence = divmod(abs(amount), 100)
+    return f"{'-' if amount < 0 else ''}{symbol}{whole:,}.{pence:02}"

@@ -1,0 +1,1 @@
+"""What the rules are: cards, engines, exact odds and paytables."""

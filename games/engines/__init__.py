@@ -1,0 +1,1 @@
+"""One pure engine for each game: no database, no clock, no chance."""

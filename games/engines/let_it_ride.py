@@ -1,0 +1,59 @@
+"""Bonus Let It Ride."""
+
+from casino.money import Pence, spoken
+from games.cards import TEN, Cards
+from games.deals import Deal, Hand, HandResult, WagerResult
+from games.engines.engine import TWO_PAIR_UP, by_the_line
+from games.engines.table_game import TableGame
+from games.hands import Strength, in_words, rate
+from games.paytables.terms import Section
+
+LINES = ("high_card", "low_pair", "tens_or_better", *TWO_PAIR_UP)
+_BETS = ("", "one bet", "two bets", "all three bets")
+
+
+def line_of(strength: Strength) -> str:
+    return strength.line(TEN, "tens_or_better")
+
+
+class LetItRide(TableGame):
+    title = "Let It Ride"
+    wagers = ("bet", "bonus")
+    house_rules = ("ace_low", "side_stake", "max_payout")
+    sections = {"bet": Section(LINES[2:]), "bonus": Section(LINES[2:])}
+    hand_size = 3
+    spots = 3
+    options = ("ride", "pull")
+    face_up = (0, 1, 2)
+    discards = 1
+    walk_away = ("pull",)
+
+    def bet(self, stake: Pence, line: str, riding: int) -> WagerResult:
+        """The `riding` bets that are still out."""
+        out, pay = stake * riding, self.pays["bet"].get(line)
+        if pay is None:
+            return WagerResult("bet", stake, -out, 0, f"{in_words(line)} loses {_BETS[riding]}")
+        payout, most = pay.payout(out), self.rules.max_payout
+        reason = f"{in_words(line)} pays {pay.words} on {_BETS[riding]}"
+        clipped = 0
+        if most is not None and payout > most:
+            clipped = payout - most
+            reason += f", clipped to {spoken(most)}"
+        return WagerResult("bet", stake, pay.net(out) - clipped, payout - clipped, reason, clipped)
+
+    def bonus(self, stake: Pence, line: str) -> WagerResult:
+        return by_the_line("bonus", stake, line, self.pays["bonus"])
+
+    def final_cards(self, hand: Hand, house_cards: Cards) -> Cards:
+        return hand.cards + self.shown(house_cards)
+
+    def _pay(self, deal: Deal) -> list[HandResult]:
+        return [self._pay_hand(hand, deal) for hand in deal.hands]
+
+    def _pay_hand(self, hand: Hand, deal: Deal) -> HandResult:
+        final = rate(self.final_cards(hand, deal.house_cards), ace_low=self.rules.ace_low)
+        line = line_of(final)
+        wagers = [self.bet(hand.stake, line, riding=1 + hand.decisions.count("ride"))]
+        if hand.side_stake:
+            wagers.append(self.bonus(hand.side_stake, line))
+        return HandResult.of(hand, final.name, wagers)

@@ -1,0 +1,97 @@
+"""Progressive stud."""
+
+from casino.money import Pence
+from games.cards import ACE, KING, TEN, Cards
+from games.deals import Deal, Hand, HandResult, WagerResult
+from games.engines.engine import TWO_PAIR_UP, by_the_line
+from games.engines.table_game import Showdown, TableGame, showdown
+from games.hands import Strength, in_words, rate
+from games.paytables.terms import Section
+
+ACE_KING = Strength(0, (ACE, KING), "high_card")
+LINES = ("high_card", "low_pair", "tens_or_better", *TWO_PAIR_UP)
+
+
+def line_of(strength: Strength) -> str:
+    return strength.line(TEN, "tens_or_better")
+
+
+class Stud(TableGame):
+    title = "Progressive stud"
+    wagers = ("ante", "progressive")
+    house_rules = ("ace_low", "side_stake")
+    sections = {
+        "raise": Section(LINES, every_line=True),
+        # Best play raises all of these, so the progressive never changes how the ante is played.
+        "progressive": Section(LINES[2:], shared_lines=("straight_flush", "royal_flush")),
+    }
+    hand_size = 5
+    has_jackpot = True
+    options = ("raise", "fold")
+    face_up = (1, 5)
+    walk_away = ("fold",)
+
+    def ante(self, stake: Pence, line: str, outcome: Showdown) -> WagerResult:
+        """The ante and the raise of a hand that raised."""
+        match outcome:
+            case Showdown.DEALER_DOES_NOT_QUALIFY:
+                return WagerResult("ante", stake, stake, stake, outcome.value)
+            case Showdown.PLAYER_WINS:
+                pay = self.pays["raise"][line]
+                reason = f"{outcome.value}. {in_words(line)} pays {pay.words} on the raise"
+                return WagerResult("ante", stake, stake + pay.net(2 * stake), stake + pay.payout(2 * stake), reason)
+            case Showdown.PUSH:
+                return WagerResult("ante", stake, 0, 0, outcome.value)
+            case Showdown.DEALER_WINS:
+                return WagerResult("ante", stake, -3 * stake, 0, outcome.value)
+
+    def progressive(self, stake: Pence, line: str, from_meter: Pence) -> WagerResult:
+        prize = self.paytable.shares.get(line)
+        if prize is None:
+            return by_the_line("progressive", stake, line, self.pays["progressive"])
+        payout = max(from_meter, prize.at_least)
+        return WagerResult("progressive", stake, payout - stake, payout, f"{in_words(line)} wins {prize.words}")
+
+    def share_of(self, meter: Pence | None, line: str, winners: int = 1) -> Pence:
+        """What the pool pays each of these winners."""
+        prize = self.paytable.shares.get(line)
+        return self.meter_or_start(meter) * prize.share // winners if prize else 0
+
+    def meter_or_start(self, meter: Pence | None) -> Pence:
+        if meter is None and self.paytable.jackpot:
+            return self.paytable.jackpot.starts_at
+        return meter or 0
+
+    def rate(self, cards: Cards) -> Strength:
+        return rate(cards, ace_low=self.rules.ace_low)
+
+    def _pay(self, deal: Deal) -> list[HandResult]:
+        awards = self._share_the_meter(deal)
+        return [self._pay_hand(hand, deal, awards.get(hand.seat, 0)) for hand in deal.hands]
+
+    def _share_the_meter(self, deal: Deal) -> dict[int, Pence]:
+        """Straight flushes take their shares in seat order, then royals split theirs."""
+        meter = self.meter_or_start(deal.meter)
+        live = sorted((h.seat, self.rate(h.cards).name) for h in deal.hands if h.side_stake and not h.folded)
+        awards = {}
+        for seat, name in live:
+            if name == "straight_flush":
+                awards[seat] = self.share_of(meter, name)
+                meter -= awards[seat]
+        royals = [seat for seat, name in live if name == "royal_flush"]
+        return awards | {seat: self.share_of(meter, "royal_flush", len(royals)) for seat in royals}
+
+    def _pay_hand(self, hand: Hand, deal: Deal, from_meter: Pence) -> HandResult:
+        stake, side = hand.stake, hand.side_stake
+        if hand.folded:
+            wagers = [WagerResult("ante", stake, -stake, 0, "Folded")]
+            if side:
+                wagers.append(WagerResult("progressive", side, -side, 0, "Forfeited by the fold"))
+            return HandResult.of(hand, self.rate(hand.cards).name if hand.cards else None, wagers)
+        player = self.rate(hand.cards)
+        line = line_of(player)
+        wagers = [self.ante(stake, line, showdown(player, self.rate(deal.house_cards), ACE_KING))]
+        if side:
+            wagers.append(self.progressive(side, line, from_meter))
+        jackpot = wagers[-1].payout if side and line in self.paytable.shares else 0
+        return HandResult.of(hand, player.name, wagers, jackpot, from_meter)

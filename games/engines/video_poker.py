@@ -1,0 +1,132 @@
+"""Jacks or Better video poker."""
+
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from casino.money import Pence, spoken
+from casino.refusals import Refused
+from games.cards import JACK, Cards
+from games.deals import Action, Deal, Hand, HandResult, PlayoffRound, WagerResult
+from games.engines.engine import TWO_PAIR_UP, Engine, by_the_line, count, refusal
+from games.engines.playoff import GAMBLES, POSITIONS, Playoff, play_off
+from games.hands import Strength, rate
+from games.paytables.terms import Pay, Section
+from games.shoe import Shoe
+
+LINES = ("high_card", "low_pair", "jacks_or_better", *TWO_PAIR_UP)
+
+
+def line_of(strength: Strength) -> str:
+    return strength.line(JACK, "jacks_or_better")
+
+
+class VideoPoker(Engine):
+    title = "Video poker"
+    wagers = ("bet", "playoff")
+    house_rules = ("ace_low", "coin", "max_coins", "playoff_rounds")
+    sections = {"bet": Section(LINES[2:]), "max_coins": Section(LINES[2:], optional=True)}
+    hand_size = 5
+    seats = 1
+    is_machine = True
+    # A player who has seen the machine's card must pick: walking away is no way out of a bad one.
+    walk_away = ("hold", "pick", "collect")
+
+    @property
+    def max_bet(self) -> Pence:
+        return self.rules.coin * self.rules.max_coins
+
+    def bet(self, stake: Pence, line: str) -> WagerResult:
+        return by_the_line("bet", stake, line, self._max_coin_pays if stake == self.max_bet else self.pays["bet"])
+
+    def final_cards(self, hand: Hand, house_cards: Cards) -> Cards:
+        return hand.held + house_cards
+
+    def playoff(self, deal: Deal, hand: Hand) -> Playoff | None:
+        """What is on offer, once the draw is complete."""
+        if not hand.decisions or self.house_cards_due(deal):
+            return None
+        prize = hand.stake + self.bet(hand.stake, line_of(self._final(deal, hand))).net
+        return play_off(hand, prize, self.rules.playoff_rounds)
+
+    def choices(self, deal: Deal, hand: Hand) -> tuple[str, ...]:
+        if not hand.decisions:
+            return ("hold",)
+        playoff = self.playoff(deal, hand)
+        if playoff is None or playoff.ended_by or "collect" in hand.decisions:
+            return ()
+        return ("pick",) if len(hand.playoff) > len(playoff.risks) else (*playoff.gambles, "collect")
+
+    def house_cards_due(self, deal: Deal) -> int:
+        (hand,) = deal.hands
+        return self.hand_size - len(hand.held) - len(deal.house_cards) if hand.decisions else 0
+
+    def turn_cards(self, deal: Deal, shoe: Shoe) -> Deal:
+        (hand,) = deal.hands
+        dealt, rest = shoe.deck(0)[: self.hand_size], shoe.deck(0)[self.hand_size :]
+        playoff = tuple(
+            replace(turn, shown=shoe.deck(n)[0], picked=shoe.deck(n)[turn.position] if turn.position else None)
+            for n, turn in enumerate(hand.playoff, start=1)
+        )
+        drawn = rest[: self.hand_size - len(hand.held)] if hand.decisions else ()
+        return replace(deal, hands=(replace(hand, cards=dealt, playoff=playoff),), house_cards=drawn)
+
+    @cached_property
+    def _max_coin_pays(self) -> dict[str, Pay]:
+        return {**self.pays["bet"], **self.pays["max_coins"]}
+
+    def _final(self, deal: Deal, hand: Hand) -> Strength:
+        return rate(self.final_cards(hand, deal.house_cards), ace_low=self.rules.ace_low)
+
+    def _move(self, hand: Hand, action: Action) -> Hand:
+        if action.name in GAMBLES:
+            return replace(hand, playoff=(*hand.playoff, PlayoffRound(action.name)))
+        if action.name == "pick":
+            if action.position not in POSITIONS:
+                raise refusal(hand, "bad_playoff", "position", "A pick needs a position from 1 to 4.")
+            return replace(hand, playoff=(*hand.playoff[:-1], replace(hand.playoff[-1], position=action.position)))
+        if action.name == "hold":
+            hand = replace(hand, held=action.cards)
+            self._check_held(hand, "cards")
+        return replace(hand, decisions=(*hand.decisions, action.name))
+
+    def _pay(self, deal: Deal) -> list[HandResult]:
+        (hand,) = deal.hands
+        final = self._final(deal, hand)
+        bet = self.bet(hand.stake, line_of(final))
+        prize = hand.stake + bet.net
+        # The payout is what the player collects at the very end.
+        if not hand.playoff:
+            return [HandResult.of(hand, final.name, [replace(bet, payout=prize)])]
+        playoff = play_off(hand, prize, self.rules.playoff_rounds)
+        gamble = WagerResult(
+            "playoff", sum(playoff.risks), playoff.collected - prize, playoff.collected, ". ".join(playoff.story)
+        )
+        return [HandResult.of(hand, final.name, [replace(bet, payout=0), gamble])]
+
+    def _check_stakes(self, hand: Hand) -> None:
+        if hand.side_stake:
+            raise refusal(hand, "bad_stake", "side_stake", "Video poker has no side bet.")
+        if hand.stake % self.rules.coin or hand.stake > self.max_bet:
+            allowed = f"1 to {count(self.rules.max_coins, 'coin')} of {spoken(self.rules.coin)}"
+            raise refusal(hand, "bad_stake", "stake", f"The bet is {allowed}, not {spoken(hand.stake)}.")
+
+    def _check_finished(self, deal: Deal) -> None:
+        (hand,) = deal.hands
+        self._check_hand_size(hand)
+        if hand.decisions not in (("hold",), ("hold", "collect")):
+            raise refusal(hand, "bad_decision", "decisions", "The decision is “hold” and the cards kept, if any.")
+        self._check_held(hand, "decisions")
+        if self.house_cards_due(deal):
+            held, drawn = len(hand.held), len(deal.house_cards)
+            cause = f"Holding {count(held)} draws {self.hand_size - held}, not {drawn}."
+            raise Refused("wrong_card_count", cause, field="house_cards")
+        if not all(turn.shown and turn.picked for turn in hand.playoff):
+            raise refusal(hand, "bad_playoff", "playoff", "A playoff round needs the machine's card and the pick.")
+
+    def _check_held(self, hand: Hand, field: str) -> None:
+        for card in hand.held:
+            if card not in hand.cards:
+                raise refusal(hand, "bad_hold", field, f"{card} is held, but was not dealt.")
+            if hand.held.count(card) > 1:
+                raise refusal(hand, "bad_hold", field, f"{card} is held twice.")

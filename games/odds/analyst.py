@@ -1,0 +1,146 @@
+"""What every analyst answers: a wager's odds, the best choice, and what another choice costs."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from math import gcd, sqrt
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+
+from casino.money import Pence
+from games.cards import Cards
+from games.deals import Action, Deal, Hand
+from games.engines.engine import Engine
+from games.odds.enumeration import Array
+
+E = TypeVar("E", bound=Engine)
+Choice: TypeAlias = str | frozenset[str]  # a decision, or the cards to hold
+
+
+class Outcome(NamedTuple):
+    label: str
+    net: Pence
+    ways: int
+
+
+@dataclass(frozen=True)
+class Odds:
+    """The exact distribution of one wager's net, at one stake."""
+
+    stake: Pence
+    outcomes: tuple[Outcome, ...]
+
+    @classmethod
+    def of(cls, stake: Pence, outcomes: Iterable[tuple[str, Pence, Any]]) -> "Odds":
+        merged: Counter[tuple[str, Pence]] = Counter()
+        for label, net, ways in outcomes:
+            merged[label, net] += int(ways)
+        return cls(stake, tuple(Outcome(label, net, ways) for (label, net), ways in merged.items() if ways))
+
+    @cached_property
+    def ways(self) -> int:
+        return sum(outcome.ways for outcome in self.outcomes)
+
+    @cached_property
+    def mean(self) -> Fraction:
+        """The player's expected net, in pence."""
+        return Fraction(sum(net * ways for _, net, ways in self.outcomes), self.ways)
+
+    @cached_property
+    def variance(self) -> Fraction:
+        return Fraction(sum(net * net * ways for _, net, ways in self.outcomes), self.ways) - self.mean**2
+
+    @property
+    def house_edge(self) -> Fraction:
+        return -self.mean / self.stake
+
+    @property
+    def standard_deviation(self) -> float:
+        return sqrt(self.variance) / self.stake
+
+
+class Spot(NamedTuple):
+    """All that a player knows when making a choice."""
+
+    stake: Pence
+    cards: Cards
+    house_cards: Cards = ()
+    earlier: tuple[str, ...] = ()
+
+
+class Slip(NamedTuple):
+    """What a choice gave up against best play, and how it changed the variance of the result."""
+
+    wager: str
+    cost: Fraction
+    variance: Fraction
+
+
+class Analyst(ABC, Generic[E]):
+    def __init__(self, engine: E) -> None:
+        self.engine = engine
+        self.ace_low = engine.rules.ace_low
+        self._main_odds = lru_cache(maxsize=4096)(self.main_odds)
+        self._side_odds = lru_cache(maxsize=4096)(self.side_odds)
+
+    def odds(self, wager: str, stake: Pence, meter: Pence | None = None) -> Odds:
+        """The odds under best play."""
+        return self._main_odds(stake) if wager == self.engine.wagers[0] else self._side_odds(stake, meter)
+
+    @property
+    def usual_stake(self) -> Pence:
+        return 100
+
+    def best_action(self, hand: Hand, house_cards: Cards) -> Action:
+        """The best next decision, given the house's cards that are face up."""
+        choice = self.best(Spot(hand.stake, hand.cards, house_cards, hand.decisions))
+        if isinstance(choice, str):
+            return Action(choice, hand.seat)
+        return Action("hold", hand.seat, tuple(card for card in hand.cards if card in choice))
+
+    def slips(self, deal: Deal, hand: Hand) -> Iterator[Slip]:
+        """Each departure from best play in a finished hand whose cards were seen."""
+        for spot, choice in self.choices_made(deal, hand):
+            best = self.best(spot)
+            if choice != best:
+                taken, missed = self.prospect(spot, choice), self.prospect(spot, best)
+                yield Slip(self.engine.wagers[0], missed.mean - taken.mean, taken.variance - missed.variance)
+
+    @abstractmethod
+    def main_odds(self, stake: Pence) -> Odds: ...
+
+    @abstractmethod
+    def side_odds(self, stake: Pence, meter: Pence | None) -> Odds: ...
+
+    @abstractmethod
+    def best(self, spot: Spot) -> Choice: ...
+
+    @abstractmethod
+    def prospect(self, spot: Spot, choice: Choice) -> Odds:
+        """The main wager's odds after this choice, with best play from then on."""
+
+    @abstractmethod
+    def choices_made(self, deal: Deal, hand: Hand) -> Iterator[tuple[Spot, Choice]]: ...
+
+    def seat_covariance(self, wager: str) -> float:
+        """The covariance of two seats' nets in one round, for each unit of stake × stake.
+
+        It is taken as the variance, over the house's cards, of what one seat can expect against them.
+        """
+        return 0.0
+
+
+def lowest_terms(nets: Iterable[Pence]) -> tuple[int, ...]:
+    """Nets with their common factor taken out, so that most stakes share one strategy."""
+    nets = tuple(nets)
+    factor = gcd(*nets) or 1
+    return tuple(net // factor for net in nets)
+
+
+def spread(values: Array, weights: Array) -> float:
+    """A weighted variance."""
+    return float(np.average((values - np.average(values, weights=weights)) ** 2, weights=weights))

@@ -1,0 +1,38 @@
+"""Counts are kept on disk, as they take seconds to make and never change."""
+
+import contextlib
+import zipfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from casino.folders import cache_folder, written_whole
+from casino.refusals import Refused
+from games.odds.enumeration import Array
+
+EDITION = 1  # goes up when the meaning of any cached array changes
+
+Counts = dict[str, Array]
+
+
+@cache
+def counted(count: Callable[[bool], Counts], ace_low: bool) -> Counts:
+    """`count(ace_low)`, from the disk if it is there and whole."""
+    path = cache_folder() / "odds" / f"{count.__name__}-{'ace-low' if ace_low else 'ace-high'}-{EDITION}.npz"
+    try:
+        with path.open("rb") as file, np.load(file) as arrays:  # a ZIP file, so damage fails its CRC
+            return dict(arrays)
+    except (OSError, EOFError, ValueError, zipfile.BadZipFile):
+        counts = count(ace_low)
+    with contextlib.suppress(OSError, Refused):  # with nowhere to write, odds are slower but still right
+        _save(path, counts)
+    return counts
+
+
+def _save(path: Path, counts: dict[str, Any]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with written_whole(path, mode=0o644) as file:
+        np.savez(file, **counts)

@@ -1,0 +1,138 @@
+"""Let It Ride: the 51,979,200 ways to fall, merged into a few hundred kinds of three and four cards."""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from casino.money import Pence
+from games.deals import Deal, Hand
+from games.engines.let_it_ride import LINES, LetItRide, line_of
+from games.hands import in_words
+from games.odds.analyst import Analyst, Choice, Odds, Spot, spread
+from games.odds.cache import Counts, counted
+from games.odds.enumeration import Array, all_hands, completions, index, line_numbers, merge_rows, rate_all, row_of
+
+
+def let_it_ride_draws(ace_low: bool) -> Counts:
+    fives = all_hands(5)
+    strengths, strength = rate_all(fives, ace_low)
+    lines = line_numbers(strengths, LINES, line_of)[strength]
+    finishes, kind_of_four = merge_rows(completions(fives, lines, len(LINES))[4])
+
+    fours, threes = all_hands(4), all_hands(3)
+    leads_to = np.zeros((len(threes), len(finishes)), dtype=np.int64)
+    for last in range(4):
+        np.add.at(leads_to, (index(np.delete(fours, last, axis=1)), kind_of_four), 1)
+    fourths, kind_of_three = merge_rows(leads_to)
+
+    # Up to suits the house shows a spade, then a spade or a heart; the heart stands for three suits.
+    shows = [(first, second) for first in range(0, 52, 4) for second in range(52) if second & 3 < 2 and second != first]
+    meetings, house = [], []
+    for number, (first, second) in enumerate(shows):
+        rows = np.flatnonzero(~np.isin(threes, (first, second)).any(axis=1))
+        four = np.sort(np.insert(threes[rows], 0, first, axis=1), axis=1)
+        five = np.sort(np.insert(four, 0, second, axis=1), axis=1)
+        kinds = (kind_of_three[rows], kind_of_four[index(four)], lines[index(five)])
+        met, ways = np.unique(np.ravel_multi_index(kinds, (len(fourths), *finishes.shape)), return_counts=True)
+        meetings.append(np.array([np.full(len(met), number), met, ways], dtype=np.int32))
+        house.append(3 if second & 3 else 1)
+    return {
+        "finishes": finishes,  # for each kind of four cards, the last cards that make each line
+        "fourths": fourths,  # for each kind of three cards, the next cards that make each kind of four
+        "kind_of_four": kind_of_four.astype(np.int16),
+        "kind_of_three": kind_of_three.astype(np.int16),
+        "meetings": np.concatenate(meetings, axis=1),  # for each pair of house cards, the players' hands by kind
+        "house_weights": np.array(house),
+    }
+
+
+class Strategy(NamedTuple):
+    nets: Array  # by bets riding less one, and line
+    rides_first: Array  # by kind of three
+    rides_second: Array  # by whether the first rode, and kind of four
+
+
+class LetItRideAnalyst(Analyst[LetItRide]):
+    def __init__(self, engine: LetItRide) -> None:
+        super().__init__(engine)
+        self._strategy = lru_cache(maxsize=4096)(self._strategy_at)
+
+    @cached_property
+    def counts(self) -> Counts:
+        return counted(let_it_ride_draws, self.ace_low)
+
+    def main_odds(self, stake: Pence) -> Odds:
+        fourths = self.counts["fourths"] * np.bincount(self.counts["kind_of_three"])[:, None]
+        rides = self._strategy(stake).rides_first
+        return self._played_out(stake, pulled=fourths[~rides].sum(axis=0), rode=fourths[rides].sum(axis=0))
+
+    def side_odds(self, stake: Pence, meter: Pence | None) -> Odds:
+        ways = np.bincount(self.counts["kind_of_four"]) @ self.counts["finishes"] // 5
+        return Odds.of(
+            stake, ((in_words(line), self.engine.bonus(stake, line).net, ways[n]) for n, line in enumerate(LINES))
+        )
+
+    def best(self, spot: Spot) -> Choice:
+        strategy = self._strategy(spot.stake)
+        if spot.earlier:
+            rides = strategy.rides_second[spot.earlier.count("ride"), self._kind(spot)]
+        else:
+            rides = strategy.rides_first[self._kind(spot)]
+        return "ride" if rides else "pull"
+
+    def prospect(self, spot: Spot, choice: Choice) -> Odds:
+        if spot.earlier:
+            riding = 1 + (*spot.earlier, choice).count("ride")
+            return Odds.of(spot.stake, self._outcomes(spot.stake, riding, self.counts["finishes"][self._kind(spot)]))
+        fourths = self.counts["fourths"][self._kind(spot)]
+        return self._played_out(spot.stake, pulled=fourths * (choice == "pull"), rode=fourths * (choice == "ride"))
+
+    def choices_made(self, deal: Deal, hand: Hand) -> Iterator[tuple[Spot, Choice]]:
+        first, second = hand.decisions
+        yield Spot(hand.stake, hand.cards), first
+        yield Spot(hand.stake, hand.cards, self.engine.shown(deal.house_cards)[:1], (first,)), second
+
+    def seat_covariance(self, wager: str) -> float:
+        return self._covariances[wager]
+
+    @cached_property
+    def _covariances(self) -> dict[str, float]:
+        counts, stake = self.counts, self.usual_stake
+        house, met, ways = counts["meetings"]
+        three, four, line = np.unravel_index(met, (len(counts["fourths"]), *counts["finishes"].shape))
+        strategy = self._strategy(stake)
+        rode = strategy.rides_first[three].astype(int)
+        nets = {
+            "bet": strategy.nets[rode + strategy.rides_second[rode, four], line],
+            "bonus": np.array([self.engine.bonus(stake, name).net for name in LINES])[line],
+        }
+        return {
+            wager: spread(np.bincount(house, ways * net / stake) / np.bincount(house, ways), counts["house_weights"])
+            for wager, net in nets.items()
+        }
+
+    def _strategy_at(self, stake: Pence) -> Strategy:
+        nets = np.array([[self.engine.bet(stake, line, riding).net for line in LINES] for riding in (1, 2, 3)])
+        worth = nets @ self.counts["finishes"].T
+        # Strictly better, because two choices worth the same pull.
+        rides_second = worth[1:] > worth[:-1]
+        pulled, rode = np.maximum(worth[1:], worth[:-1]) @ self.counts["fourths"].T
+        return Strategy(nets, rode > pulled, rides_second)
+
+    def _played_out(self, stake: Pence, *, pulled: Array, rode: Array) -> Odds:
+        """The odds of these kinds of four cards, the first bet having been pulled or let ride."""
+        second = self._strategy(stake).rides_second
+        fours = (pulled * ~second[0], pulled * second[0] + rode * ~second[1], rode * second[1])
+        finishes = self.counts["finishes"]
+        return Odds.of(stake, (row for n in range(3) for row in self._outcomes(stake, n + 1, fours[n] @ finishes)))
+
+    def _outcomes(self, stake: Pence, riding: int, finishes: Array) -> Iterator[tuple[str, Pence, int]]:
+        for line, ways in zip(LINES, finishes, strict=True):
+            result = self.engine.bet(stake, line, riding)
+            yield result.reason, result.net, ways
+
+    def _kind(self, spot: Spot) -> int:
+        kinds = self.counts["kind_of_four" if spot.earlier else "kind_of_three"]
+        return int(kinds[row_of(spot.cards + spot.house_cards)])

@@ -1,0 +1,108 @@
+"""Three Card Poker: every player's hand against every dealer's hand."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from casino.money import Pence
+from games.deals import Deal, Hand
+from games.engines.table_game import Showdown
+from games.engines.three_card_poker import QUEEN_HIGH, ThreeCardPoker
+from games.hands import THREE_CARD_CLASSES as LINES
+from games.hands import in_words, rate
+from games.odds.analyst import Analyst, Choice, Odds, Slip, Spot, spread
+from games.odds.cache import Counts, counted
+from games.odds.enumeration import Array, all_hands, index_of, line_numbers, rate_all, rename_suits, up_to_suits
+
+DEALER_HANDS = 18_424
+
+
+def three_card_showdowns(ace_low: bool) -> Counts:
+    """For each hand up to suits, the dealer's hands by Showdown, in that enum's order."""
+    hands = all_hands(3)
+    strengths, strength = rate_all(hands, ace_low)
+    qualifies = np.array([each >= QUEEN_HIGH for each in strengths])[strength]
+    rows, weights = up_to_suits(hands)
+    bits = (np.uint64(1) << hands.astype(np.uint64)).sum(axis=1)
+    showdowns = []
+    for row in rows:
+        dealers = strength[(bits & bits[row] == 0) & qualifies]
+        beaten, tied = np.count_nonzero(dealers < strength[row]), np.count_nonzero(dealers == strength[row])
+        showdowns.append((DEALER_HANDS - len(dealers), beaten, tied, len(dealers) - beaten - tied))
+    return {
+        "rows": rows,
+        "weights": weights,
+        "showdowns": np.array(showdowns),
+        "lines": line_numbers(strengths, LINES, lambda each: each.name)[strength[rows]],
+        "strengths": strength[rows],
+        "qualifies": qualifies[rows],
+    }
+
+
+class ThreeCardPokerAnalyst(Analyst[ThreeCardPoker]):
+    @cached_property
+    def counts(self) -> Counts:
+        return counted(three_card_showdowns, True)
+
+    def main_odds(self, stake: Pence) -> Odds:
+        weights, lines, plays = self.counts["weights"], self.counts["lines"], self._plays
+        ways = np.zeros((len(LINES), len(Showdown)), dtype=np.int64)
+        np.add.at(ways, lines[plays], (weights[:, None] * self.counts["showdowns"])[plays])
+        folds = ("Fold", -stake, weights[~plays].sum() * DEALER_HANDS)
+        return Odds.of(stake, [folds, *(row for n in range(len(LINES)) for row in self._played(stake, n, ways[n]))])
+
+    def side_odds(self, stake: Pence, meter: Pence | None) -> Odds:
+        ways = np.bincount(self.counts["lines"], self.counts["weights"])
+        return Odds.of(
+            stake, ((in_words(line), self.engine.pair_plus(stake, line).net, ways[n]) for n, line in enumerate(LINES))
+        )
+
+    def best(self, spot: Spot) -> Choice:
+        return "play" if self._plays[self._case(spot)] else "fold"
+
+    def prospect(self, spot: Spot, choice: Choice) -> Odds:
+        if choice == "fold":
+            return Odds.of(spot.stake, [("Fold", -spot.stake, 1)])
+        case = self._case(spot)
+        return Odds.of(spot.stake, self._played(spot.stake, self.counts["lines"][case], self.counts["showdowns"][case]))
+
+    def choices_made(self, deal: Deal, hand: Hand) -> Iterator[tuple[Spot, Choice]]:
+        for decision in hand.decisions:
+            yield Spot(hand.stake, hand.cards), decision
+
+    def slips(self, deal: Deal, hand: Hand) -> Iterator[Slip]:
+        yield from super().slips(deal, hand)
+        if hand.folded and hand.side_stake and self.engine.rules.fold_forfeits_pair_plus:
+            forfeited = self.engine.pair_plus(hand.side_stake, rate(hand.cards).name).net + hand.side_stake
+            yield Slip("pair_plus", Fraction(forfeited), Fraction(0))
+
+    def seat_covariance(self, wager: str) -> float:
+        return self._ante_covariance if wager == "ante" else 0.0
+
+    @cached_property
+    def _ante_covariance(self) -> float:
+        strengths, weights = self.counts["strengths"], self.counts["weights"]
+        playing = weights * self._plays / weights.sum()
+        antes_won = 2 * np.sign(strengths[None, :] - strengths[:, None]) @ playing
+        return spread(np.where(self.counts["qualifies"], antes_won, playing.sum()), weights)
+
+    @cached_property
+    def _plays(self) -> Array:
+        # A bonus is only ever on a pair or better, which plays without it, so no pay moves this line.
+        nets = [self.engine.ante(1, "high_card", outcome).net for outcome in Showdown]
+        plays: Array = self.counts["showdowns"] @ nets > -DEALER_HANDS
+        return plays
+
+    @cached_property
+    def _cases(self) -> dict[int, int]:
+        return {row: case for case, row in enumerate(self.counts["rows"].tolist())}
+
+    def _case(self, spot: Spot) -> int:
+        return self._cases[index_of(rename_suits(spot.cards))]
+
+    def _played(self, stake: Pence, line: int, showdowns: Array) -> Iterator[tuple[str, Pence, int]]:
+        for outcome, ways in zip(Showdown, showdowns, strict=True):
+            result = self.engine.ante(stake, LINES[line], outcome)
+            yield result.reason, result.net, ways

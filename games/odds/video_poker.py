@@ -1,0 +1,116 @@
+"""Video poker: every draw to each of the 32 ways to hold each of the 134,459 deals."""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from math import comb, lcm
+
+import numpy as np
+
+from casino.money import Pence
+from games.deals import Deal, Hand
+from games.engines.video_poker import LINES, VideoPoker, line_of
+from games.hands import in_words
+from games.odds.analyst import Analyst, Choice, Odds, Spot, lowest_terms
+from games.odds.cache import Counts, counted
+from games.odds.enumeration import (
+    Array,
+    all_hands,
+    completions,
+    index,
+    index_of,
+    line_numbers,
+    merge_rows,
+    rate_all,
+    rename_suits,
+    up_to_suits,
+)
+
+# Draws of any size are scaled to this many ways, so that holds compare exactly.
+COMMON_WAYS = lcm(*(comb(47, drawn) for drawn in range(6)))
+_HOLDS = [[column for column in range(5) if hold >> column & 1] for hold in range(32)]
+
+
+def video_poker_draws(ace_low: bool) -> Counts:
+    hands = all_hands(5)
+    strengths, strength = rate_all(hands, ace_low)
+    containing = completions(hands, line_numbers(strengths, LINES, line_of)[strength], len(LINES))
+    rows, weights = up_to_suits(hands)
+    merged = [_draws_to(deals, containing) for deals in np.array_split(hands[rows], 16)]
+    draws, number = merge_rows(np.concatenate([distinct for distinct, _ in merged]))
+    starts = np.cumsum([0, *(len(distinct) for distinct, _ in merged[:-1])])
+    holds = np.concatenate([number[start + local] for start, (_, local) in zip(starts, merged, strict=True)])
+    return {
+        "rows": rows,
+        "weights": weights,
+        "draws": draws * (COMMON_WAYS // draws.sum(axis=1, keepdims=True)),  # distinct draws, by line
+        "holds": holds.astype(np.min_scalar_type(len(draws))),  # for each deal and hold, its draw
+    }
+
+
+def _draws_to(deals: Array, containing: list[Array]) -> tuple[Array, Array]:
+    draws = np.array([containing[len(kept)][index(deals[:, kept])] for kept in _HOLDS], dtype=np.int32)
+    # Inclusion and exclusion: take out the hands that hold a card which was thrown away.
+    for column in range(5):
+        without = [hold for hold in range(32) if not hold >> column & 1]
+        draws[without] -= draws[[hold | 1 << column for hold in without]]
+    distinct, number = merge_rows(draws.reshape(-1, len(LINES)))
+    return distinct, number.reshape(32, -1).T
+
+
+@lru_cache(maxsize=16)
+def _best_holds(ace_low: bool, nets: tuple[int, ...]) -> Array:
+    counts = counted(video_poker_draws, ace_low)
+    best: Array = (counts["draws"] @ np.array(nets, dtype=float))[counts["holds"]].argmax(axis=1)
+    return best
+
+
+class VideoPokerAnalyst(Analyst[VideoPoker]):
+    def __init__(self, engine: VideoPoker) -> None:
+        super().__init__(engine)
+        self._strategy = lru_cache(maxsize=128)(self._strategy_at)
+
+    @cached_property
+    def counts(self) -> Counts:
+        return counted(video_poker_draws, self.ace_low)
+
+    @property
+    def usual_stake(self) -> Pence:
+        return self.engine.max_bet
+
+    def main_odds(self, stake: Pence) -> Odds:
+        holds, draws = self.counts["holds"], self.counts["draws"]
+        drawn = holds[np.arange(len(holds)), self._strategy(stake)]
+        return self._drawing(stake, np.bincount(drawn, self.counts["weights"], len(draws)).astype(np.int64) @ draws)
+
+    def side_odds(self, stake: Pence, meter: Pence | None) -> Odds:
+        """One playoff round, with `stake` at risk."""
+        pairs = [(shown >> 2, picked >> 2) for shown in range(52) for picked in range(52) if shown != picked]
+        higher, equal = sum(a < b for a, b in pairs), sum(a == b for a, b in pairs)
+        lower = len(pairs) - higher - equal
+        return Odds.of(stake, [("Lower card", -stake, lower), ("Equal card", 0, equal), ("Higher card", stake, higher)])
+
+    def best(self, spot: Spot) -> Choice:
+        deal, cards = self._locate(spot)
+        return frozenset(cards[column] for column in _HOLDS[self._strategy(spot.stake)[deal]])
+
+    def prospect(self, spot: Spot, choice: Choice) -> Odds:
+        deal, cards = self._locate(spot)
+        hold = sum(1 << column for column, card in enumerate(cards) if card in choice)
+        return self._drawing(spot.stake, self.counts["draws"][self.counts["holds"][deal, hold]])
+
+    def choices_made(self, deal: Deal, hand: Hand) -> Iterator[tuple[Spot, Choice]]:
+        yield Spot(hand.stake, hand.cards), frozenset(hand.held)
+
+    def _strategy_at(self, stake: Pence) -> Array:
+        return _best_holds(self.ace_low, lowest_terms(self.engine.bet(stake, line).net for line in LINES))
+
+    def _locate(self, spot: Spot) -> tuple[int, list[str]]:
+        """The deal that stands for these cards, and the cards in the order of its columns."""
+        places = rename_suits(spot.cards)
+        deal = int(self.counts["rows"].searchsorted(index_of(places)))
+        return deal, [card for _, card in sorted(zip(places, spot.cards, strict=True))]
+
+    def _drawing(self, stake: Pence, ways: Array) -> Odds:
+        return Odds.of(
+            stake, ((in_words(line), self.engine.bet(stake, line).net, ways[n]) for n, line in enumerate(LINES))
+        )

@@ -1,0 +1,1 @@
+"""Paytables: what they say, their file format, and their versions."""

@@ -1,0 +1,238 @@
+"""The paytable file format: TOML in, checked terms out, and back again."""
+
+import codecs
+import difflib
+import re
+import tomllib
+from collections.abc import Callable, Collection, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from casino.money import Pence, plain, pounds
+from casino.refusals import Refused, quoted
+from games.catalogue import GAMES
+from games.paytables.terms import Jackpot, Pay, Paytable, Rules, Section, Share, percent
+
+SHIPPED = Path(__file__).with_name("shipped")
+LARGEST_FILE = 64 * 1024
+LONGEST_ODDS = 1_000_000
+
+_PAY = re.compile(r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,12}) ?(to|for|:) ?([0-9]{1,12})")
+_PERCENT = re.compile(r"([0-9]{1,3}(?:\.[0-9]{1,6})?) ?%")
+_NAME = re.compile(r"[a-z0-9][a-z0-9_.-]{0,59}")
+
+T = TypeVar("T")
+
+
+@cache
+def shipped_paytables() -> Mapping[str, Paytable]:
+    return {path.stem: read_paytable_file(path) for path in sorted(SHIPPED.glob("*.toml"))}
+
+
+def read_paytable_file(path: Path) -> Paytable:
+    try:
+        with path.open("rb") as file:
+            return read_paytable(file.read(LARGEST_FILE + 1))
+    except OSError as error:
+        raise Refused("bad_paytable", f"Cannot read {path}: {error.strerror}.") from None
+    except Refused as refusal:
+        raise Refused(refusal.code, f"{path}: {refusal}") from None
+
+
+def read_paytable(content: bytes) -> Paytable:
+    if len(content) > LARGEST_FILE:
+        raise Refused("bad_paytable", f"A paytable file may be {LARGEST_FILE // 1024} KB at most.")
+    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    # All that has meaning is ASCII, so a comment in some other encoding does no harm.
+    text = content.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
+    try:
+        document = tomllib.loads("\n".join(text.splitlines()), parse_float=Decimal)
+    except (ValueError, RecursionError) as error:
+        raise Refused("bad_paytable", f"This is not a TOML file: {error}.") from None
+    return paytable_from(document)
+
+
+def paytable_from(document: Mapping[str, Any]) -> Paytable:
+    """Check a paytable that has been parsed. A refusal's `field` is the dotted key at fault."""
+    top = _Keys(document, "", ("name", "game", "rules", "pays", "jackpot"))
+    game = top.read("game", _game)
+    engine = GAMES[game].engine
+    rules = top.within("rules", engine.house_rules)
+    sections = top.within("pays", engine.sections)
+    pays: dict[str, dict[str, Pay]] = {}
+    shares: dict[str, Share] = {}
+    for name, section in engine.sections.items():
+        lines = _read_section(sections.within(name, section.lines), section)
+        pays[name] = {line: pay for line, pay in lines.items() if isinstance(pay, Pay)}
+        shares |= {line: pay for line, pay in lines.items() if isinstance(pay, Share)}
+    jackpot = None
+    if engine.has_jackpot:
+        pool = top.within("jackpot", ("starts_at", "contribution"))
+        jackpot = Jackpot(pool.read("starts_at", _amount), pool.read("contribution", _share))
+    elif "jackpot" in top:
+        raise top.fault("jackpot", f"{engine.title} has no jackpot.")
+    stated = [rule for rule in engine.house_rules if rule in rules or rule not in OPTIONAL_RULES]
+    house_rules = Rules(**{rule: rules.read(rule, _RULE_READERS[rule]) for rule in stated})
+    return Paytable(top.read("name", _name), game, house_rules, pays, shares, jackpot)
+
+
+def write_paytable(paytable: Paytable) -> str:
+    """The one spelling of these terms. A version's digest is taken from it."""
+    engine = GAMES[paytable.game].engine
+    lines = [f'name = "{paytable.name}"', f'game = "{paytable.game}"', "", "[rules]"]
+    for rule in engine.house_rules:
+        value = getattr(paytable.rules, rule)
+        if value is not None:
+            lines.append(f"{rule} = {plain(value) if rule in MONEY_RULES else str(value).lower()}")
+    for name, section in engine.sections.items():
+        lines += ["", f"[pays.{name}]"]
+        for line in section.lines:
+            if pay := paytable.pays[name].get(line):
+                lines.append(f'{line} = "{pay.words}"')
+            elif line in section.shared_lines and (prize := paytable.shares.get(line)):
+                lines.append(f'{line} = {{ share = "{percent(prize.share)}", at_least = {plain(prize.at_least)} }}')
+    if jackpot := paytable.jackpot:
+        lines += ["", "[jackpot]", f"starts_at = {plain(jackpot.starts_at)}"]
+        lines.append(f'contribution = "{percent(jackpot.contribution)}"')
+    return "\n".join(lines) + "\n"
+
+
+class _Keys:
+    """One TOML table, with its keys in lower case and each of them known."""
+
+    def __init__(self, table: Mapping[str, Any], place: str, known: Collection[str]) -> None:
+        self.place = place
+        self.values: dict[str, Any] = {}
+        for written, value in table.items():
+            key = _as_key(written)
+            if key not in known:
+                raise self.fault(written, f"{quoted(written)} is not a key here. {_suggest(key, known)}")
+            if key in self.values:
+                raise self.fault(key, "it is given twice.")
+            self.values[key] = value
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.values
+
+    def fault(self, key: str, cause: str) -> Refused:
+        return Refused("bad_paytable", f"{self.place}{key}: {cause}", field=f"{self.place}{key}")
+
+    def read(self, key: str, reader: Callable[[Any], T]) -> T:
+        if key not in self:
+            raise self.fault(key, "it is missing.")
+        try:
+            return reader(self.values[key])
+        except Refused as refusal:
+            raise self.fault(key, refusal.message) from None
+
+    def within(self, key: str, known: Collection[str]) -> "_Keys":
+        table = self.values.get(key, {})
+        if not isinstance(table, Mapping):
+            raise self.fault(key, f"{quoted(table)} stands where a section should.")
+        return _Keys(table, f"{self.place}{key}.", known)
+
+
+def _read_section(keys: _Keys, section: Section) -> dict[str, Pay | Share]:
+    lines: dict[str, Pay | Share] = {}
+    for line in section.lines:
+        if line in section.shared_lines and isinstance(keys.values.get(line), Mapping):
+            prize = keys.within(line, ("share", "at_least"))
+            least = prize.read("at_least", _amount) if "at_least" in prize else 0
+            lines[line] = Share(prize.read("share", _share), least)
+        elif line in keys or section.every_line:
+            lines[line] = pay = keys.read(line, _pay)
+            if section.to_only and not pay.returns_stake:
+                raise keys.fault(line, f"{quoted(pay.words)} must be “to” odds, as a bonus has no stake of its own.")
+    if not lines and not section.optional:
+        place = keys.place.rstrip(".")
+        raise Refused("bad_paytable", f"{place}: it is missing, or pays nothing.", field=place)
+    return lines
+
+
+def _as_key(text: str) -> str:
+    return re.sub(r"[ -]+", "_", text.strip().lower())
+
+
+def _suggest(word: str, known: Collection[str]) -> str:
+    close = difflib.get_close_matches(word, known, n=1)
+    return f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(known)}."
+
+
+def _bad(value: object, cause: str) -> Refused:
+    return Refused("bad_paytable", f"{quoted(value)} {cause}")
+
+
+def _game(value: object) -> str:
+    game = _as_key(str(value))
+    if game not in GAMES:
+        raise _bad(value, f"is not a game. {_suggest(game, GAMES)}")
+    return game
+
+
+def _name(value: object) -> str:
+    if not isinstance(value, str) or not _NAME.fullmatch(name := value.strip().lower()):
+        raise _bad(value, "is not a name: use up to 60 letters, digits, dots and hyphens.")
+    return name
+
+
+def _pay(value: object) -> Pay:
+    found = _PAY.fullmatch(" ".join(str(value).lower().split()))
+    if not found:
+        raise _bad(value, "is not a pay. Write it as “3 to 1” or “4 for 1”.")
+    pay = Pay(int(found[1].replace(",", "")), int(found[3]), returns_stake=found[2] != "for")
+    if not 0 < pay.per <= LONGEST_ODDS or pay.wins > LONGEST_ODDS:
+        raise _bad(value, f"is out of range: the stake runs from 1, and both numbers up to {LONGEST_ODDS:,}.")
+    if pay.net(pay.per) < 0:
+        raise _bad(value, "pays less than the stake. Leave out a line that loses.")
+    return pay
+
+
+def _share(value: object) -> Fraction:
+    found = _PERCENT.fullmatch(str(value).strip())
+    if not found or Fraction(found[1]) > 100:
+        raise _bad(value, "is not a percentage from “0%” to “100%”.")
+    return Fraction(found[1]) / 100
+
+
+def _amount(value: object) -> Pence:
+    if (amount := pounds(str(value))) < 0:
+        raise _bad(value, "is negative.")
+    return amount
+
+
+def _some_money(value: object) -> Pence:
+    if not (amount := _amount(value)):
+        raise _bad(value, "must be more than nothing.")
+    return amount
+
+
+def _switch(value: object) -> bool:
+    if str(value).lower() not in ("true", "false"):
+        raise _bad(value, "is neither true nor false.")
+    return str(value).lower() == "true"
+
+
+def _count(least: int, most: int) -> Callable[[object], int]:
+    def read(value: object) -> int:
+        if str(value) not in map(str, range(least, most + 1)):
+            raise _bad(value, f"is not a whole number from {least} to {most}.")
+        return int(str(value))
+
+    return read
+
+
+_RULE_READERS: Mapping[str, Callable[[object], Any]] = {
+    "ace_low": _switch,
+    "side_stake": _some_money,
+    "max_payout": _some_money,
+    "coin": _some_money,
+    "max_coins": _count(1, 100),
+    "playoff_rounds": _count(0, 10),
+    "fold_forfeits_pair_plus": _switch,
+    "pair_plus_at_most_ante": _switch,
+}
+MONEY_RULES = {rule for rule, reader in _RULE_READERS.items() if reader is _some_money}
+OPTIONAL_RULES = {"ace_low", "max_payout"}

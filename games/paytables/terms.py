@@ -1,0 +1,85 @@
+"""What a paytable says."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+
+from casino.money import Pence, spoken
+
+
+@dataclass(frozen=True)
+class Pay:
+    """`wins to per`, where the stake comes back, or `wins for per`, where the house keeps it."""
+
+    wins: int
+    per: int
+    returns_stake: bool
+
+    def payout(self, stake: Pence) -> Pence:
+        return stake * self.wins // self.per
+
+    def net(self, stake: Pence) -> Pence:
+        return stake * self.wins // self.per - (0 if self.returns_stake else stake)
+
+    @cached_property
+    def words(self) -> str:
+        return f"{self.wins} {'to' if self.returns_stake else 'for'} {self.per}"
+
+
+@dataclass(frozen=True)
+class Share:
+    """A prize that is a part of the jackpot meter."""
+
+    share: Fraction
+    at_least: Pence
+
+    @property
+    def words(self) -> str:
+        return f"{percent(self.share)} of the meter, at least {spoken(self.at_least)}"
+
+
+@dataclass(frozen=True)
+class Jackpot:
+    starts_at: Pence
+    contribution: Fraction
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Every house rule of every game. An engine names the ones that are its own."""
+
+    ace_low: bool = True
+    side_stake: Pence = 0
+    max_payout: Pence | None = None
+    coin: Pence = 0
+    max_coins: int = 0
+    playoff_rounds: int = 0
+    fold_forfeits_pair_plus: bool = False
+    pair_plus_at_most_ante: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Paytable:
+    name: str
+    game: str
+    rules: Rules
+    pays: Mapping[str, Mapping[str, Pay]]
+    shares: Mapping[str, Share] = field(default_factory=dict)
+    jackpot: Jackpot | None = None
+
+
+@dataclass(frozen=True)
+class Section:
+    """The lines that one `[pays.…]` section may have, worst hand first."""
+
+    lines: tuple[str, ...]
+    optional: bool = False
+    every_line: bool = False  # no hand may be left without a pay
+    to_only: bool = False  # there is no stake of its own for the house to keep
+    shared_lines: tuple[str, ...] = ()  # those that may pay from the meter
+
+
+def percent(share: Fraction) -> str:
+    return f"{(Decimal(share.numerator * 100) / share.denominator).normalize():f}%"
