@@ -37,6 +37,9 @@ def make_data_folder() -> Path:
 @contextmanager
 def written_whole(path: Path, *, mode: int = 0o600, replace: bool = True) -> Iterator[BinaryIO]:
     """A file that appears complete and on the disk, or not at all."""
+    if path.exists() and not path.is_file():  # replacing /dev/null, say, would break the machine
+        raise Refused("cannot_write", f"Cannot write {path}: it is not an ordinary file.")
+    path = path.resolve()
     draft = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.part")
     try:
         descriptor = os.open(draft, os.O_RDWR | os.O_CREAT | os.O_EXCL, mode)

@@ -1,0 +1,210 @@
+"""The three shapes of page: one that shows, one that does a task, and a list."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.admin.utils import label_for_field, lookup_field
+from django.db.models import Model
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import path, reverse
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.http import content_disposition_header
+from django.views import View
+from unfold.admin import ModelAdmin
+
+from casino.admin.site import site, staff_of
+from casino.approvals.procedures import awaited
+from casino.models import Approval, Staff
+from casino.refusals import Forbidden, Refused
+from casino.staff.roles import Duty
+from casino.templatetags import pit
+
+P = TypeVar("P", bound=type["Page"])
+
+PAGES: dict[str, type["Page"]] = {}
+
+
+def page(route: str, name: str) -> Callable[[P], P]:
+    def register(view: P) -> P:
+        PAGES[name] = view
+        site.pages.append(path(route, site.admin_view(view.as_view()), name=name))  # type: ignore[arg-type]
+        return view
+
+    return register
+
+
+def url(name: str, *args: object) -> str:
+    return reverse(f"admin:{name}", args=args)
+
+
+class Link(NamedTuple):
+    label: str
+    url: str
+
+
+def links(staff: Staff, *wanted: Sequence[Any]) -> list[Link]:
+    """Of these (label, page name, arguments…), the ones that this person may open."""
+    return [Link(label, url(name, *args)) for label, name, *args in wanted if PAGES[name].allows(staff)]
+
+
+class Page(View):
+    """`duty` decides who sees it. What may be done from it is checked again by the procedure that does it."""
+
+    duty: ClassVar[Duty | None]  # None is anyone who has signed in
+    template: ClassVar[str]
+    title = ""
+    staff: Staff
+    now: datetime
+
+    @classmethod
+    def allows(cls, staff: Staff) -> bool:
+        return cls.duty is None or staff.may(cls.duty)
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        self.staff, self.now = staff_of(request), timezone.now()
+        if self.duty:
+            self.staff.require(self.duty)
+        self.load(**kwargs)
+        return super().dispatch(request)
+
+    def load(self, *args: Any, **kwargs: Any) -> None:
+        """Fetch what the URL names."""
+
+    def context(self) -> dict[str, Any]:
+        return {}
+
+    def buttons(self) -> list[Link]:
+        return []
+
+    def get(self, request: HttpRequest) -> HttpResponseBase:
+        return self.show()
+
+    def show(self, status: int = 200, template: str = "", **more: Any) -> HttpResponse:
+        own = {"page": self, "buttons": self.buttons(), **self.context(), **more}
+        self.request.current_app = site.name
+        context = {**site.each_context(self.request), "title": self.title, **own}
+        return TemplateResponse(self.request, template or self.template, context, status=status)
+
+
+class Task(Page):
+    """A form, one call, and where to go next. A refusal goes back on the form, beside what was typed."""
+
+    template = "casino/task.html"
+    form_class: ClassVar[type[forms.BaseForm]] = forms.Form
+    submit = "Save"
+    explanation = ""
+
+    def form(self, **bound: Any) -> forms.BaseForm:
+        return self.form_class(**bound)
+
+    def perform(self, data: dict[str, Any]) -> HttpResponseBase:
+        raise NotImplementedError
+
+    def get(self, request: HttpRequest) -> HttpResponseBase:
+        return self.show(form=self.form())
+
+    def post(self, request: HttpRequest) -> HttpResponseBase:
+        self.bound = form = self.form(data=request.POST, files=request.FILES)
+        status = 200
+        if form.is_valid():
+            try:
+                return self.perform(form.cleaned_data)
+            except Refused as refusal:
+                form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
+                status = 403 if isinstance(refusal, Forbidden) else 200
+        return self.show(status, form=form)
+
+    def done(self, message: str, name: str, *args: object) -> HttpResponse:
+        messages.success(self.request, message)
+        return redirect(url(name, *args))
+
+    def asked(self, approval: Approval) -> HttpResponse:
+        return self.done(f"This now waits for {awaited(approval)}.", "approval", approval.pk)
+
+
+def attachment(content: str, name: str, media_type: str) -> HttpResponse:
+    return HttpResponse(content, media_type, headers={"Content-Disposition": content_disposition_header(True, name)})
+
+
+class ReasonForm(forms.Form):
+    reason = forms.CharField(max_length=1000, widget=forms.Textarea({"rows": 3}))
+
+
+def moment_field(label: str) -> forms.DateTimeField:
+    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+    return forms.DateTimeField(
+        label=label, required=False, widget=widget, help_text="In the casino's time. Empty is at once."
+    )
+
+
+class Listing(ModelAdmin):
+    """Read-only for everyone, superusers too. A row opens its own page, and changes are made by tasks."""
+
+    duty: ClassVar[Duty]
+    title: ClassVar[str]
+    opens: ClassVar[str | None] = None  # the page of one row
+    tasks: ClassVar[Iterable[tuple[str, str]]] = ()
+    actions = None
+    list_per_page = 50
+    list_max_show_all = 0
+    list_fullwidth = True
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    list_before_template = "casino/buttons.html"
+
+    def get_urls(self) -> list[Any]:
+        name = f"{self.opts.app_label}_{self.opts.model_name}_changelist"
+        return [path("", site.admin_view(self.changelist_view), name=name)]
+
+    def get_list_display_links(self, request: HttpRequest, list_display: Any) -> None:
+        return None
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        first, *others = self.list_display
+        return [self._linked(first) if self.opens else first, *others]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        staff_of(request).require(self.duty)
+        extra = {"title": self.title, "buttons": links(staff_of(request), *self.tasks)}
+        response: HttpResponse = super().changelist_view(request, extra)
+        return response
+
+    def has_view_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return isinstance(request.user, Staff) and request.user.may(self.duty)
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return self.has_view_permission(request)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+    has_delete_permission = has_change_permission
+
+    def _linked(self, field: str) -> Callable[[Model], str]:
+        @admin.display(description=label_for_field(field, self.model, self))
+        def link(row: Model) -> str:
+            label = lookup_field(field, row, self)[2]
+            return format_html('<a class="row-link" href="{}">{}</a>', url(str(self.opens), row.pk), label)
+
+        return link
+
+
+def money_column(field: str, heading: str | None = None) -> Callable[[Model], str]:
+    @admin.display(description=heading or pit.words(field))
+    def column(row: Model) -> str:
+        return format_html('<span class="figure">{}</span>', pit.money(getattr(row, field)))
+
+    return column
+
+
+def badge_column(field: str) -> Callable[[Model], str]:
+    return admin.display(description=pit.words(field))(lambda row: pit.badge(getattr(row, field)))

@@ -1,0 +1,81 @@
+"""The `pitbook` command: Django's management commands, with the database looked after."""
+
+import os
+import signal
+import sys
+from importlib import import_module
+
+from casino import __version__
+from casino.refusals import Refused
+
+# These run without Django's apps, so they start quickly and leave no data folder behind.
+STANDALONE = {"odds": "games", "score": "ledger", "simulate": "reports", "verify": "reports"}
+# These need no database, or reach it themselves.
+SELF_SUFFICIENT = {"check", "collectstatic", "diffsettings", "help", "restore", "spectacular", "up"}
+
+USAGE = """\
+usage: pitbook COMMAND [OPTIONS]
+
+  up               start the casino; with --demo, a furnished one
+  createsuperuser  make an administrator
+  score            work out what each hand of a hand log should have been paid
+  odds             the exact odds of a paytable
+  import           settle a hand log into the ledger
+  reconcile        run the scheduled checks now
+  export           write a report, or an evidence pack
+  verify           check the books, or an evidence pack
+  simulate         write a hand log of seeded play
+  backup, restore  copy a casino out, and into an empty data folder
+
+`pitbook COMMAND --help` gives the options. `pitbook help` lists Django's own commands too."""
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-ups run
+    try:
+        run(["pitbook", *sys.argv[1:]])
+        sys.stdout.flush()
+    except Refused as refusal:
+        fail(refusal.message)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(128 + signal.SIGPIPE)
+    except OSError as error:
+        fail(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
+
+
+def run(argv: list[str]) -> None:
+    name = argv[1] if len(argv) > 1 else "--help"
+    if name in ("-h", "--help"):
+        print(USAGE)
+    elif name in ("version", "--version"):
+        print(f"Pitbook {__version__}")
+    elif name in STANDALONE:
+        command = import_module(f"{STANDALONE[name]}.management.commands.{name}").Command()
+        command.handle(**vars(command.create_parser("pitbook", name).parse_args(argv[2:])))
+    else:
+        run_in_django(name, argv)
+
+
+def run_in_django(name: str, argv: list[str]) -> None:
+    import django
+    from django.core.management import execute_from_command_line, get_commands
+
+    from casino.launcher.database import database
+
+    django.setup()
+    if name != "help" and name not in get_commands():
+        fail(f"There is no command {name!r}.\n\n{USAGE}")
+    if name in SELF_SUFFICIENT or {"-h", "--help"} & {*argv}:
+        execute_from_command_line(argv)
+    else:
+        with database(migrate=name not in ("migrate", "makemigrations", "showmigrations")):
+            execute_from_command_line(argv)
+
+
+def fail(message: str) -> None:
+    print(message, file=sys.stderr)
+    sys.exit(2)

@@ -1,0 +1,1 @@
+"""Gaming days and their shifts."""

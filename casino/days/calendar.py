@@ -1,0 +1,60 @@
+"""Which gaming day a moment belongs to."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from casino.refusals import Refused
+
+ONE_DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Calendar:
+    zone: ZoneInfo
+    day_starts: time
+
+    def start_of(self, day: date) -> datetime:
+        """In UTC, where the 23 or 25 hours of a day that changes its clocks subtract rightly."""
+        return _in_utc(day, self.day_starts, self.zone)
+
+    def day_of(self, moment: datetime) -> date:
+        day = moment.astimezone(self.zone).date()
+        return day if moment >= self.start_of(day) else day - ONE_DAY
+
+
+@dataclass(frozen=True)
+class Period:
+    """Gaming days from `first` to `last`, both included. An end that is left out is open."""
+
+    first: date = date.min
+    last: date = date.max
+
+    @classmethod
+    def of(cls, first: date | None, last: date | None) -> "Period":
+        if first and last and first > last:
+            raise Refused("bad_period", f"The period starts on {first}, after it ends on {last}.", field="last")
+        return cls(first or date.min, last or date.max)
+
+    @property
+    def days(self) -> tuple[date, date]:
+        return self.first, self.last
+
+    def moments(self, calendar: Calendar) -> tuple[datetime, datetime]:
+        """From the first instant, up to but not including the second."""
+        first, last = max(self.first, date(1900, 1, 1)), min(self.last, date(9000, 1, 1))
+        return calendar.start_of(first), calendar.start_of(last + ONE_DAY)
+
+    def __str__(self) -> str:
+        first, last = (f"{day.day} {day:%b %Y}" for day in self.days)
+        if self.first == date.min:
+            return "All time" if self.last == date.max else f"Up to {last}"
+        if self.last == date.max:
+            return f"From {first}"
+        return first if first == last else f"{first} to {last}"
+
+
+@lru_cache(maxsize=4096)
+def _in_utc(day: date, clock: time, zone: ZoneInfo) -> datetime:
+    return datetime.combine(day, clock, zone).astimezone(UTC)

@@ -1,0 +1,122 @@
+import uuid
+from datetime import date, datetime, time
+from zoneinfo import ZoneInfo, available_timezones
+
+from django.contrib.postgres.fields import ArrayField
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from casino.approvals.models import Approval, Signature
+from casino.days.calendar import ONE_DAY, Calendar
+from casino.days.models import ClosedDay, Shift
+from casino.fields import PenceField
+from casino.money import DEFAULT_CAP, Pence, spoken
+from casino.staff.models import Staff, TrailEntry
+from casino.staff.roles import Role
+
+__all__ = ["Approval", "Casino", "ClosedDay", "Pulse", "Shift", "Signature", "Staff", "TrailEntry"]
+
+# Each has a hundred pence, or cents, to the unit.
+CURRENCIES = {"GBP": "£", "EUR": "€", "USD": "$", "CAD": "$", "AUD": "$", "NZD": "$", "CHF": "CHF ", "ZAR": "R"}
+
+
+def usual_chips() -> list[Pence]:
+    return [1_00, 5_00, 25_00, 100_00, 500_00]
+
+
+def known_time_zone(name: str) -> None:
+    if name not in available_timezones():
+        raise ValidationError("This is not a time zone. They are written like Europe/London.")
+
+
+class Casino(models.Model):
+    """The settings of the one casino that this database keeps."""
+
+    identity = models.UUIDField(default=uuid.uuid4, editable=False)
+    name = models.CharField(max_length=100, default="New casino")
+    time_zone = models.CharField(max_length=60, default="Europe/London", validators=[known_time_zone])
+    currency = models.CharField(max_length=3, default="GBP", choices=[(code, code) for code in CURRENCIES])
+    cap = PenceField(default=DEFAULT_CAP, help_text="A payout over this is flagged, and held for a second person.")
+    day_starts = models.TimeField("gaming day starts at", default=time(6))
+    chips = ArrayField(PenceField(), default=usual_chips)
+    day_first = models.BooleanField(
+        "dates are day first", default=True, help_text="How to read 03/04/2026 when a hand log gives no clue."
+    )
+    abandon_after = models.PositiveIntegerField(
+        "seconds until a hand is abandoned",
+        default=600,
+        validators=[MinValueValidator(10), MaxValueValidator(86_400)],
+        help_text="Where the server deals, a round with no action for this long is settled by the default choices.",
+    )
+    idle_minutes = models.PositiveIntegerField(
+        "idle minutes until sign-out", default=15, validators=[MinValueValidator(1), MaxValueValidator(1440)]
+    )
+    totp_roles = ArrayField(models.CharField(max_length=20, choices=Role.choices), default=list, blank=True)
+    false_alarm_years = models.PositiveIntegerField(
+        "years between false alarms",
+        default=10,
+        validators=[MinValueValidator(1), MaxValueValidator(1000)],
+        help_text="An honest table raises a statistical flag at most this often.",
+    )
+    drop_hold_gap = models.PositiveIntegerField(
+        "drop hold gap, in points",
+        default=3,
+        validators=[MinValueValidator(1), MaxValueValidator(100)],
+        help_text="A month this far from the table's past year calls for an investigation.",
+    )
+    flag_emails = ArrayField(models.EmailField(), default=list, blank=True)
+    is_demo = models.BooleanField(default=False, editable=False)
+
+    class Meta:
+        verbose_name_plural = "casino"
+        constraints = [
+            models.CheckConstraint(condition=models.Q(id=1), name="one_casino"),
+            models.CheckConstraint(condition=models.Q(cap__gt=0), name="cap_is_positive"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def get(cls) -> "Casino":
+        return cls.objects.get()
+
+    @property
+    def calendar(self) -> Calendar:
+        return Calendar(ZoneInfo(self.time_zone), self.day_starts)
+
+    @property
+    def symbol(self) -> str:
+        return CURRENCIES[self.currency]
+
+    def money(self, amount: Pence) -> str:
+        return spoken(amount, self.symbol)
+
+    def open_day(self, now: datetime) -> date:
+        """The day on which an entry made now is booked."""
+        return first_open_day(self.calendar.day_of(now), ClosedDay.objects.values_list("day", flat=True).first())
+
+    def shift_at(self, moment: datetime) -> str:
+        shifts = list(Shift.objects.all())
+        clock = moment.astimezone(self.calendar.zone).time()
+        begun = [shift for shift in shifts if shift.starts <= clock] or shifts
+        return begun[-1].name if begun else ""
+
+
+def first_open_day(day: date, last_closed: date | None) -> date:
+    return day if last_closed is None or day > last_closed else last_closed + ONE_DAY
+
+
+class Pulse(models.Model):
+    """When a scheduled job last finished."""
+
+    job = models.CharField(primary_key=True, max_length=60)
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.job
+
+    @classmethod
+    def beat(cls, job: str, now: datetime) -> None:
+        cls.objects.bulk_create([cls(job, now)], update_conflicts=True, update_fields=["at"], unique_fields=["job"])

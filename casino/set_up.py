@@ -1,0 +1,36 @@
+"""Changing the casino's own settings."""
+
+from collections.abc import Mapping
+from datetime import datetime, time
+
+from django.apps import apps
+from django.db import transaction
+from django.forms.models import model_to_dict
+
+from casino.models import Casino, Shift, Staff
+from casino.money import plain
+from casino.refusals import Conflict
+from casino.staff import trail
+from casino.staff.roles import Duty
+
+
+@transaction.atomic
+def change_casino(casino: Casino, shifts: Mapping[str, time], *, by: Staff, now: datetime) -> None:
+    by.require(Duty.SET_UP)
+    old = Casino.objects.select_for_update().get()
+    if casino.currency != old.currency and apps.get_model("ledger.Entry").objects.exists():
+        raise Conflict("books_begun", f"The books are kept in {old.currency}, so the currency stays.", field="currency")
+    before = model_to_dict(old) | {"shifts": dict(Shift.objects.values_list("name", "starts"))}
+    after = model_to_dict(casino) | {"shifts": dict(shifts)}
+    if changed := [name for name in after if after[name] != before[name]]:
+        casino.save()
+        Shift.objects.all().delete()
+        Shift.objects.bulk_create(Shift(name=name, starts=starts) for name, starts in shifts.items())
+        before, after = ({name: _shown(name, values[name]) for name in changed} for values in (before, after))
+        trail.record("Casino changed", casino, by=by, now=now, before=before, after=after)
+
+
+def _shown(name: str, value: object) -> object:
+    if name == "cap" and isinstance(value, int):
+        return plain(value)
+    return [plain(chip) for chip in value] if name == "chips" and isinstance(value, list) else value

@@ -1,0 +1,76 @@
+"""The little that Pitbook asks of PostgreSQL directly."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from enum import IntEnum
+from typing import Any
+
+import psycopg
+from django.db import connection, transaction
+
+Parameters = Sequence[Any] | Mapping[str, Any]
+
+
+class Lock(IntEnum):
+    """Advisory locks."""
+
+    MIGRATIONS = 0x917B0001
+    GAMING_DAY = 0x917B0002  # shared by all that books an entry; exclusive to close the day
+    IMPORT = 0x917B0003
+    SLIP_SERIALS = 0x917B0004
+    DEMO = 0x917B0005
+    ROLL_UP = 0x917B0006
+    RECONCILE = 0x917B0007
+    EXPORT = 0x917B0008
+
+
+def lock(which: Lock, *, shared: bool = False) -> None:
+    """Until the transaction ends."""
+    execute(f"SELECT pg_advisory_xact_lock{'_shared' if shared else ''}(%s)", [int(which)])
+
+
+def lock_one(which: Lock, number: int, *, wait: bool = True) -> bool:
+    """Lock one of a family of things until the transaction ends."""
+    taken = execute(f"SELECT pg_{'' if wait else 'try_'}advisory_xact_lock(%s)", [_key(which, number)]).fetchone()
+    return taken != (False,)
+
+
+@contextmanager
+def claimed(which: Lock, number: int, *, wait: bool = False) -> Iterator[bool]:
+    """Hold one of a family of things across transactions. If the process dies, PostgreSQL lets go for it."""
+    key = [_key(which, number)]
+    taken = execute(f"SELECT pg_{'' if wait else 'try_'}advisory_lock(%s)", key).fetchone() != (False,)
+    try:
+        yield taken
+    finally:
+        if taken:
+            execute("SELECT pg_advisory_unlock(%s)", key)
+
+
+def _key(which: Lock, number: int) -> int:
+    return (which & 0xFFFFFF) << 32 | number & 0xFFFFFFFF
+
+
+def execute(statement: str, parameters: Parameters = ()) -> psycopg.Cursor[Any]:
+    """Run a prepared statement on Django's connection. Planning costs more than a round's queries do."""
+    connection.ensure_connection()
+    with connection.wrap_database_errors:
+        return psycopg.Cursor(connection.connection).execute(statement, parameters, prepare=True)
+
+
+def stream(statement: str, parameters: Parameters = (), *, size: int = 5000) -> Iterator[list[Any]]:
+    """Rows in batches from a cursor on the server, so that memory stays flat."""
+    with transaction.atomic(savepoint=False), connection.chunked_cursor() as cursor:
+        cursor.execute(statement, parameters)
+        while rows := cursor.fetchmany(size):
+            yield rows
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Read the casino as it stood at one instant, while play goes on."""
+    outermost = not connection.in_atomic_block
+    with transaction.atomic():
+        if outermost:
+            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        yield

@@ -1,0 +1,51 @@
+from django.contrib.auth.models import AbstractUser
+from django.contrib.postgres.fields import ArrayField
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import models
+
+from casino.refusals import Forbidden
+from casino.staff.roles import DUTIES, Duty, Role
+
+
+class Staff(AbstractUser):
+    roles = ArrayField(models.CharField(max_length=20, choices=Role.choices), default=list, blank=True)
+    token_digest = models.CharField(max_length=64, blank=True, editable=False)  # for the reports API
+
+    REQUIRED_FIELDS = []
+
+    class Meta:
+        verbose_name = "member of staff"
+        verbose_name_plural = "staff"
+        ordering = ["username"]
+
+    def __str__(self) -> str:
+        return self.get_full_name() or self.username
+
+    @property
+    def role_names(self) -> str:
+        return ", ".join(["Administrator"] * self.is_superuser + [Role(role).label for role in self.roles])
+
+    def may(self, duty: Duty) -> bool:
+        return self.is_active and (self.is_superuser or any(duty in DUTIES[role] for role in self.roles))
+
+    def require(self, duty: Duty) -> None:
+        if not self.may(duty):
+            raise Forbidden("not_your_role", f"{self} may not {duty.label}.")
+
+
+class TrailEntry(models.Model):
+    """One change of set-up, sign-in, approval or export. PostgreSQL refuses to alter or delete it."""
+
+    at = models.DateTimeField(db_index=True)
+    who = models.CharField(max_length=200)
+    action = models.CharField(max_length=60)
+    subject = models.TextField()
+    before = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
+    after = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
+
+    class Meta:
+        verbose_name_plural = "trail"
+        ordering = ["-at", "-id"]
+
+    def __str__(self) -> str:
+        return f"{self.action}: {self.subject}"

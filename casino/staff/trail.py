@@ -1,0 +1,33 @@
+"""Writing the trail. Call this inside the transaction that makes the change."""
+
+import getpass
+from collections.abc import Mapping
+from datetime import datetime
+
+from casino.models import Staff, TrailEntry
+
+
+def record(
+    action: str,
+    subject: object,
+    *,
+    by: Staff | str,
+    now: datetime,
+    before: Mapping[str, object] | None = None,
+    after: Mapping[str, object] | None = None,
+) -> None:
+    TrailEntry.objects.create(
+        at=now, who=name_of(by), action=action, subject=str(subject), before=before or {}, after=after or {}
+    )
+
+
+def name_of(by: Staff | str) -> str:
+    return by if isinstance(by, str) else by.username
+
+
+def command_line() -> str:
+    """Who is at the shell. The space keeps it apart from every username."""
+    try:
+        return f"command line ({getpass.getuser()})"
+    except (KeyError, OSError):
+        return "command line"

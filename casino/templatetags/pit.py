@@ -1,0 +1,48 @@
+"""How pages write money, percentages and cards."""
+
+from collections.abc import Iterable
+from contextvars import ContextVar
+from typing import SupportsFloat
+
+from django import template
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from casino.money import Pence, spoken
+
+register = template.Library()
+
+currency_symbol: ContextVar[str] = ContextVar("currency_symbol", default="")
+
+_SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
+
+
+@register.filter
+def money(amount: Pence | str | None) -> str:
+    return "" if amount is None or amount == "" else spoken(int(amount), currency_symbol.get()).replace("-", "−")
+
+
+@register.filter
+def percent(fraction: SupportsFloat | None, places: int = 2) -> str:
+    return "" if fraction is None else f"{float(fraction):.{places}%}".replace("-", "−")
+
+
+@register.filter
+def words(name: str | None) -> str:
+    return "Pair Plus" if name == "pair_plus" else (name or "").replace("_", " ").capitalize()
+
+
+@register.filter
+def cards(some: Iterable[str] | str) -> SafeString:
+    faces = (
+        (card[-1], card, card[:-1], _SUITS[card[-1]]) for card in (some.split() if isinstance(some, str) else some)
+    )
+    return format_html(
+        '<span class="cards">{}</span>',
+        format_html_join("", '<span class="card suit-{}" role="img" aria-label="{}"><b>{}</b><i>{}</i></span>', faces),
+    )
+
+
+@register.filter
+def badge(state: str) -> SafeString:
+    return format_html('<span class="badge is-{}">{}</span>', state, words(state))

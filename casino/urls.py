@@ -1,0 +1,26 @@
+from django.contrib import admin
+from django.urls import include, path
+from django.views.generic import RedirectView
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
+
+from casino import health
+from casino.admin.site import site
+
+admin.autodiscover()
+
+urlpatterns = [
+    path("api/v1/", include("ledger.api.urls")),
+    path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/v1/docs/", SpectacularSwaggerView.as_view()),
+    path("", include("ledger.terminal.urls")),
+    path("", include("reports.urls")),
+    path("admin/", site.urls),
+    path("health/", health.health),
+    path("ready/", health.ready),
+    path("favicon.ico", RedirectView.as_view(url="/static/casino/icon.svg")),
+    path("", RedirectView.as_view(pattern_name="admin:index")),
+]
+
+handler400 = "casino.api.problems.bad_request"
+handler404 = "casino.api.problems.not_found"
+handler500 = "casino.api.problems.server_error"
