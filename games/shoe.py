@@ -14,6 +14,10 @@ def shuffle(source: random.Random = SECURE) -> Cards:
     return tuple(deck)
 
 
+def is_whole_deck(cards: Cards) -> bool:
+    return len(cards) == len(DECK) and set(cards) == set(DECK)
+
+
 class Shoe:
     """A round's decks: the first for the hand, then a fresh one for each playoff round."""
 
@@ -25,3 +29,11 @@ class Shoe:
         while len(self.decks) <= number:
             self.decks.append(shuffle(self._source))
         return self.decks[number]
+
+    @classmethod
+    def of(cls, written: Iterable[str]) -> "Shoe":
+        return cls(tuple(deck.split()) for deck in written)
+
+    @property
+    def written(self) -> tuple[str, ...]:
+        return tuple(" ".join(deck) for deck in self.decks)

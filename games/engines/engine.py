@@ -65,6 +65,10 @@ class Engine(ABC):
         """What the hand has on the table at "no more bets"."""
         return hand.stake * self.spots + hand.side_stake
 
+    def shown(self, house_cards: Cards) -> Cards:
+        """The house's cards, less a discard that a hand log may list first."""
+        return house_cards
+
     def final_cards(self, hand: Hand, house_cards: Cards) -> Cards:
         """The cards that the hand is paid on."""
         return hand.cards
@@ -75,6 +79,10 @@ class Engine(ABC):
         if jackpot is None:
             return 0
         return hand.side_stake * jackpot.contribution.numerator // jackpot.contribution.denominator
+
+    @abstractmethod
+    def largest_payout(self, stake: Pence, side_stake: Pence) -> Pence:
+        """The most that one hand can win before any clip. A side stake that the paytable fixes is used instead."""
 
     # Step by step
 

@@ -47,6 +47,10 @@ class LetItRide(TableGame):
     def final_cards(self, hand: Hand, house_cards: Cards) -> Cards:
         return hand.cards + self.shown(house_cards)
 
+    def largest_payout(self, stake: Pence, side_stake: Pence) -> Pence:
+        best_cases = [(self.bet(stake, line, riding=3), self.bonus(self.rules.side_stake, line)) for line in LINES]
+        return max(bet.payout + bet.clipped + bonus.payout for bet, bonus in best_cases)
+
     def _pay(self, deal: Deal) -> list[HandResult]:
         return [self._pay_hand(hand, deal) for hand in deal.hands]
 

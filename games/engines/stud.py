@@ -55,7 +55,7 @@ class Stud(TableGame):
     def share_of(self, meter: Pence | None, line: str, winners: int = 1) -> Pence:
         """What the pool pays each of these winners."""
         prize = self.paytable.shares.get(line)
-        return self.meter_or_start(meter) * prize.share // winners if prize else 0
+        return self.meter_or_start(meter) * prize.share.numerator // (prize.share.denominator * winners) if prize else 0
 
     def meter_or_start(self, meter: Pence | None) -> Pence:
         if meter is None and self.paytable.jackpot:
@@ -64,6 +64,13 @@ class Stud(TableGame):
 
     def rate(self, cards: Cards) -> Strength:
         return rate(cards, ace_low=self.rules.ace_low)
+
+    def largest_payout(self, stake: Pence, side_stake: Pence) -> Pence:
+        return max(
+            self.ante(stake, line, Showdown.PLAYER_WINS).payout
+            + self.progressive(self.rules.side_stake, line, self.share_of(None, line)).payout
+            for line in LINES
+        )
 
     def _pay(self, deal: Deal) -> list[HandResult]:
         awards = self._share_the_meter(deal)

@@ -39,7 +39,6 @@ class TableGame(Engine):
         return len(self.face_up) - 1
 
     def shown(self, house_cards: Cards) -> Cards:
-        """The house's cards, less a discard that a hand log may list first."""
         return house_cards[-self.face_up[-1] :]
 
     def choices(self, deal: Deal, hand: Hand) -> tuple[str, ...]:

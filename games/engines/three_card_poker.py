@@ -42,6 +42,12 @@ class ThreeCardPoker(TableGame):
     def pair_plus(self, stake: Pence, line: str) -> WagerResult:
         return by_the_line("pair_plus", stake, line, self.pays["pair_plus"])
 
+    def largest_payout(self, stake: Pence, side_stake: Pence) -> Pence:
+        return max(
+            self.ante(stake, line, Showdown.PLAYER_WINS).payout + self.pair_plus(side_stake, line).payout
+            for line in THREE_CARD_CLASSES
+        )
+
     def _pay(self, deal: Deal) -> list[HandResult]:
         return [self._pay_hand(hand, deal) for hand in deal.hands]
 

@@ -42,11 +42,14 @@ class VideoPoker(Engine):
     def final_cards(self, hand: Hand, house_cards: Cards) -> Cards:
         return hand.held + house_cards
 
+    def largest_payout(self, stake: Pence, side_stake: Pence) -> Pence:
+        return max(stake + self.bet(stake, line).net for line in LINES) << self.rules.playoff_rounds
+
     def playoff(self, deal: Deal, hand: Hand) -> Playoff | None:
         """What is on offer, once the draw is complete."""
         if not hand.decisions or self.house_cards_due(deal):
             return None
-        prize = hand.stake + self.bet(hand.stake, line_of(self._final(deal, hand))).net
+        prize = hand.stake + self.bet(hand.stake, line_of(self.final(deal, hand))).net
         return play_off(hand, prize, self.rules.playoff_rounds)
 
     def choices(self, deal: Deal, hand: Hand) -> tuple[str, ...]:
@@ -75,7 +78,7 @@ class VideoPoker(Engine):
     def _max_coin_pays(self) -> dict[str, Pay]:
         return {**self.pays["bet"], **self.pays["max_coins"]}
 
-    def _final(self, deal: Deal, hand: Hand) -> Strength:
+    def final(self, deal: Deal, hand: Hand) -> Strength:
         return rate(self.final_cards(hand, deal.house_cards), ace_low=self.rules.ace_low)
 
     def _move(self, hand: Hand, action: Action) -> Hand:
@@ -92,7 +95,7 @@ class VideoPoker(Engine):
 
     def _pay(self, deal: Deal) -> list[HandResult]:
         (hand,) = deal.hands
-        final = self._final(deal, hand)
+        final = self.final(deal, hand)
         bet = self.bet(hand.stake, line_of(final))
         prize = hand.stake + bet.net
         # The payout is what the player collects at the very end.

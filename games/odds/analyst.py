@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import gcd, sqrt
-from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -55,6 +55,10 @@ class Odds:
         return Fraction(sum(net * net * ways for _, net, ways in self.outcomes), self.ways) - self.mean**2
 
     @property
+    def best_first(self) -> list[Outcome]:
+        return sorted(self.outcomes, key=lambda outcome: -outcome.net)
+
+    @property
     def house_edge(self) -> Fraction:
         return -self.mean / self.stake
 
@@ -73,14 +77,19 @@ class Spot(NamedTuple):
 
 
 class Slip(NamedTuple):
-    """What a choice gave up against best play, and how it changed the variance of the result."""
+    """A departure from best play: what it gave up, and the odds that it took in place of the best ones."""
 
     wager: str
     cost: Fraction
-    variance: Fraction
+    taken: Odds | None = None
+    missed: Odds | None = None
 
 
 class Analyst(ABC, Generic[E]):
+    # How much of the spread that a slip adds comes from the house's cards, and so is shared with other seats.
+    # Fitted with benchmarks/false_alarms.py.
+    shared_part_of_a_slip: ClassVar[float] = 0.85
+
     def __init__(self, engine: E) -> None:
         self.engine = engine
         self.ace_low = engine.rules.ace_low
@@ -91,9 +100,21 @@ class Analyst(ABC, Generic[E]):
         """The odds under best play."""
         return self._main_odds(stake) if wager == self.engine.wagers[0] else self._side_odds(stake, meter)
 
+    def mean(self, wager: str, stake: Pence, meter: Pence | None = None) -> Fraction:
+        return self.odds(wager, stake, meter).mean
+
+    def worth(self, deal: Deal, hand: Hand) -> float:
+        """What the main wager was worth above a fold, before the player chose. Games with no fold leave it at 0."""
+        return 0.0
+
     @property
     def usual_stake(self) -> Pence:
         return 100
+
+    def stake_for(self, wager: str, stake: Pence | None = None) -> Pence:
+        """This stake or the usual one, unless the paytable fixes the wager's."""
+        fixed = self.engine.rules.side_stake if wager == self.engine.wagers[1] else 0
+        return fixed or stake or self.usual_stake
 
     def best_action(self, hand: Hand, house_cards: Cards) -> Action:
         """The best next decision, given the house's cards that are face up."""
@@ -108,7 +129,7 @@ class Analyst(ABC, Generic[E]):
             best = self.best(spot)
             if choice != best:
                 taken, missed = self.prospect(spot, choice), self.prospect(spot, best)
-                yield Slip(self.engine.wagers[0], missed.mean - taken.mean, taken.variance - missed.variance)
+                yield Slip(self.engine.wagers[0], missed.mean - taken.mean, taken, missed)
 
     @abstractmethod
     def main_odds(self, stake: Pence) -> Odds: ...

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from math import comb
+from operator import getitem
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,6 +15,7 @@ Array: TypeAlias = NDArray[Any]
 
 PLACE = {card: place for place, card in enumerate(DECK)}
 _CHOOSE = [[comb(n, k) for n in range(52)] for k in range(6)]
+_COLUMNS = _CHOOSE[1:]
 _CHOOSE_ARRAY = np.array(_CHOOSE, dtype=np.int32)
 
 
@@ -36,7 +38,7 @@ def index(hands: Array) -> Array:
 
 
 def index_of(places: Iterable[int]) -> int:
-    return sum(_CHOOSE[column][place] for column, place in enumerate(sorted(places), start=1))
+    return sum(map(getitem, _COLUMNS, sorted(places)))
 
 
 def row_of(cards: Cards) -> int:

@@ -55,6 +55,8 @@ class Strategy(NamedTuple):
 
 
 class LetItRideAnalyst(Analyst[LetItRide]):
+    shared_part_of_a_slip = 0.2
+
     def __init__(self, engine: LetItRide) -> None:
         super().__init__(engine)
         self._strategy = lru_cache(maxsize=4096)(self._strategy_at)
@@ -94,6 +96,17 @@ class LetItRideAnalyst(Analyst[LetItRide]):
         yield Spot(hand.stake, hand.cards), first
         yield Spot(hand.stake, hand.cards, self.engine.shown(deal.house_cards)[:1], (first,)), second
 
+    def chance_that_the_next_card_rides(self, spot: Spot) -> float:
+        """How often someone who knew the house's next card would let this bet ride."""
+        return self._next_card_rides[len(spot.earlier)][self._kind(spot)]
+
+    @cached_property
+    def _next_card_rides(self) -> tuple[list[float], list[float]]:
+        strategy, counts = self._strategy(self.usual_stake), self.counts
+        first = counts["fourths"] @ strategy.rides_second[0] / 49
+        second = counts["finishes"] @ (strategy.nets[0] > 0) / 48
+        return first.tolist(), second.tolist()
+
     def seat_covariance(self, wager: str) -> float:
         return self._covariances[wager]
 
@@ -129,9 +142,10 @@ class LetItRideAnalyst(Analyst[LetItRide]):
         return Odds.of(stake, (row for n in range(3) for row in self._outcomes(stake, n + 1, fours[n] @ finishes)))
 
     def _outcomes(self, stake: Pence, riding: int, finishes: Array) -> Iterator[tuple[str, Pence, int]]:
-        for line, ways in zip(LINES, finishes, strict=True):
-            result = self.engine.bet(stake, line, riding)
-            yield result.reason, result.net, ways
+        for line, ways in zip(LINES, finishes.tolist(), strict=True):
+            if ways:
+                result = self.engine.bet(stake, line, riding)
+                yield result.reason, result.net, ways
 
     def _kind(self, spot: Spot) -> int:
         kinds = self.counts["kind_of_four" if spot.earlier else "kind_of_three"]

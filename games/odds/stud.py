@@ -9,11 +9,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import comb
+from operator import mul
 
 import numpy as np
 
 from casino.money import Pence
-from games.cards import DECK, RANK_OF
+from games.cards import DECK, RANK_OF, Card, Cards
 from games.deals import Deal, Hand
 from games.engines.stud import ACE_KING, LINES, Stud, line_of
 from games.engines.table_game import Showdown
@@ -112,6 +113,7 @@ class StudAnalyst(Analyst[Stud]):
     def __init__(self, engine: Stud) -> None:
         super().__init__(engine)
         self._nets = lru_cache(maxsize=4096)(self._nets_at)
+        self._case_of = lru_cache(maxsize=16)(self._find_case)  # a hand is asked about several times running
 
     @cached_property
     def counts(self) -> Counts:
@@ -148,7 +150,32 @@ class StudAnalyst(Analyst[Stud]):
             yield self._fold_against_any_up_card(hand)
         if hand.folded and hand.side_stake:
             net = self._progressive(hand.side_stake, line_of(self.engine.rate(hand.cards)), deal.meter)
-            yield Slip("progressive", Fraction(net + hand.side_stake), Fraction(0))
+            yield Slip("progressive", Fraction(net + hand.side_stake))
+
+    def mean(self, wager: str, stake: Pence, meter: Pence | None = None) -> Fraction:
+        if wager == "ante":
+            return super().mean(wager, stake)
+        # The meter differs at every round, so only the lines that depend on it are priced again.
+        start = self.odds(wager, stake)
+        shares = self.engine.paytable.shares.items()
+        at = self.engine.share_of
+        gained = sum(
+            self._line_ways[line] * (max(at(meter, line), prize.at_least) - max(at(None, line), prize.at_least))
+            for line, prize in shares
+        )
+        return start.mean + Fraction(gained, start.ways)
+
+    def worth(self, deal: Deal, hand: Hand) -> float:
+        if not deal.house_cards:
+            return float(self._fold_against_any_up_card(hand).cost)
+        case = self._case_of(hand.cards, deal.house_cards[0])
+        *nets, fold = self._nets(hand.stake)
+        first = len(Showdown) * int(self.counts["lines"][case])
+        raised = sum(map(mul, self.counts["showdowns"][case].tolist(), nets[first:])) / DEALER_HANDS
+        return max(0.0, float(hand.stake * (1 - raised / fold)))
+
+    def chance_of_losing(self, spot: Spot) -> float:
+        return int(self.counts["showdowns"][self._case(spot), -1]) / DEALER_HANDS
 
     def seat_covariance(self, wager: str) -> float:
         return self._ante_covariance if wager == "ante" else 0.0
@@ -158,7 +185,7 @@ class StudAnalyst(Analyst[Stud]):
         spots = [Spot(hand.stake, hand.cards, (card,)) for card in DECK if card not in hand.cards]
         missed = [self.prospect(spot, "raise") for spot in spots if self.best(spot) == "raise"]
         cost = sum((odds.mean + hand.stake for odds in missed), Fraction(0))
-        return Slip("ante", cost / len(spots), -sum((odds.variance for odds in missed), Fraction(0)) / len(spots))
+        return Slip("ante", cost / len(spots))
 
     @cached_property
     def _ante_covariance(self) -> float:
@@ -187,9 +214,11 @@ class StudAnalyst(Analyst[Stud]):
         return lowest_terms([*raised, -stake])
 
     def _case(self, spot: Spot) -> int:
-        up = spot.house_cards[0]
-        in_suit = sum(1 << RANK_OF[card] for card in spot.cards if card[-1] == up[-1])
-        holding = int(self.counts["strength_of_hand"][row_of(spot.cards)]) << 13 | in_suit
+        return self._case_of(spot.cards, spot.house_cards[0])
+
+    def _find_case(self, cards: Cards, up: Card) -> int:
+        in_suit = sum([1 << RANK_OF[card] for card in cards if card[-1] == up[-1]])
+        holding = int(self.counts["strength_of_hand"][row_of(cards)]) << 13 | in_suit
         return int(self.counts["cases"][self._holdings[holding], RANK_OF[up]])
 
     @cached_property

@@ -1,12 +1,13 @@
 """Three Card Poker: every player's hand against every dealer's hand."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from casino.money import Pence
+from games.cards import Cards
 from games.deals import Deal, Hand
 from games.engines.table_game import Showdown
 from games.engines.three_card_poker import QUEEN_HIGH, ThreeCardPoker
@@ -60,12 +61,12 @@ class ThreeCardPokerAnalyst(Analyst[ThreeCardPoker]):
         )
 
     def best(self, spot: Spot) -> Choice:
-        return "play" if self._plays[self._case(spot)] else "fold"
+        return "play" if self._plays[self._case_of(spot.cards)] else "fold"
 
     def prospect(self, spot: Spot, choice: Choice) -> Odds:
         if choice == "fold":
             return Odds.of(spot.stake, [("Fold", -spot.stake, 1)])
-        case = self._case(spot)
+        case = self._case_of(spot.cards)
         return Odds.of(spot.stake, self._played(spot.stake, self.counts["lines"][case], self.counts["showdowns"][case]))
 
     def choices_made(self, deal: Deal, hand: Hand) -> Iterator[tuple[Spot, Choice]]:
@@ -76,7 +77,13 @@ class ThreeCardPokerAnalyst(Analyst[ThreeCardPoker]):
         yield from super().slips(deal, hand)
         if hand.folded and hand.side_stake and self.engine.rules.fold_forfeits_pair_plus:
             forfeited = self.engine.pair_plus(hand.side_stake, rate(hand.cards).name).net + hand.side_stake
-            yield Slip("pair_plus", Fraction(forfeited), Fraction(0))
+            yield Slip("pair_plus", Fraction(forfeited))
+
+    def worth(self, deal: Deal, hand: Hand) -> float:
+        return hand.stake * self._worths[self._case_of(hand.cards)]
+
+    def chance_of_losing(self, spot: Spot) -> float:
+        return int(self.counts["showdowns"][self._case_of(spot.cards), -1]) / DEALER_HANDS
 
     def seat_covariance(self, wager: str) -> float:
         return self._ante_covariance if wager == "ante" else 0.0
@@ -96,11 +103,17 @@ class ThreeCardPokerAnalyst(Analyst[ThreeCardPoker]):
         return plays
 
     @cached_property
-    def _cases(self) -> dict[int, int]:
-        return {row: case for case, row in enumerate(self.counts["rows"].tolist())}
+    def _worths(self) -> list[float]:
+        stake = self.usual_stake
+        nets = np.array([[self.engine.ante(stake, line, outcome).net for outcome in Showdown] for line in LINES])
+        played = (self.counts["showdowns"] * nets[self.counts["lines"]]).sum(axis=1) / DEALER_HANDS / stake
+        worths: list[float] = np.maximum(0, played + 1).tolist()
+        return worths
 
-    def _case(self, spot: Spot) -> int:
-        return self._cases[index_of(rename_suits(spot.cards))]
+    @cached_property
+    def _case_of(self) -> Callable[[Cards], int]:
+        cases = {row: case for case, row in enumerate(self.counts["rows"].tolist())}
+        return cache(lambda cards: cases[index_of(rename_suits(cards))])
 
     def _played(self, stake: Pence, line: int, showdowns: Array) -> Iterator[tuple[str, Pence, int]]:
         for outcome, ways in zip(Showdown, showdowns, strict=True):

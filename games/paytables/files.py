@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Callable, Collection, Mapping
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -30,6 +30,22 @@ T = TypeVar("T")
 @cache
 def shipped_paytables() -> Mapping[str, Paytable]:
     return {path.stem: read_paytable_file(path) for path in sorted(SHIPPED.glob("*.toml"))}
+
+
+def find_paytable(name_or_file: str) -> Paytable:
+    shipped = shipped_paytables()
+    if name_or_file.lower() in shipped:
+        return shipped[name_or_file.lower()]
+    if not Path(name_or_file).exists():
+        cause = f"{quoted(name_or_file, 200)} is neither a file nor a shipped paytable."
+        raise Refused("unknown_paytable", f"{cause} {_suggest(name_or_file, shipped)}")
+    return read_paytable_file(Path(name_or_file))
+
+
+@lru_cache(maxsize=256)
+def stored_paytable(source: str) -> Paytable:
+    """The same object each time, so that its engine and its odds are worked out once."""
+    return read_paytable(source.encode())
 
 
 def read_paytable_file(path: Path) -> Paytable:

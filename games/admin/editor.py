@@ -1,0 +1,154 @@
+"""Changing a paytable in a form, with its exact edge shown before anything is saved."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from casino.admin.pages import Task, moment_field, page, url
+from casino.money import plain
+from casino.refusals import Refused
+from casino.staff.roles import Duty
+from games.admin.appraisal import appraise, in_force
+from games.catalogue import GAMES
+from games.hands import in_words
+from games.models import PaytableVersion
+from games.paytables.changes import propose_paytable
+from games.paytables.files import (
+    LARGEST_FILE,
+    MONEY_RULES,
+    paytable_from,
+    read_paytable,
+    stored_paytable,
+    write_paytable,
+)
+from games.paytables.terms import Paytable, percent
+
+UPLOADED = "uploaded_paytable"
+
+
+class PaytableForm(forms.Form):
+    """Each field is named for its key in the file, so the file's own checks can mark the field at fault."""
+
+    name = forms.CharField(max_length=60, help_text="Keep it for a new version, or change it for a new paytable.")
+    in_force_from = moment_field("In force from")
+    seen = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, start: Paytable, **bound: Any) -> None:
+        super().__init__(**bound)
+        self.game = start.game
+        self.fields["name"].initial = start.name
+        self.groups: dict[str, list[str]] = {}
+        for group, key, label, value in _terms_of(start):
+            field = forms.BooleanField if isinstance(value, bool) else forms.CharField
+            self.fields[key] = field(label=label, required=False, initial=value)
+            self.groups.setdefault(group, []).append(key)
+
+    def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
+        return [(group, [self[key] for key in keys]) for group, keys in self.groups.items()]
+
+    def terms(self) -> Paytable:
+        document: dict[str, Any] = {"name": self.cleaned_data["name"], "game": self.game}
+        for key in (key for keys in self.groups.values() for key in keys if self.cleaned_data[key] != ""):
+            *path, last = key.split(".")
+            table = document
+            for step in path:
+                table = table.setdefault(step, {})
+                if not isinstance(table, dict):
+                    raise Refused(
+                        "bad_paytable", "Give this line a fixed pay or a share of the meter, not both.", field=key
+                    )
+            table[last] = self.cleaned_data[key]
+        try:
+            return paytable_from(document)
+        except Refused as refusal:
+            cause = (
+                refusal.message.removeprefix(f"{refusal.field}: ") if refusal.field in self.fields else refusal.message
+            )
+            raise Refused(refusal.code, cause[:1].upper() + cause[1:], field=refusal.field) from None
+
+
+def _terms_of(paytable: Paytable) -> Iterator[tuple[str, str, str, object]]:
+    engine = GAMES[paytable.game].engine
+    for name, section in engine.sections.items():
+        group = f"{in_words(name)} pays"
+        for line in reversed(section.lines):
+            pay, key = paytable.pays[name].get(line), f"pays.{name}.{line}"
+            yield group, key, in_words(line), pay.words if pay else ""
+            if line in section.shared_lines:
+                prize = paytable.shares.get(line)
+                yield group, f"{key}.share", "or a share of the meter", percent(prize.share) if prize else ""
+                yield group, f"{key}.at_least", "of at least", plain(prize.at_least) if prize else ""
+    for rule in engine.house_rules:
+        value = getattr(paytable.rules, rule)
+        yield "Rules", f"rules.{rule}", in_words(rule), plain(value) if value and rule in MONEY_RULES else value
+    if jackpot := paytable.jackpot:
+        yield "Rules", "jackpot.starts_at", "Jackpot starts at", plain(jackpot.starts_at)
+        yield "Rules", "jackpot.contribution", "Jackpot contribution", percent(jackpot.contribution)
+
+
+class Editor(Task):
+    duty = Duty.DRAFT
+    template = "games/editor.html"
+    start: Paytable
+    draft: PaytableVersion | None = None
+
+    def form(self, **bound: Any) -> PaytableForm:
+        self.edited = PaytableForm(self.start, **bound)
+        return self.edited
+
+    def perform(self, data: dict[str, Any]) -> HttpResponse:
+        terms = self.edited.terms()
+        seen = hashlib.sha256(write_paytable(terms).encode()).hexdigest()
+        # Terms that changed after they were priced are priced again, and not sent.
+        if "send" in self.request.POST and data["seen"] == seen:
+            return self.asked(
+                propose_paytable(terms, data["in_force_from"], draft=self.draft, by=self.staff, now=self.now)
+            )
+        against = in_force(terms.name, self.now) or in_force(self.start.name, self.now)
+        return self.show(
+            form=self.edited, seen=seen, **appraise(stored_paytable(write_paytable(terms)), against, self.now)
+        )
+
+
+@page("paytables/<int:pk>/change/", "edit_paytable")
+class EditVersion(Editor):
+    def load(self, pk: int) -> None:
+        version = get_object_or_404(PaytableVersion, pk=pk)
+        # The form remembers that it began on a draft, which may have been approved since.
+        is_draft = version.number is None or "draft" in self.request.POST
+        self.start, self.draft = version.terms, version if is_draft else None
+        self.title = f"Change {version}" if is_draft else f"A new version from {version}"
+
+
+@page("paytables/uploaded/", "edit_uploaded_paytable")
+class EditUploaded(Editor):
+    title = "A new version from a file"
+
+    def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        return super().dispatch(request) if UPLOADED in request.session else redirect(url("upload_paytable"))
+
+    def load(self) -> None:
+        self.start = stored_paytable(self.request.session[UPLOADED])
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(label="Paytable file", help_text="In TOML, like the files that each version's page offers.")
+
+
+@page("paytables/upload/", "upload_paytable")
+class Upload(Task):
+    duty = Duty.DRAFT
+    title = "Upload a paytable file"
+    form_class = UploadForm
+    submit = "Open it in the editor"
+
+    def perform(self, data: dict[str, Any]) -> HttpResponse:
+        try:
+            self.request.session[UPLOADED] = write_paytable(read_paytable(data["file"].read(LARGEST_FILE + 1)))
+        except Refused as refusal:
+            raise Refused(refusal.code, refusal.message, field="file") from None
+        return redirect(url("edit_uploaded_paytable"))

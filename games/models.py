@@ -1,0 +1,68 @@
+import hashlib
+from datetime import UTC, datetime
+
+from django.db import models
+
+from games.catalogue import GAMES
+from games.engines.engine import Engine
+from games.paytables.files import stored_paytable, write_paytable
+from games.paytables.terms import Paytable as Terms
+
+THE_BEGINNING = datetime(1800, 1, 1, tzinfo=UTC)
+
+
+class Paytable(models.Model):
+    name = models.CharField(max_length=60, unique=True)
+    game = models.CharField(max_length=30)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def engine(self) -> type[Engine]:
+        return GAMES[self.game].engine
+
+    def version_at(self, moment: datetime) -> "PaytableVersion | None":
+        return self.versions.filter(in_force_from__lte=moment).order_by("-in_force_from").first()
+
+
+class PaytableVersion(models.Model):
+    """A draft until it has a number; after that PostgreSQL refuses any change.
+
+    A version is in force until the next one's time comes, so two can never overlap.
+    """
+
+    paytable = models.ForeignKey(Paytable, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField(null=True)
+    in_force_from = models.DateTimeField(null=True)
+    source = models.TextField()
+    digest = models.CharField(max_length=64)
+    drafters = models.ManyToManyField("casino.Staff", related_name="+")
+    approved_by = models.ForeignKey("casino.Staff", models.PROTECT, null=True, related_name="+")
+    approved_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["paytable__name", "-number"]
+        constraints = [
+            models.UniqueConstraint(fields=["paytable", "number"], name="one_version_to_a_number"),
+            models.UniqueConstraint(fields=["paytable", "in_force_from"], name="one_version_in_force"),
+            models.CheckConstraint(
+                condition=models.Q(number=None, in_force_from=None)
+                | models.Q(number__isnull=False, in_force_from__isnull=False),
+                name="approved_means_in_force",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.terms.name} {f'v{self.number}' if self.number else f'draft {self.pk}'}"
+
+    @property
+    def terms(self) -> Terms:
+        return stored_paytable(self.source)
+
+    def set_terms(self, paytable: Terms) -> None:
+        self.source = write_paytable(paytable)
+        self.digest = hashlib.sha256(self.source.encode()).hexdigest()

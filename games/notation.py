@@ -1,0 +1,35 @@
+"""Decisions and playoffs, as a hand log writes them."""
+
+import re
+
+from casino.refusals import Refused
+from games.cards import Cards, read_cards
+from games.deals import Hand, PlayoffRound
+
+_GAMBLE = re.compile(r"(double|half(?:[ _-]?double)?)", re.IGNORECASE)
+
+
+def read_decisions(text: str) -> tuple[tuple[str, ...], Cards]:
+    """`ride pull`, or `hold JS JD`: the decisions, and the cards held."""
+    text = text.strip()
+    if text[:4].lower() == "hold":
+        return ("hold",), read_cards(text[4:].lstrip(": "))
+    return tuple(re.sub(r"[,;/-]", " ", text.lower()).split()), ()
+
+
+def read_playoff(text: str) -> tuple[PlayoffRound, ...]:
+    before, *parts = _GAMBLE.split(text.replace(";", " "))
+    turns = [(gamble.lower(), read_cards(cards)) for gamble, cards in zip(parts[::2], parts[1::2], strict=True)]
+    if before.strip() or any(len(cards) != 2 for _, cards in turns):
+        raise Refused("bad_playoff", "Each playoff round is double or half, the machine's card, then the picked card.")
+    return tuple(
+        PlayoffRound("double" if gamble == "double" else "half", cards[0], cards[1]) for gamble, cards in turns
+    )
+
+
+def write_decisions(hand: Hand) -> str:
+    return " ".join([*(decision for decision in hand.decisions if decision != "collect"), *hand.held])
+
+
+def write_playoff(hand: Hand) -> str:
+    return " ".join(word for turn in hand.playoff for word in (turn.gamble, turn.shown, turn.picked) if word)
