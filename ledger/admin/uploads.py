@@ -1,0 +1,85 @@
+"""Importing a hand log from the browser: first a dry run, then the import."""
+
+import tempfile
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from django import forms
+from django.db import transaction
+from django.db.models import Q
+from django.http import HttpResponse
+
+from casino.admin.pages import Task, page
+from casino.models import Casino
+from casino.refusals import Conflict, Refused, printable
+from casino.staff.roles import Duty
+from ledger.handlogs.faults import BadHandLog
+from ledger.handlogs.importing import conventions_of, import_log
+from ledger.handlogs.reader import DATE_ORDERS, HandLog
+from ledger.models import Upload
+
+LARGEST_UPLOAD = 16 * 1024**2  # what imports while its sender waits
+AS_IT_SHOWS = ("", "As the file shows")
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(label="Hand log", required=False, help_text="CSV or XLSX, up to 16 MB.")
+    date_order = forms.ChoiceField(
+        choices=[AS_IT_SHOWS, *((order, order.capitalize()) for order in DATE_ORDERS)], required=False
+    )
+    decimal_mark = forms.ChoiceField(
+        choices=[AS_IT_SHOWS, (".", "Point: 1,250.00"), (",", "Comma: 1.250,00")], required=False
+    )
+    add_tables = forms.BooleanField(label="Add the tables that the casino lacks", required=False)
+
+
+@page("import/", "import")
+class ImportHandLog(Task):
+    duty = Duty.IMPORT
+    title = "Import a hand log"
+    template = "ledger/upload.html"
+    explanation = (
+        "Imported rounds are history: they move no jackpot and no chips. Nothing is written until you confirm."
+    )
+    submit = "Check the file"
+
+    def form(self, **bound: Any) -> forms.BaseForm:
+        form = UploadForm(**bound)
+        form.fields["add_tables"].disabled = not self.staff.may(Duty.SET_UP)
+        return form
+
+    def perform(self, data: dict[str, Any]) -> HttpResponse:
+        is_confirmed = "upload" in self.request.POST
+        upload = self.kept(self.request.POST["upload"]) if is_confirmed else self.received(data["file"])
+        casino = Casino.get()
+        with tempfile.NamedTemporaryFile() as file, transaction.atomic():
+            file.write(upload.content)
+            file.flush()
+            conventions = conventions_of(casino, data["date_order"] or None, data["decimal_mark"] or None)
+            log = HandLog(Path(file.name), conventions, name=upload.name)
+            try:
+                done = import_log(
+                    log, add_tables=data["add_tables"], dry_run=not is_confirmed, by=self.staff, now=self.now
+                )
+            except BadHandLog as refusal:
+                return self.show(form=self.bound, refusal=refusal)
+            Upload.objects.filter(Q(pk=upload.pk) | Q(at__lt=self.now - timedelta(days=1))).delete()
+        summary = done.in_words(casino, dry_run=not is_confirmed)
+        if is_confirmed:
+            return self.done(" ".join(summary), "ledger_round_changelist")
+        upload.save()
+        return self.show(form=self.bound, summary=summary, notes=log.notes, upload=upload, chosen=data)
+
+    def received(self, file: Any) -> Upload:
+        if not file:
+            raise Refused("no_file", "Choose a file.", field="file")
+        if file.size > LARGEST_UPLOAD:
+            raise Refused("too_large", "This is more than 16 MB. Import it with the `import` command.", field="file")
+        return Upload(name=printable(file.name)[:255], content=file.read(), by=self.staff, at=self.now)
+
+    def kept(self, pk: str) -> Upload:
+        upload = Upload.objects.filter(pk=int(pk), by=self.staff).first() if pk.isdecimal() else None
+        if upload is None:
+            raise Conflict("upload_gone", "That file has already been imported, or was checked too long ago.")
+        return upload

@@ -1,0 +1,217 @@
+"""What a terminal is told. Each answer is a struct: it encodes quickly, and it is its own schema."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+import msgspec
+from drf_spectacular.extensions import OpenApiSerializerExtension
+from drf_spectacular.plumbing import ResolvedComponent
+from msgspec import Meta, Struct
+
+from casino.models import Casino
+from casino.money import plain
+from games.deals import Hand, HandResult
+from games.engines.video_poker import VideoPoker
+from games.paytables.files import MONEY_RULES
+from games.paytables.review import pay_lines
+from ledger.models import Pool
+from ledger.rounds.recall import Recall
+from ledger.tables.state import TableState
+
+Money = Annotated[str, Meta(pattern=r"^-?\d+\.\d\d$")]
+Cards = tuple[Annotated[str, Meta(pattern=r"^(10|[2-9JQKA])[SHDC]$")], ...]
+
+
+class Answer(Struct, kw_only=True):
+    pass
+
+
+class SettledWager(Answer):
+    wager: str
+    stake: Money
+    net: Money
+    reason: str
+
+
+class PlayoffRound(Answer):
+    gamble: str
+    shown: str | None
+    picked: str | None
+    position: int | None
+
+
+class SeatHand(Answer, kw_only=True):
+    """`hand`, `net`, `payout` and `clipped` are null until the round is settled."""
+
+    seat: int
+    player: str
+    stake: Money
+    side_stake: Money
+    cards: Cards
+    decisions: tuple[str, ...]
+    kept: Cards
+    playoff: list[PlayoffRound]
+    choices: tuple[str, ...] = ()
+    offer: Money | None = None
+    banked: Money | None = None
+    hand: str | None = None
+    net: Money | None = None
+    payout: Money | None = None
+    clipped: Money | None = None
+    over_cap: bool = False
+    held: bool = False
+    void: bool = False
+    wagers: list[SettledWager] = []
+
+
+class Round(Answer, kw_only=True):
+    id: str
+    table: str
+    state: Literal["open", "settled", "void"]
+    paytable: str
+    version: int
+    played_at: datetime
+    dealer: str | None
+    late: bool
+    house_cards: Cards
+    house_cards_due: Annotated[int, Meta(description="How many cards the house is to `show` now.")]
+    hands: list[SeatHand]
+
+
+class Limit(Answer):
+    minimum: Money
+    maximum: Money
+
+
+class Seat(Answer):
+    seat: int
+    player: str
+
+
+class Table(Answer, kw_only=True):
+    code: str
+    state: Literal["open", "closed"]
+    game: str
+    title: str
+    dealt_by: str
+    dealer: str | None
+    paytable: str
+    version: int
+    wagers: tuple[str, ...]
+    pays: dict[str, dict[str, str]]
+    rules: dict[str, bool | int | str | None]
+    limits: dict[str, Limit]
+    currency: str
+    chips: list[Money]
+    seat_count: int
+    seats: Annotated[list[Seat], Meta(description="The seats that are taken.")]
+    open_round: Annotated[str | None, Meta(description="Its id.")]
+    credit: Money | None
+    jackpot: Annotated[str | None, Meta(description="The code of the table's pool.")]
+
+
+class CashOut(Table, kw_only=True):
+    amount: Money
+
+
+class Jackpot(Answer):
+    pool: str
+    name: str
+    meter: Money
+    retired: bool
+
+
+def of_round(recall: Recall) -> Round:
+    return Round(
+        id=recall.reference,
+        table=recall.table,
+        state=recall.state,
+        paytable=recall.paytable.name,
+        version=recall.paytable.version,
+        played_at=recall.played_at,
+        dealer=recall.dealer or None,
+        late=recall.late,
+        house_cards=recall.engine.shown(recall.deal.house_cards),
+        house_cards_due=recall.engine.house_cards_due(recall.deal) if recall.state == "open" else 0,
+        hands=[_of_hand(recall, hand, result) for hand, result in recall.hands],
+    )
+
+
+def _of_hand(recall: Recall, hand: Hand, result: HandResult | None) -> SeatHand:
+    answer = SeatHand(
+        seat=hand.seat,
+        player=hand.player,
+        stake=plain(hand.stake),
+        side_stake=plain(hand.side_stake),
+        cards=hand.cards,
+        decisions=hand.decisions,
+        kept=hand.held,
+        playoff=[PlayoffRound(turn.gamble, turn.shown, turn.picked, turn.position) for turn in hand.playoff],
+        held=hand.seat in recall.held,
+        void=hand.seat in recall.voided,
+    )
+    if result:
+        answer.hand, answer.over_cap = result.hand, result.is_over(recall.cap)
+        answer.net, answer.payout, answer.clipped = plain(result.net), plain(result.payout), plain(result.clipped)
+        answer.wagers = [SettledWager(w.wager, plain(w.stake), plain(w.net), w.reason) for w in result.wagers]
+    elif recall.state == "open":
+        engine = recall.engine
+        answer.choices = engine.choices(recall.deal, hand)
+        if isinstance(engine, VideoPoker) and (playoff := engine.playoff(recall.deal, hand)):
+            answer.offer, answer.banked = plain(playoff.offer), plain(playoff.banked)
+            answer.hand = engine.final(recall.deal, hand).name
+    return answer
+
+
+def of_table(state: TableState) -> Table:
+    version, casino = state.play.version if state.play else state.version, Casino.get()
+    engine = version.engine
+    pays: dict[str, dict[str, str]] = {}
+    for section, line, pay in pay_lines(engine.paytable):
+        pays.setdefault(section, {})[line] = pay
+    rules = {rule: getattr(engine.rules, rule) for rule in engine.house_rules}
+    return Table(
+        code=state.code,
+        state="open" if state.opened_at else "closed",
+        game=engine.paytable.game,
+        title=engine.title,
+        dealt_by=state.dealt_by,
+        dealer=state.dealer or None,
+        paytable=engine.paytable.name,
+        version=version.number,
+        wagers=engine.wagers,
+        pays=pays,
+        rules={rule: plain(value) if value and rule in MONEY_RULES else value for rule, value in rules.items()},
+        limits={wager: Limit(plain(least), plain(most)) for wager, (least, most) in state.limits.items()},
+        currency=casino.currency,
+        chips=[plain(chip) for chip in casino.chips],
+        seat_count=engine.seats,
+        seats=[Seat(seat, player) for seat, player in sorted(state.seats.items())],
+        open_round=state.play.reference if state.play else None,
+        credit=plain(state.credit) if engine.is_machine else None,
+        jackpot=state.pool,
+    )
+
+
+def of_pool(pool: Pool) -> Jackpot:
+    return Jackpot(pool.code, pool.name, plain(pool.meter), pool.successor_id is not None)
+
+
+class AnswerSchema(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
+    """Describes an Answer to drf-spectacular."""
+
+    target_class = Answer
+    match_subclasses = True
+
+    def get_name(self, auto_schema: Any, direction: str) -> str:
+        return str(self.target.__name__)
+
+    def map_serializer(self, auto_schema: Any, direction: str) -> dict[str, Any]:
+        _, schemas = msgspec.json.schema_components([self.target], "#/components/schemas/{name}")
+        for name, schema in schemas.items():
+            schema["required"] = list(schema["properties"])  # a field with a default is still always sent
+            if name != self.target.__name__:
+                auto_schema.registry.register_on_missing(
+                    ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, name)
+                )
+        return schemas[self.target.__name__]

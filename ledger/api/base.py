@@ -1,0 +1,100 @@
+"""What every route for terminals does before and after its own work."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.http import HttpResponse, HttpResponseBase
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.exceptions import APIException, NotFound
+from rest_framework.request import Request
+from rest_framework.serializers import Serializer
+from rest_framework.views import APIView
+
+from casino.api.problems import BodyTooLarge, problems
+from casino.refusals import Forbidden, Refused, quoted
+from ledger.api.answers import Answer
+from ledger.api.idempotency import LONGEST_KEY, Retryable
+from ledger.api.terminals import Caller, TerminalAuthentication
+from ledger.models import OpenRound, Round
+
+S = TypeVar("S", bound=Serializer)
+
+_KEY = OpenApiParameter(
+    "Idempotency-Key",
+    {"type": "string", "minLength": 1, "maxLength": LONGEST_KEY},
+    OpenApiParameter.HEADER,
+    required=True,
+    description="Unique to this request. Send the same one with a retry.",
+)
+
+
+def describe_get(name: str, answer: type[Answer]) -> Callable[..., Any]:
+    return extend_schema(operation_id=name, responses={200: answer, **problems(401, 403, 404, 429, 503)})
+
+
+def describe_post(
+    name: str, body: type[Serializer] | None, answer: type[Answer], status: int = 200
+) -> Callable[..., Any]:
+    refusals = problems(400, 401, 403, 404, 409, 413, 415, 422, 429, 503)
+    return extend_schema(operation_id=name, parameters=[_KEY], request=body, responses={status: answer, **refusals})
+
+
+class TerminalView(APIView):
+    authentication_classes = [TerminalAuthentication]
+    permission_classes = []
+    caller: Caller
+    retryable: Retryable | None = None
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        assert isinstance(request.auth, Caller)
+        self.caller = request.auth
+        if kwargs.get("table", self.caller.table) != self.caller.table:
+            raise self.not_your_table()
+        if request.method == "POST" and hasattr(self, "post"):
+            length = request.META.get("CONTENT_LENGTH") or "0"
+            if (
+                "HTTP_TRANSFER_ENCODING" in request.META
+                or not length.isdecimal()
+                or int(length) > settings.TERMINAL_BODY_LIMIT
+            ):
+                raise BodyTooLarge(f"A body needs a Content-Length, of {settings.TERMINAL_BODY_LIMIT:,} bytes at most.")
+            self.retryable = Retryable(request, self.caller.table_id)
+
+    def body(self, serializer: type[S]) -> S:
+        checked = serializer(data=self.request.data)
+        checked.is_valid(raise_exception=True)
+        return checked
+
+    def once(self, work: Callable[[], Answer], status: int = 200) -> HttpResponse:
+        assert self.retryable
+        return self.retryable.once(status, work)
+
+    def handle_exception(self, error: Exception) -> Any:
+        """A request that is refused may be the retry of one that went through."""
+        if self.retryable and isinstance(error, Refused | APIException):
+            retryable, self.retryable = self.retryable, None
+            try:
+                if answer := retryable.first_answer():
+                    return answer
+            except Exception as other:
+                return super().handle_exception(other)
+        return super().handle_exception(error)
+
+    def finalize_response(self, request: Request, response: HttpResponseBase, *args: Any, **kwargs: Any) -> Any:
+        response["Cache-Control"] = "no-store"
+        return super().finalize_response(request, response, *args, **kwargs)  # type: ignore[arg-type]
+
+    def not_your_table(self) -> Forbidden:
+        return Forbidden("wrong_table", f"This token is good for {self.caller.table} alone.")
+
+    def ended_round(self, reference: str) -> Round:
+        """The caller's own round, when it is not the open one."""
+        if reference.isprintable():
+            rounds = Round.objects.filter(reference=reference)
+            if own := rounds.filter(table=self.caller.table_id).select_related("entry", "version").first():
+                return own
+            if rounds.exists() or OpenRound.objects.filter(reference=reference).exists():
+                raise self.not_your_table()
+        raise NotFound(f"There is no round {quoted(reference)}.")

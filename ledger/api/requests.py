@@ -1,0 +1,126 @@
+"""What a terminal sends."""
+
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from typing import Any, TypeVar
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from casino.money import Pence, pounds
+from casino.refusals import Refused, quoted
+from games.cards import Cards, read_cards
+from games.deals import Action, Deal, Hand
+from games.notation import read_decisions
+
+ACTIONS = ("play", "raise", "fold", "ride", "pull", "hold", "double", "half", "pick", "collect", "show")
+
+T = TypeVar("T")
+
+
+def _read(reader: Callable[[str], T], data: object) -> T:
+    """Words come as a list or as one string, as in a hand log."""
+    words = data if isinstance(data, list) else [data]
+    if not all(isinstance(word, str) for word in words):
+        raise serializers.ValidationError(f"{quoted(data)} is not a list of strings.")
+    try:
+        return reader(" ".join(words))
+    except Refused as refusal:
+        raise serializers.ValidationError(refusal.message, refusal.code) from None
+
+
+@extend_schema_field(
+    {"oneOf": [{"type": "string", "pattern": r"^\d+(\.\d\d?)?$"}, {"type": "number"}], "example": "25.00"}
+)
+class MoneyField(serializers.Field):
+    def to_internal_value(self, data: object) -> Pence:
+        if isinstance(data, Decimal) and abs(data.adjusted()) < 30:
+            data = f"{data:f}"
+        return _read(pounds, str(data))
+
+
+@extend_schema_field({"type": "array", "items": {"type": "string", "example": "10S"}, "maxItems": 5})
+class CardsField(serializers.Field):
+    def to_internal_value(self, data: object) -> Cards:
+        return _read(read_cards, data)
+
+
+@extend_schema_field({"type": "array", "items": {"type": "string", "enum": list(ACTIONS[:5])}, "maxItems": 2})
+class DecisionsField(serializers.Field):
+    def to_internal_value(self, data: object) -> tuple[str, ...]:
+        return _read(read_decisions, data)[0]
+
+
+class ReferenceField(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        text = super().to_internal_value(data)
+        if not text.isprintable():
+            raise serializers.ValidationError("This holds a control character.")
+        return text
+
+
+def _optional(field: type[serializers.Field], **options: Any) -> Any:
+    return field(required=False, allow_null=True, **options)
+
+
+class Strict(serializers.Serializer):
+    """A misspelt `side_stake` must not pass for no bet."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping) and (unknown := data.keys() - self.fields.keys()):
+            raise serializers.ValidationError({name[:60]: ["There is no such field."] for name in sorted(unknown)})
+        return super().to_internal_value(data)
+
+
+class NewHandSerializer(Strict):
+    seat = serializers.IntegerField(min_value=1, max_value=7, default=1)
+    stake = _optional(MoneyField)
+    side_stake = _optional(MoneyField)
+    cards = _optional(CardsField)
+    decisions = _optional(DecisionsField)
+    player = _optional(ReferenceField, allow_blank=True, max_length=100)
+
+
+class NewRoundSerializer(Strict):
+    hands = NewHandSerializer(many=True, min_length=1, max_length=7)  # type: ignore[call-arg]
+    house_cards = _optional(CardsField)
+    played_at = _optional(serializers.DateTimeField, help_text="Only for a whole round dealt during an outage.")
+
+    def deal(self) -> Deal:
+        hands = (
+            Hand(**{name: value for name, value in hand.items() if value}) for hand in self.validated_data["hands"]
+        )
+        return Deal(tuple(hands), self.validated_data.get("house_cards") or ())
+
+
+class ActionSerializer(Strict):
+    action = serializers.ChoiceField(ACTIONS)
+    seat = _optional(serializers.IntegerField, min_value=1, max_value=7, help_text="None when the house shows.")
+    cards = _optional(CardsField, help_text="For `hold` and `show`.")
+    position = _optional(serializers.IntegerField, min_value=1, max_value=4, help_text="For `pick`.")
+
+    def as_action(self) -> Action:
+        data = self.validated_data
+        return Action(data["action"], data.get("seat"), data.get("cards") or (), data.get("position"))
+
+
+class CreditSerializer(Strict):
+    amount = MoneyField()
+
+
+class SeatSerializer(Strict):
+    seat = serializers.IntegerField(min_value=1, max_value=7)
+
+
+class TakeSeatSerializer(SeatSerializer):
+    player = _optional(ReferenceField, allow_blank=True, max_length=100)
+
+
+class SignInSerializer(Strict):
+    username = ReferenceField(max_length=150)
+    password = serializers.CharField(max_length=1000, trim_whitespace=False)
+    code = serializers.CharField(max_length=20, default="", allow_blank=True, help_text="From the authenticator.")
+
+
+class VoidSerializer(SignInSerializer):
+    reason = serializers.CharField(max_length=1000)

@@ -1,0 +1,100 @@
+"""Routes for a table, its people and its jackpot."""
+
+from django.http import HttpResponse
+from django.utils import timezone
+from msgspec.structs import asdict
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from casino.money import plain
+from casino.refusals import quoted
+from casino.staff.sign_ins import identify
+from ledger.api import answers
+from ledger.api.base import TerminalView, describe_get, describe_post
+from ledger.api.requests import CreditSerializer, SeatSerializer, SignInSerializer, TakeSeatSerializer
+from ledger.models import Pool
+from ledger.tables import access, players
+from ledger.tables.state import read_table
+
+
+class OneTable(TerminalView):
+    @describe_get("get_table", answers.Table)
+    def get(self, request: Request, table: str) -> Response:
+        """The paytable, limits, seats and open round, and a machine's credit."""
+        return Response(answers.of_table(read_table(self.caller.table_id, timezone.now())))
+
+
+class Credit(TerminalView):
+    @describe_post("add_credit", CreditSerializer, answers.Table)
+    def post(self, request: Request, table: str) -> HttpResponse:
+        """Put money in a machine's credit box."""
+        amount = self.body(CreditSerializer).validated_data["amount"]
+        return self.once(lambda: answers.of_table(players.add_credit(self.caller.table_id, amount, now=timezone.now())))
+
+
+class CashOut(TerminalView):
+    @describe_post("cash_out", None, answers.CashOut)
+    def post(self, request: Request, table: str) -> HttpResponse:
+        """Collect anything on offer, and empty the credit box."""
+
+        def cash_out() -> answers.CashOut:
+            state, paid = players.cash_out(self.caller.table_id, now=timezone.now())
+            return answers.CashOut(**asdict(answers.of_table(state)), amount=plain(paid))
+
+        return self.once(cash_out)
+
+
+class TakeSeat(TerminalView):
+    @describe_post("take_seat", TakeSeatSerializer, answers.Table)
+    def post(self, request: Request, table: str) -> HttpResponse:
+        """Seat a player, with a reference if they have one."""
+        data, table_id = self.body(TakeSeatSerializer).validated_data, self.caller.table_id
+        seat, player = data["seat"], data.get("player") or ""
+        return self.once(lambda: answers.of_table(players.take_seat(table_id, seat, player, now=timezone.now())))
+
+
+class LeaveSeat(TerminalView):
+    @describe_post("leave_seat", SeatSerializer, answers.Table)
+    def post(self, request: Request, table: str) -> HttpResponse:
+        """Free a seat that has no cards in hand."""
+        seat = self.body(SeatSerializer).validated_data["seat"]
+        return self.once(lambda: answers.of_table(players.leave_seat(self.caller.table_id, seat, now=timezone.now())))
+
+
+class SignIn(TerminalView):
+    @describe_post("sign_in", SignInSerializer, answers.Table)
+    def post(self, request: Request, table: str) -> HttpResponse:
+        """A dealer takes the table. Each round records its dealer."""
+        data, table_id, now = self.body(SignInSerializer).validated_data, self.caller.table_id, timezone.now()
+        if self.retryable and (answer := self.retryable.first_answer()):
+            return answer  # before the code is tried again, which would count as a failure
+        dealer = identify(request._request, **data)  # outside the transaction, so a failure stays counted
+
+        def sign_in() -> answers.Table:
+            access.sign_in_dealer(table_id, dealer, now=now)
+            return answers.of_table(read_table(table_id, now))
+
+        return self.once(sign_in)
+
+
+class SignOut(TerminalView):
+    @describe_post("sign_out", None, answers.Table)
+    def post(self, request: Request, table: str) -> HttpResponse:
+        """The dealer leaves, between rounds."""
+
+        def sign_out() -> answers.Table:
+            access.sign_out_dealer(self.caller.table_id, now=timezone.now())
+            return answers.of_table(read_table(self.caller.table_id, timezone.now()))
+
+        return self.once(sign_out)
+
+
+class OneJackpot(TerminalView):
+    @describe_get("get_jackpot", answers.Jackpot)
+    def get(self, request: Request, pool: str) -> Response:
+        """The meter. It is on the wall for all to see, so any terminal may ask."""
+        found = Pool.objects.filter(code=pool).first() if pool.isprintable() else None
+        if found is None:
+            raise NotFound(f"There is no pool {quoted(pool)}.")
+        return Response(answers.of_pool(found))

@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class LedgerConfig(AppConfig):
+    name = "ledger"
+
+    def ready(self) -> None:
+        # Each registers its proposals.
+        from ledger.chips import sessions, slips  # noqa: F401
+        from ledger.jackpots import changes  # noqa: F401
+        from ledger.rounds import payouts, voids  # noqa: F401

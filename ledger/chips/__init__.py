@@ -1,0 +1,1 @@
+"""A table's chips: opener, slips, closer and count."""

@@ -1,0 +1,75 @@
+"""Counting a drop box, twice."""
+
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import Sum
+
+from casino.models import Staff, first_open_day
+from casino.money import Pence, plain
+from casino.refusals import Conflict, Forbidden, Refused
+from casino.staff import trail
+from casino.staff.roles import Duty
+from ledger.journal import accounts, bookkeeping
+from ledger.journal.events import DropCounted
+from ledger.models import Book, DropCount, Posting, Session, Slip
+from ledger.tables.state import LockedTable, lock_table
+
+
+@transaction.atomic
+def count_drop(session: Session, amount: Pence, *, by: Staff, now: datetime) -> str:
+    """Record one count, and say what follows from it. Two that differ are both set aside."""
+    by.require(Duty.KEEP_CAGE)
+    if amount < 0:
+        raise Refused("bad_amount", "A drop cannot be negative.", field="amount")
+    with lock_table(session.table_id, now=now, by=by) as table:
+        session.refresh_from_db()
+        if session.closed_at is None or session.counted_at:
+            raise Conflict(
+                "not_countable", f"{session} is {'already counted' if session.counted_at else 'still open'}."
+            )
+        first = unmatched_count(session)
+        if first and first.by == by:
+            raise Forbidden("second_person", "You made the first count. The second needs another person.")
+        DropCount.objects.create(session=session, amount=amount, by=by, at=now)
+        if first is None:
+            # The amount stays off the trail for now, where the second counter might read it.
+            trail.record("Drop counted once", session, by=by, now=now)
+            return "The first count is in. Another person makes the second, blind."
+        counts = {"first": plain(first.amount), "second": plain(amount)}
+        if first.amount != amount:
+            trail.record("Drop counts differ", session, by=by, now=now, after=counts)
+            return "The two counts differ, so neither stands. Count the box twice again."
+        _book_count(table, session, amount, now)
+        trail.record("Drop counted", session, by=by, now=now, after={**counts, "over": plain(session.over)})
+        return "The counts agree, and the drop is booked."
+
+
+def unmatched_count(session: Session) -> DropCount | None:
+    counts = list(session.counts.all())
+    return counts[-1] if len(counts) % 2 else None
+
+
+def recorded_play(session: Session) -> Pence:
+    """What the session's rounds and voids put on the table, by the journal."""
+    book = Book.objects.get(table=session.table_id, kind=Book.Kind.TABLE)
+    entries = book.entry_ids(session.first_entry, book.length if session.last_entry is None else session.last_entry)
+    postings = Posting.objects.filter(entry__id__range=entries, account=accounts.CHIPS)
+    total: Pence = postings.exclude(entry__kind__in=("transfer", "count")).aggregate(sum=Sum("amount", default=0))[
+        "sum"
+    ]
+    return total
+
+
+def _book_count(table: LockedTable, session: Session, drop: Pence, now: datetime) -> None:
+    Slip.objects.filter(table=session.table_id, session=None, at__lte=session.closed_at).update(session=session)
+    booked = session.slips.filter(state=Slip.State.BOOKED).order_by().values_list("kind").annotate(Sum("amount"))
+    slips = dict.fromkeys(Slip.Kind.values, 0) | dict(booked)
+    # A payout's fill went straight to the player, so it is a fill in the win but never was in the float.
+    expected = session.opener_value + slips[Slip.Kind.FILL] - slips[Slip.Kind.CREDIT] + recorded_play(session)
+    session.fills, session.credits = slips[Slip.Kind.FILL] + slips[Slip.Kind.PAYOUT], slips[Slip.Kind.CREDIT]
+    session.drop, session.over, session.counted_at = drop, session.closer_value + drop - expected, now
+    session.save()
+    table.batch.booked_on = first_open_day(session.gaming_day, table.state.last_closed)
+    count = DropCounted(drop=drop, over=session.over)
+    table.record(count, bookkeeping.for_count(count))

@@ -1,0 +1,105 @@
+from collections.abc import Mapping
+from typing import TypeAlias
+
+from django.db import models
+
+from casino.fields import PenceField
+from casino.money import Pence
+
+Chips: TypeAlias = Mapping[str, int]  # how many of each denomination, keyed by its pence
+
+
+def value_of(chips: Chips) -> Pence:
+    return sum(int(denomination) * number for denomination, number in chips.items())
+
+
+class Session(models.Model):
+    """A table from its opener to the count of its drop box."""
+
+    table = models.ForeignKey("ledger.Table", models.PROTECT, related_name="sessions")
+    gaming_day = models.DateField(db_index=True)
+    shift = models.CharField(max_length=30)
+    opened_at = models.DateTimeField()
+    opener = models.JSONField()
+    first_entry = models.BigIntegerField()
+    closed_at = models.DateTimeField(null=True)
+    closer = models.JSONField(null=True)
+    last_entry = models.BigIntegerField(null=True)
+    counted_at = models.DateTimeField(null=True)
+    # The figures of the count, which are nothing until it is made.
+    fills = PenceField(default=0)
+    credits = PenceField(default=0)
+    drop = PenceField(default=0)
+    over = PenceField(default=0, help_text="Counted chips less recorded play. Negative when short.")
+
+    class Meta:
+        verbose_name = "table session"
+        ordering = ["-opened_at", "-id"]
+        constraints = [
+            models.UniqueConstraint(fields=["table"], condition=models.Q(closed_at=None), name="one_open_session")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.table}, {self.gaming_day:%-d %b %Y}, {self.shift}"
+
+    @property
+    def state(self) -> str:
+        return "counted" if self.counted_at else "to_count" if self.closed_at else "in_play"
+
+    @property
+    def opener_value(self) -> Pence:
+        return value_of(self.opener)
+
+    @property
+    def closer_value(self) -> Pence:
+        return value_of(self.closer or {})
+
+    @property
+    def counted_win(self) -> Pence:
+        return self.closer_value + self.credits + self.drop - self.opener_value - self.fills
+
+
+class Slip(models.Model):
+    """Chips between the cage and a table. Serial numbers have no gaps, and no slip is ever deleted."""
+
+    class Kind(models.TextChoices):
+        FILL = "fill"
+        CREDIT = "credit"
+        PAYOUT = "payout", "Payout by the cage"
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        BOOKED = "booked"
+        CANCELLED = "cancelled"
+        VOID = "void"
+
+    serial = models.BigIntegerField(primary_key=True)
+    kind = models.CharField(max_length=10, choices=Kind.choices)
+    table = models.ForeignKey("ledger.Table", models.PROTECT, related_name="slips")
+    session = models.ForeignKey(Session, models.PROTECT, null=True, related_name="slips")
+    chips = models.JSONField(default=dict)
+    amount = PenceField()
+    at = models.DateTimeField(help_text="When it was asked for, or for a payout when it was won.")
+    state = models.CharField(max_length=10, choices=State.choices, default=State.WAITING)
+    approval = models.ForeignKey("casino.Approval", models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["-serial"]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} slip {self.serial}"
+
+
+class DropCount(models.Model):
+    """One person's count of a drop box. Counts go in pairs, and a pair that agrees stands."""
+
+    session = models.ForeignKey(Session, models.PROTECT, related_name="counts")
+    amount = PenceField()
+    by = models.ForeignKey("casino.Staff", models.PROTECT, related_name="+")
+    at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Count by {self.by}"

@@ -1,0 +1,140 @@
+"""Fills and credits."""
+
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import Max
+
+from casino import sql
+from casino.approvals import procedures as approvals
+from casino.models import Approval, Casino, Staff
+from casino.money import LARGEST_AMOUNT, Pence
+from casino.refusals import Conflict, Refused
+from casino.staff import trail
+from casino.staff.roles import Duty
+from ledger.chips.models import Chips, value_of
+from ledger.journal import bookkeeping
+from ledger.journal.events import Transfer
+from ledger.models import Session, Slip, Table
+from ledger.tables.access import require_may_ask
+from ledger.tables.state import LockedTable, lock_table
+
+
+class ChipTransfer(approvals.Proposal, frozen=True):
+    kind = "slip"
+    signers = (Duty.DEAL, Duty.RUN_TABLES, Duty.KEEP_CAGE)
+    asker_signs = True
+
+    serial: int
+    chips: dict[str, int]
+
+    @property
+    def subject(self) -> str:
+        return f"slip {self.serial}"
+
+    def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
+        slip = Slip.objects.get(pk=self.serial)
+        with lock_table(slip.table_id, now=now, by=by) as table:
+            _book(table, slip, Slip.State.BOOKED, slip.amount)
+
+    def turn_down(self, approval: Approval, *, by: Staff, now: datetime) -> None:
+        Slip.objects.filter(pk=self.serial).update(state=Slip.State.CANCELLED)
+
+
+class SlipVoid(approvals.Proposal, frozen=True):
+    kind = "slip_void"
+    signers = (Duty.RUN_TABLES,)
+
+    serial: int
+    reason: str
+
+    @property
+    def subject(self) -> str:
+        return f"slip {self.serial}"
+
+    def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
+        slip = Slip.objects.get(pk=self.serial)
+        with lock_table(slip.table_id, now=now, by=by) as table:
+            _require_voidable(slip)
+            _book(table, slip, Slip.State.VOID, -slip.amount)
+        trail.record("Slip voided", slip, by=by, now=now, before={"state": "booked"}, after={"reason": self.reason})
+
+
+@transaction.atomic
+def ask_for_slip(table: Table, kind: str, chips: Chips, *, by: Staff, now: datetime) -> Approval:
+    require_may_ask(by, table)
+    if kind not in (Slip.Kind.FILL, Slip.Kind.CREDIT):
+        raise Refused("bad_slip", "A slip is a fill or a credit.", field="kind")
+    casino = Casino.get()
+    chips = checked_chips(chips, casino)
+    if not chips:
+        raise Refused("no_chips", "A slip needs at least one chip.")
+    with lock_table(table.pk, now=now) as locked:
+        locked.state.require_open()
+        session = table.sessions.filter(closed_at=None).first()
+        if session is None:
+            raise Conflict("no_chips_here", f"{table} is a machine, and has no chips.")
+        slip = Slip(
+            _next_serial(), kind=kind, table=table, session=session, chips=chips, amount=value_of(chips), at=now
+        )
+        title = f"{slip}: {casino.money(slip.amount)} at {table}"
+        slip.approval = approval = approvals.ask(ChipTransfer(slip.serial, chips), title, by=by, now=now)
+        slip.save(force_insert=True)
+    return approval
+
+
+@transaction.atomic
+def ask_to_void_slip(slip: Slip, reason: str, *, by: Staff, now: datetime) -> Approval:
+    require_may_ask(by, slip.table)
+    _require_voidable(slip)
+    void = SlipVoid(slip.serial, approvals.required(reason))
+    return approvals.ask(void, f"Void {str(slip).lower()} at {slip.table}", by=by, now=now)
+
+
+def write_payout_slip(table_id: int, amount: Pence, *, won_at: datetime, approval: Approval | None = None) -> None:
+    """What the cage pays is a fill for the table. The next count of the session that won it takes it up."""
+    Slip.objects.create(
+        serial=_next_serial(),
+        kind=Slip.Kind.PAYOUT,
+        table_id=table_id,
+        amount=amount,
+        at=won_at,
+        state=Slip.State.BOOKED,
+        approval=approval,
+    )
+
+
+def checked_chips(chips: Chips, casino: Casino) -> dict[str, int]:
+    """Any denomination will do, as a float may still hold one that the casino has withdrawn."""
+    for denomination, number in chips.items():
+        if number < 0 or int(denomination) <= 0:
+            raise Refused("bad_chips", f"There cannot be {number} chips of {casino.money(int(denomination))}.")
+    if value_of(chips) > LARGEST_AMOUNT:
+        raise Refused("bad_chips", f"Chips cannot come to more than {casino.money(LARGEST_AMOUNT)}.")
+    return {denomination: number for denomination, number in chips.items() if number}
+
+
+def _book(table: LockedTable, slip: Slip, state: str, amount: Pence) -> None:
+    transfer = Transfer(
+        purpose="fill" if slip.kind == Slip.Kind.FILL else "credit",
+        amount=amount,
+        reference=f"slip {slip.serial}",
+        after_count=Session.objects.filter(slips=slip, counted_at__isnull=False).exists(),
+    )
+    table.record(transfer, bookkeeping.for_transfer(transfer))
+    Slip.objects.filter(pk=slip.pk).update(state=state)
+
+
+def _require_voidable(slip: Slip) -> None:
+    slip.refresh_from_db()
+    if slip.kind == Slip.Kind.PAYOUT:
+        raise Conflict("not_voidable", "A payout's slip stands. To reverse the payout, void its round.")
+    if slip.state != Slip.State.BOOKED:
+        raise Conflict("not_voidable", f"{slip} is {slip.state}, so there is nothing to reverse.")
+
+
+def _next_serial() -> int:
+    """Not a sequence, which would leave a gap for each transaction that fails."""
+    sql.lock(sql.Lock.SLIP_SERIALS)
+    last: int = Slip.objects.aggregate(last=Max("serial", default=0))["last"]
+    return last + 1

@@ -1,0 +1,1 @@
+"""Hand logs, as people really save them."""

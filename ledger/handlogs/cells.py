@@ -1,0 +1,47 @@
+"""The plain cells of a hand log: references and seats."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import Any
+
+from casino.refusals import Refused
+from ledger.handlogs import bounds
+from ledger.handlogs.columns import Cell
+
+
+def text_of(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return cell.strip() if cell.isascii() else unicodedata.normalize("NFC", cell.strip().strip("\ufeff\u200b"))
+    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+
+
+def short(cell: Cell) -> Cell:
+    if isinstance(cell, str) and len(cell) > 2 * bounds.LONGEST_FIELD:
+        raise Refused("too_large", f"This is longer than the {2 * bounds.LONGEST_FIELD} letters allowed.")
+    return cell
+
+
+def read_reference(cell: Cell) -> str:
+    text = text_of(cell)
+    if len(text) > bounds.LONGEST_FIELD:
+        raise Refused("too_large", f"This is longer than the {bounds.LONGEST_FIELD} letters allowed.")
+    if not text.isprintable() and any(unicodedata.category(letter) == "Cc" for letter in text):
+        raise Refused("bad_reference", "This holds a control character, such as a line break.")
+    return text
+
+
+def required(reader: Callable[[Cell], Any]) -> Callable[[Cell], Any]:
+    def read(cell: Cell) -> Any:
+        if isinstance(cell, str) and not cell.strip():
+            raise Refused("missing", "Every row needs this.")
+        return reader(cell)
+
+    return read
+
+
+def read_seat(cell: Cell) -> int:
+    found = re.fullmatch(r"0*([1-7])(?:[.,]0+)?", text_of(cell) or "1")
+    if not found:
+        raise Refused("bad_seat", "A seat is a number from 1 to 7.")
+    return int(found[1])

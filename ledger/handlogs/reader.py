@@ -1,0 +1,290 @@
+"""The one reader of hand logs, for `score`, `import` and the upload page.
+
+It goes through the file twice. The first pass learns how the file writes dates and money, and on
+which row each round ends, so that the second can hand over each round and forget it.
+"""
+
+import difflib
+import re
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, time
+from functools import lru_cache
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+
+from casino.days.calendar import Calendar
+from casino.money import Pence
+from casino.refusals import Refused, quoted
+from games.cards import Cards, read_cards
+from games.deals import Deal, Hand, PlayoffRound
+from games.notation import read_decisions, read_playoff
+from ledger.handlogs import bounds
+from ledger.handlogs.amounts import AmountReader
+from ledger.handlogs.cells import read_reference, read_seat, required, short, text_of
+from ledger.handlogs.columns import COLUMNS, MONEY_COLUMNS, REQUIRED, Cell, Row, column_named, likeliest_header
+from ledger.handlogs.faults import BadHandLog, Fault
+from ledger.handlogs.text_files import TextFile
+from ledger.handlogs.times import TimeReader
+from ledger.handlogs.workbooks import Workbook
+
+DATE_ORDERS = ("day-first", "month-first")
+_TOTAL = re.compile(r"\W*(grand |sub-?)?(total|sum)s?\b", re.IGNORECASE)
+_money_cells = itemgetter(*map(COLUMNS.index, MONEY_COLUMNS))
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """What to assume where a file does not say, and what the user has said outright."""
+
+    calendar: Calendar = Calendar(ZoneInfo("Europe/London"), time(6))
+    usual_date_order: str = "day-first"
+    date_order: str | None = None
+    decimal_mark: str | None = None
+
+
+class _Entry(Struct):
+    """One row: its values in the order of COLUMNS, then where it came from."""
+
+    round: str
+    played_at: datetime
+    table: str
+    paytable: str
+    seat: int
+    stake: Pence | None
+    side_stake: Pence | None
+    cards: Cards
+    house_cards: Cards
+    decisions: tuple[tuple[str, ...], Cards]
+    playoff: tuple[PlayoffRound, ...]
+    meter: Pence | None
+    result: Pence | None
+    player: str
+    dealer: str
+    line: int
+    cells: Sequence[Cell]
+
+
+class LoggedRound(Struct):
+    table: str
+    reference: str
+    played_at: datetime
+    paytable: str
+    dealer: str
+    deal: Deal  # hands in seat order
+    rows: list[_Entry]
+
+
+class HandLog:
+    def __init__(self, path: Path, conventions: Conventions, *, name: str = "") -> None:
+        self.name = name or str(path)
+        self.rows_read = 0
+        self._faults: list[Fault] = []
+        self._notes: list[str] = []
+        self._amounts = AmountReader(conventions.decimal_mark)
+        self._times = TimeReader(
+            conventions.calendar, usual_order=conventions.usual_date_order, order=conventions.date_order
+        )
+        try:
+            self._sheet = _open(path)
+            self._find_header()
+            self._ends_round = self._survey()
+        except OSError as error:
+            raise Refused("bad_file", f"Cannot read {self.name}: {error.strerror}.") from None
+        except Refused as refusal:
+            raise Refused(refusal.code, f"{self.name}: {refusal}") from None
+
+    def __len__(self) -> int:
+        return len(self._ends_round)
+
+    @property
+    def notes(self) -> list[str]:
+        """What was assumed or passed over, for the user to check."""
+        return [*dict.fromkeys(self._notes), *sorted(self._times.notes)]
+
+    @property
+    def has_faults(self) -> bool:
+        return bool(self._faults)
+
+    def rounds(self) -> Iterator[LoggedRound]:
+        """Each round that could be read. Call `raise_faults` once they have all been dealt with."""
+        readers = self._readers()
+        begun: dict[tuple[str, str], list[_Entry | None]] = {}
+        for (line, cells), is_last in zip(self._hands(), self._ends_round, strict=False):
+            self.rows_read += 1
+            key = _key(cells)
+            begun.setdefault(key, []).append(self._read(line, cells, readers))
+            if is_last and (round := self._join(begun.pop(key))):
+                yield round
+        # Only rounds whose keys hashed alike are left.
+        yield from filter(None, map(self._join, begun.values()))
+        if self.rows_read != len(self):
+            raise Refused("bad_file", f"{self.name} changed while it was being read.")
+
+    def raise_faults(self) -> None:
+        if self._faults:
+            raise BadHandLog(self.name, self._faults)
+
+    def refuse(self, round: LoggedRound, refusal: Refused) -> None:
+        """Put a refusal of a round down to its row and column."""
+        rows = [row for row in round.rows if row.seat == refusal.seat] or round.rows[:1]
+        self._fault(rows[-1].line, rows[-1].cells, refusal.field if refusal.field in COLUMNS else "", refusal.message)
+
+    def _find_header(self) -> None:
+        named, (self._header_line, headings) = likeliest_header(self._sheet)
+        if named < 2:
+            raise Refused("bad_file", f"There is no header row. It must name the columns {', '.join(REQUIRED)}.")
+        found = [column_named(heading) for heading in headings]
+        if missing := [column for column in REQUIRED if column not in found]:
+            raise Refused("bad_file", f"The header on line {self._header_line} has no column {', '.join(missing)}.")
+        for heading, column in zip(headings, found, strict=True):
+            if column and found.count(column) > 1:
+                raise Refused("bad_file", f"The header on line {self._header_line} has the column {column} twice.")
+            absent = [known for known in COLUMNS if known not in found]
+            if not column and (close := difflib.get_close_matches(str(heading).lower(), absent, 1, 0.8)):
+                self._notes.append(f"The column {quoted(heading)} is ignored. Should it be {close[0]}?")
+        self._width = len(found)
+        self._pick = itemgetter(*(found.index(column) if column in found else self._width for column in COLUMNS))
+
+    def _hands(self) -> Iterator[Row]:
+        """The rows that stand for hands, with their cells in the order of COLUMNS."""
+        width, blanks = self._width, [""] * (self._width + 1)
+        for line, row in self._sheet:
+            if line <= self._header_line:
+                continue
+            if len(row) > width and any(text_of(cell) for cell in row[width:]):
+                cause = "has more cells than the header. Is a separator inside a value that is not in quotes?"
+                raise Refused("bad_file", f"Line {line} {cause}")
+            cells = self._pick([*row[:width], *blanks[min(len(row), width) :]])
+            if _names_a_paytable(cells[3]) or self._is_a_hand(line, cells):
+                yield line, cells
+
+    def _is_a_hand(self, line: int, cells: Sequence[Cell]) -> bool:
+        """Rather than an empty row, the header again, a total or a note. In doubt it is, and so gets refused."""
+        filled = {column: text for column, cell in zip(COLUMNS, cells, strict=True) if (text := text_of(cell))}
+        if all(column_named(text) == column for column, text in filled.items()):
+            return False
+        words = [text for column, text in filled.items() if not re.fullmatch(r"[\d\W]+", text) or column == "played_at"]
+        is_total = all(_TOTAL.match(word) for word in words) and (bool(words) or "round" not in filled)
+        if is_total or (len(filled) == 1 and " " in filled.get("round", "")):
+            self._notes.append(f"Line {line} is a total or a note, and is skipped.")
+            return False
+        return True
+
+    def _survey(self) -> bytearray:
+        keys, survey_amounts = array("q"), lru_cache(4096)(lambda cells: [*map(self._amounts.survey, cells)])
+        for line, cells in self._hands():
+            if len(keys) == bounds.MOST_ROWS:
+                raise Refused("too_large", f"There are more than the {bounds.MOST_ROWS:,} rows allowed. Split the log.")
+            keys.append(hash(_key(cells)))
+            survey_amounts(_money_cells(cells))
+            self._times.survey(line, cells[1])
+        return _last_of_each(keys)
+
+    def _readers(self) -> list[Callable[[Cell], Any]]:
+        def repetitive(reader: Callable[[Cell], Any]) -> Callable[[Cell], Any]:
+            return lru_cache(4096)(lambda cell: reader(short(cell)))
+
+        def cards(cell: Cell) -> Cards:
+            return read_cards(str(short(cell)))
+
+        amount, reference = repetitive(self._amounts.read), repetitive(read_reference)
+        return [
+            required(read_reference),
+            required(lambda cell: self._times.read(short(cell))),
+            repetitive(required(read_reference)),
+            repetitive(required(lambda cell: read_reference(cell).lower())),
+            repetitive(read_seat),
+            *(amount, amount, cards, cards),
+            repetitive(lambda cell: read_decisions(str(cell))),
+            repetitive(lambda cell: read_playoff(str(cell).strip(" -"))),
+            *(repetitive(self._meter), amount, reference, reference),
+        ]
+
+    def _meter(self, cell: Cell) -> Pence | None:
+        if (meter := self._amounts.read(cell)) and meter < 0:
+            raise Refused("bad_amount", "A meter cannot be negative.")
+        return meter or None
+
+    def _read(self, line: int, cells: Sequence[Cell], readers: list[Callable[[Cell], Any]]) -> _Entry | None:
+        values: list[Any] = []
+        faults = len(self._faults)
+        for read, cell in zip(readers, cells, strict=True):
+            try:
+                values.append(read(cell))
+            except Refused as refusal:
+                self._fault(line, cells, COLUMNS[len(values)], refusal.message)
+                values.append(None)
+        values += line, cells
+        return _Entry(*values) if len(self._faults) == faults else None
+
+    def _join(self, entries: list[_Entry | None]) -> LoggedRound | None:
+        rows = [row for row in entries if row is not None]
+        if len(rows) < len(entries):
+            return None
+        first = rows[0]
+        house_cards, meter, dealer = first.house_cards, first.meter, first.dealer
+        if len(rows) > 1:
+            faults = len(self._faults)
+            house_cards, meter, dealer, *_ = (
+                self._agreed(rows, column) for column in ("house_cards", "meter", "dealer", "played_at", "paytable")
+            )
+            if len(self._faults) > faults:
+                return None
+            rows.sort(key=lambda row: row.seat)
+        hands = tuple(
+            Hand(r.seat, r.stake or 0, r.side_stake or 0, r.cards, *r.decisions, r.playoff, r.player, r.result)
+            for r in rows
+        )
+        deal = Deal(hands, house_cards, meter)
+        return LoggedRound(first.table, first.round, first.played_at, first.paytable, dealer, deal, rows)
+
+    def _agreed(self, rows: list[_Entry], column: str) -> Any:
+        """What the round's rows say, where they say anything."""
+        telling = [row for row in rows if getattr(row, column)] or rows
+        for row in telling:
+            if getattr(row, column) != getattr(telling[0], column):
+                self._fault(row.line, row.cells, column, f"This differs from line {telling[0].line} of the same round.")
+        return getattr(telling[0], column)
+
+    def _fault(self, line: int, cells: Sequence[Cell], column: str, cause: str) -> None:
+        value = text_of(cells[COLUMNS.index(column)])[:200] if column else ""
+        self._faults.append(Fault(line, text_of(cells[0])[:200], column, value, cause))
+        if len(self._faults) >= bounds.MOST_FAULTS_LISTED:
+            raise BadHandLog(self.name, self._faults)
+
+
+@lru_cache(256)
+def _names_a_paytable(cell: Cell) -> bool:
+    """The quick way to tell a hand from the other rows that people add."""
+    return bool(re.search(r"[^\W\d]", str(cell))) and not column_named(cell) and not _TOTAL.fullmatch(text_of(cell))
+
+
+def _open(path: Path) -> Iterable[Row]:
+    if path.exists() and not path.is_file():
+        raise Refused("bad_file", "This is not an ordinary file. A hand log is read twice, so it cannot be a pipe.")
+    if path.stat().st_size > bounds.MOST_BYTES:
+        raise bounds.too_large("This file", bounds.MOST_BYTES)
+    with path.open("rb") as file:
+        start = file.read(4)
+    if start == b"\xd0\xcf\x11\xe0":
+        raise Refused("bad_file", "This is an old or password-protected Excel file. Save it as XLSX or CSV.")
+    return Workbook(path) if start == b"PK\x03\x04" else TextFile(path)
+
+
+def _last_of_each(keys: "array[int]") -> bytearray:
+    """For each row, whether no later row has its key."""
+    import numpy as np
+
+    ends = np.zeros(len(keys), dtype=np.uint8)
+    ends[np.unique(np.frombuffer(keys, dtype=np.int64)[::-1], return_index=True)[1]] = 1
+    return bytearray(ends[::-1])
+
+
+def _key(cells: Sequence[Cell]) -> tuple[str, str]:
+    return text_of(cells[2]).lower(), text_of(cells[0])

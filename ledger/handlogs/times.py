@@ -1,0 +1,118 @@
+"""Times of play, as a spreadsheet writes them in any country."""
+
+import re
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+
+from casino.days.calendar import Calendar
+from casino.refusals import Refused
+from ledger.handlogs.columns import Cell
+
+_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_EXCEL_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
+_ZONES = {"z": 0, "utc": 0, "gmt": 0, "bst": 1}
+
+_TIME = re.compile(
+    r"""(?:[\s,t]+(?:at\s+)?(?P<hour>\d{1,2})(?:[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d)(?P<part>[.,]\d+)?)?|(?=\s*[ap]))
+    \s*(?:(?P<half>[ap])\.?\s?m\.?)?\s*(?P<zone>z|utc|gmt|bst)?\s*(?P<offset>[+-]\d\d(?::?\d\d)?)?)$""",
+    re.VERBOSE,
+)
+_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[\s,.]+")
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})")
+_YEAR_LAST = re.compile(r"(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d{2})(?!\d)")
+_DAY_THEN_NAME = re.compile(
+    r"(?P<day>\d{1,2})(?:st|nd|rd|th)?[-/.\s]*(?P<month>[a-z]{3,9})[-/.,\s]*(?P<year>\d{4}|\d{2})"
+)
+_NAME_THEN_DAY = re.compile(
+    r"(?P<month>[a-z]{3,9})[-/.\s]*(?P<day>\d{1,2})(?:st|nd|rd|th)?[-/,\s]+(?P<year>\d{4}|\d{2})"
+)
+
+
+class TimeReader:
+    """The file's own dates decide whether the day or the month comes first, unless the user has."""
+
+    def __init__(self, calendar: Calendar, *, usual_order: str, order: str | None = None) -> None:
+        self._calendar = calendar
+        self._usual, self._stated = usual_order, order
+        self._proof: dict[str, int] = {}  # for each order, a line that can be read no other way
+        self._in_doubt = False
+        self.notes: set[str] = set()
+
+    def survey(self, line: int, cell: Cell) -> None:
+        if isinstance(cell, str) and cell[4:5] != "-" and (found := _YEAR_LAST.match(_tidy(cell))):
+            first, second = int(found[1]), int(found[2])
+            if min(first, second) <= 12 < max(first, second) <= 31:
+                self._proof.setdefault("day-first" if first > 12 else "month-first", line)
+            self._in_doubt |= first != second
+
+    def read(self, cell: Cell) -> datetime:
+        try:
+            moment = self._parse(cell)
+            if not 1900 <= moment.year < 2200:
+                raise ValueError("the year is out of range")
+        except (ValueError, OverflowError) as error:
+            raise Refused("bad_time", f"There is no such date or time: {error}.") from None
+        return (moment if moment.tzinfo else moment.replace(tzinfo=self._calendar.zone)).astimezone(UTC)
+
+    def _parse(self, cell: Cell) -> datetime:
+        if isinstance(cell, datetime):
+            return cell
+        if isinstance(cell, str) and len(cell) > 15 and cell[4] == "-":
+            try:
+                return datetime.fromisoformat(cell)
+            except ValueError:
+                pass
+        text = _tidy(str(cell))
+        if re.fullmatch(r"\d{5}([.,]\d+)?", text):  # a date cell that has lost its format
+            return _EXCEL_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
+        if clock := _TIME.search(text):
+            return datetime.combine(self._day(text[: clock.start()]), _clock(clock))
+        day = self._day(text)
+        self.notes.add("A date with no time is taken as the start of that gaming day.")
+        return self._calendar.start_of(day)
+
+    def _day(self, text: str) -> date:
+        if found := _YEAR_FIRST.fullmatch(text):
+            return date(*map(int, found.groups()))
+        if found := _YEAR_LAST.fullmatch(text):
+            day, month = (found[1], found[2]) if self._order() == "day-first" else (found[2], found[1])
+            return date(_year(found[3]), int(month), int(day))
+        if found := _DAY_THEN_NAME.fullmatch(text) or _NAME_THEN_DAY.fullmatch(text):
+            for number, name in enumerate(_MONTHS, start=1):
+                if name.startswith(found["month"]):
+                    return date(_year(found["year"]), number, int(found["day"]))
+        raise Refused("bad_time", "This is not a date and time. Write it as 2026-03-14 20:02.")
+
+    def _order(self) -> str:
+        if self._stated:
+            return self._stated
+        if len(self._proof) > 1:
+            day, month = self._proof["day-first"], self._proof["month-first"]
+            raise Refused("bad_time", f"The dates are day first on line {day}, but month first on line {month}.")
+        if not self._proof and self._in_doubt:
+            self.notes.add(
+                f"The dates could be day-first or month-first, and are read as {self._usual}. Set the date order if that is wrong."
+            )
+        return next(iter(self._proof), self._usual)
+
+
+def _tidy(text: str) -> str:
+    return _WEEKDAY.sub("", " ".join(text.lower().split()))
+
+
+def _year(digits: str) -> int:
+    return int(digits) if len(digits) == 4 else 2000 + int(digits) - (100 if int(digits) > 68 else 0)
+
+
+def _clock(found: re.Match[str]) -> time:
+    hour = int(found["hour"])
+    if found["half"]:
+        if not 1 <= hour <= 12:
+            raise ValueError(f"{hour} is not an hour of the 12-hour clock")
+        hour = hour % 12 + (12 if found["half"] == "p" else 0)
+    zone: tzinfo | None = None
+    if offset := found["offset"]:
+        zone = datetime.strptime(offset.replace(":", "").ljust(5, "0"), "%z").tzinfo
+    elif found["zone"]:
+        zone = timezone(timedelta(hours=_ZONES[found["zone"]]))
+    microseconds = int((found["part"] or ".")[1:7].ljust(6, "0"))
+    return time(hour, int(found["minute"] or 0), int(found["second"] or 0), microseconds, zone)

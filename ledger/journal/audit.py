@@ -1,0 +1,183 @@
+"""Checking the database: each book is replayed, and every row must be the one that its entry gives."""
+
+import hashlib
+from collections import defaultdict, deque
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from django.db import connection
+from msgspec.structs import astuple
+
+from casino import sql
+from casino.progress import Progress, no_progress
+from casino.refusals import Refused
+from games.catalogue import engine_for
+from games.engines.engine import Engine
+from games.models import PaytableVersion
+from ledger.journal import accounts, rows
+from ledger.journal.events import BetsReturned, HandsVoided, RoundSettled, Version, kind_of, read_line
+from ledger.journal.replay import BookFault, BookReplay, Position, Replay, Replayed
+from ledger.models import Book, LargePayout, OpenRound, Void
+
+CHUNK = 5000
+_ROW_NAMES = {rows.EntryRow: "columns", rows.PostingRow: "postings", rows.RoundRow: "round", rows.WagerRow: "wagers"}
+
+Heads = Mapping[str, tuple[int, str]]  # for each book, a length and the hash of that entry
+
+
+@dataclass
+class Audit:
+    books: int = 0
+    entries: int = 0
+    hands: int = 0
+    faults: list[BookFault] = field(default_factory=list)  # the first in each book
+
+
+def audit_books(earlier: Mapping[str, Heads], progress: Progress = no_progress) -> Audit:
+    """Check every book. Each must also still hold the entries that the `earlier` checkpoints name."""
+    with sql.snapshot():
+        books = sorted(Book.objects.select_related("table", "pool"), key=lambda book: book.kind != Book.Kind.POOL)
+        version_ids, engines = approved_versions()
+        audit, replay = Audit(books=len(books)), Replay(engines)
+        total = sum(book.length for book in books)
+        for book in books:
+            try:
+                for done in _check_book(book, BookReplay(replay, book.name, Position()), version_ids):
+                    audit.entries += done
+                    progress(audit.entries, max(total, audit.entries))
+            except BookFault as fault:
+                audit.faults.append(fault)
+        audit.faults += _lost_since(earlier, books, already={fault.book for fault in audit.faults})
+        try:
+            if not audit.faults:
+                replay.finish()
+        except BookFault as fault:
+            audit.faults.append(fault)
+    audit.hands = replay.hands
+    return audit
+
+
+def audit_one_book(book_id: int, start: Position, chunks: int | None = None) -> Position:
+    """Check a book by itself from `start`, to its end or for so many chunks, and say how far that got."""
+    with sql.snapshot():
+        book = Book.objects.select_related("table", "pool").get(pk=book_id)
+        version_ids, engines = approved_versions()
+        chain = BookReplay(Replay(engines, with_pools=False), book.name, start)
+        deque(islice(_check_book(book, chain, version_ids), chunks), maxlen=0)
+    return chain.position
+
+
+def _check_book(book: Book, chain: BookReplay, version_ids: Mapping[Version, int]) -> Iterator[int]:
+    yield from _check_rows(book, chain, version_ids)
+    chain.must_end_at(book.length, book.head, "the book's own record")
+    _check_balances(book, chain)
+
+
+def approved_versions() -> tuple[dict[Version, int], dict[Version, Engine]]:
+    """Each under the digest that its text has now, so that a changed one matches no entry."""
+    ids, engines = {}, {}
+    for version in PaytableVersion.objects.exclude(number=None):
+        try:
+            stamp = Version(
+                version.terms.name, version.number or 0, hashlib.sha256(version.source.encode()).hexdigest()
+            )
+        except Refused:
+            continue
+        ids[stamp], engines[stamp] = version.pk, engine_for(version.terms)
+    return ids, engines
+
+
+def _check_rows(book: Book, chain: BookReplay, version_ids: Mapping[Version, int]) -> Iterator[int]:
+    first, end = book.entry_ids(chain.length + 1)
+    while True:
+        entries = _select(rows.EntryRow, first, end, limit=CHUNK)
+        last = entries[-1][0] if len(entries) == CHUNK else end
+        stored = {kind: _by_entry(_select(kind, first, last)) for kind in list(_ROW_NAMES)[1:]}
+        stored[rows.EntryRow] = _by_entry(entries)
+        payouts = _by_entry(
+            LargePayout.objects.filter(round__gte=first, round__lte=last).values_list("round", "seat", "amount")
+        )
+        voids = _by_entry(Void.objects.filter(entry__pk__range=(first, last)).values_list("entry", "seat"))
+        for entry in entries:
+            replayed = chain.take(entry[-1].encode())
+            entry_id, event = book.entry_id(chain.length), replayed.line.event
+            for kind, derived in _derive_rows(book, entry_id, entry[-1], replayed, version_ids).items():
+                if sorted(stored[kind].pop(entry_id, ())) != sorted(map(astuple, derived)):
+                    cause = f"it was changed: the {_ROW_NAMES[kind]} stored for it and its text disagree"
+                    raise BookFault(book.name, chain.length, cause)
+            over = [r for r in replayed.results if isinstance(event, RoundSettled) and r.is_over(event.cap)]
+            if sorted(payouts.pop(entry_id, ())) != sorted((entry_id, r.seat, r.payout) for r in over):
+                raise BookFault(book.name, chain.length, "its payouts over the cap are not the ones on record")
+            if sorted(seat for _, seat in voids.pop(entry_id, ())) != sorted(getattr(event, "seats", ())):
+                raise BookFault(book.name, chain.length, "the hands that it voids are not the ones on record")
+        if orphans := [entry_id for left in stored.values() for entry_id in left]:
+            raise BookFault(book.name, min(orphans) - book.entry_id(0), "it is missing, though rows of it remain")
+        yield len(entries)
+        if last == end:
+            return
+        first = last + 1
+
+
+def _derive_rows(
+    book: Book, entry_id: int, text: str, replayed: Replayed, version_ids: Mapping[Version, int]
+) -> dict[type[rows.Row], list[Any]]:
+    line, digest, settled, results = replayed
+    event, wagers, rounds = line.event, [], []
+    if isinstance(event, RoundSettled):
+        wagers = rows.wager_rows(entry_id, event, results)
+    elif isinstance(event, HandsVoided) and settled:
+        round_id = book.entry_id(read_line(bytes(event.corrects)).number)
+        wagers = rows.reversed_rows(entry_id, rows.wager_rows(round_id, settled, results), event.seats)
+    if isinstance(event, RoundSettled | BetsReturned):
+        rounds = [rows.round_row(entry_id, book.table_id or 0, version_ids[event.paytable], event, wagers)]
+    facts = (line.number, kind_of(event), line.at, line.booked_on, len(line.postings), line.previous, digest, text)
+    return {
+        rows.EntryRow: [rows.EntryRow(entry_id, book.pk, *facts)],
+        rows.PostingRow: rows.posting_rows(entry_id, line.postings),
+        rows.RoundRow: rounds,
+        rows.WagerRow: wagers,
+    }
+
+
+def _check_balances(book: Book, chain: BookReplay) -> None:
+    kept = {}
+    if book.pool:
+        kept["jackpot meter"] = book.pool.meter, accounts.JACKPOT
+    elif book.table and book.kind == Book.Kind.TABLE:
+        kept["credit box"] = book.table.credit, accounts.CREDIT
+        if OpenRound.objects.filter(table=book.table).exists() != bool(chain.balances[accounts.STAKES]):
+            raise BookFault(book.name, book.length, "after it, the stakes on the table and the open round disagree")
+    for what, (stored, account) in kept.items():
+        if stored != -chain.balances[account]:
+            raise BookFault(book.name, book.length, f"after it, the {what} does not equal its entries")
+
+
+def _lost_since(earlier: Mapping[str, Heads], books: list[Book], already: set[str]) -> Iterator[BookFault]:
+    by_name = {book.name: book for book in books}
+    for witness, heads in earlier.items():
+        for name, (length, head) in heads.items():
+            if not length or name in already:
+                continue
+            found = _select(rows.EntryRow, *by_name[name].entry_ids(length, length)) if name in by_name else []
+            if not found or rows.EntryRow(*found[0]).digest != head:
+                already.add(name)
+                what = "it, or one before it, was rewritten" if found else "it is missing"
+                yield BookFault(name, length, f"{what} since {witness}")
+
+
+def _select(kind: type[rows.Row], first: int, last: int, limit: int | None = None) -> list[tuple[Any, ...]]:
+    columns = [f'"{column}"' for column in kind.__struct_fields__]
+    with connection.cursor() as cursor:
+        query = f"SELECT {', '.join(columns)} FROM {kind.into} WHERE {columns[0]} BETWEEN %s AND %s ORDER BY 1 LIMIT %s"
+        cursor.execute(query, [first, last, limit])
+        found: list[tuple[Any, ...]] = cursor.fetchall()
+    return found
+
+
+def _by_entry(found: Any) -> dict[int, list[tuple[Any, ...]]]:
+    grouped = defaultdict(list)
+    for row in found:
+        grouped[row[0]].append(row)
+    return grouped

@@ -1,0 +1,138 @@
+"""What an entry says. These shapes are the evidence pack's format: see docs/evidence.md before changing one."""
+
+import hashlib
+from datetime import date, datetime
+from typing import Literal, TypeAlias
+
+import msgspec
+from msgspec import Raw, Struct
+
+from casino.money import Pence
+from games.deals import Deal, Hand
+
+Postings: TypeAlias = dict[str, Pence]  # by account; a debit is positive
+Source: TypeAlias = Literal["live", "late", "imported"]
+Purpose: TypeAlias = Literal["credit_in", "cash_out", "float", "fill", "credit", "release"]
+Cause: TypeAlias = Literal["seed", "bets", "round", "void", "top_up", "adjustment", "transfer"]
+
+NO_ENTRY = "0" * 64  # what a book's first entry has for the one before
+
+
+class Version(Struct, frozen=True):
+    name: str
+    version: int
+    digest: str
+
+
+class PoolEntry(Struct, frozen=True):
+    """Where a pool's own book records its side of an entry, or where the book stood if there was nothing to record."""
+
+    pool: str
+    number: int
+
+
+class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="kind"):
+    pass
+
+
+class _OfARound(_Event, frozen=True, kw_only=True):
+    table: str
+    round: str
+    paytable: Version
+    till: str  # the account that takes stakes and pays winners
+    jackpot: PoolEntry | None = None
+
+
+class BetsClosed(_OfARound, frozen=True, kw_only=True, tag="bets"):
+    hands: tuple[Hand, ...]
+
+
+class BetsReturned(_OfARound, frozen=True, kw_only=True, tag="misdeal"):
+    played_at: datetime
+    played_on: date
+    dealer: str = ""
+    deal: Deal
+    decks: tuple[str, ...] = ()
+    reason: str
+
+
+class RoundSettled(_OfARound, frozen=True, kw_only=True, tag="round"):
+    source: Source
+    played_at: datetime
+    played_on: date
+    dealer: str = ""
+    deal: Deal
+    cap: Pence
+    step_by_step: bool = False
+    decks: tuple[str, ...] = ()
+    outside_limits: tuple[tuple[int, str], ...] = ()  # seat and cause
+
+
+class HandsVoided(_OfARound, frozen=True, kw_only=True, tag="void"):
+    corrects: Raw  # the whole entry that settled the round, byte for byte
+    seats: tuple[int, ...]
+    voided_before: tuple[int, ...] = ()
+    still_held: bool = False  # a payout refused, not one that the cage has paid
+    reason: str
+
+
+class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):
+    purpose: Purpose
+    amount: Pence  # negative when it reverses another
+    reference: str = ""
+    after_count: bool = False
+
+
+class DropCounted(_Event, frozen=True, kw_only=True, tag="count"):
+    drop: Pence
+    over: Pence  # negative when short
+
+
+class JackpotMoved(_Event, frozen=True, kw_only=True, tag="jackpot"):
+    cause: Cause
+    table: str = ""
+    round: str = ""
+    contributed: Pence = 0
+    awarded: Pence = 0
+    topped_up: Pence = 0
+    adjusted: Pence = 0
+    reason: str = ""
+
+    @property
+    def change(self) -> Pence:
+        return self.contributed - self.awarded + self.topped_up + self.adjusted
+
+
+Event: TypeAlias = BetsClosed | BetsReturned | RoundSettled | HandsVoided | Transfer | DropCounted | JackpotMoved
+
+
+class Line(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, kw_only=True):
+    """One entry, as it is stored, hashed and exported."""
+
+    book: str
+    number: int
+    previous: str
+    at: datetime
+    booked_on: date
+    by: str = ""
+    event: Event
+    postings: Postings
+
+
+write_line = msgspec.json.Encoder().encode
+read_line = msgspec.json.Decoder(Line).decode
+
+
+def digest_of(line: bytes) -> str:
+    return hashlib.sha256(line).hexdigest()
+
+
+def kind_of(event: Event) -> str:
+    return str(event.__struct_config__.tag)
+
+
+def round_in(line: str | bytes) -> RoundSettled:
+    event = read_line(line).event
+    if not isinstance(event, RoundSettled):
+        raise msgspec.ValidationError(f"A {kind_of(event)} entry stands where a settled round should")
+    return event

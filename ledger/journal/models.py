@@ -1,0 +1,86 @@
+"""The journal's tables. The triggers that guard them are in migrations/guards.sql."""
+
+from typing import Any
+
+from django.db import models
+
+from casino.fields import PenceField
+from ledger.journal.events import NO_ENTRY, Line, read_line
+
+# An entry's id is its book's id, then its number in ten digits. So ids are known before a batch is
+# written, and one index serves every "this book, from that entry on".
+BOOK_SPAN = 10**10
+
+
+def unchecked_link(to: Any, related_name: str = "+") -> models.ForeignKey:
+    """A foreign key that a trigger checks once a statement. Checked row by row, it would halve a bulk load."""
+    return models.ForeignKey(to, models.DO_NOTHING, related_name=related_name, db_constraint=False, db_index=False)
+
+
+class Book(models.Model):
+    """A chain of entries. Its row is the lock that orders them."""
+
+    class Kind(models.TextChoices):
+        TABLE = "table"
+        HISTORY = "history"
+        POOL = "pool"
+
+    name = models.CharField(max_length=120, unique=True)
+    kind = models.CharField(max_length=10, choices=Kind.choices)
+    table = models.ForeignKey("ledger.Table", models.PROTECT, null=True, related_name="books", db_index=False)
+    pool = models.OneToOneField("ledger.Pool", models.PROTECT, null=True, related_name="book")
+    length = models.BigIntegerField(default=0)
+    head = models.CharField(max_length=64, default=NO_ENTRY)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["table", "kind"], name="one_book_of_each_kind")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def entry_id(self, number: int) -> int:
+        return self.pk * BOOK_SPAN + number
+
+    def entry_ids(self, first: int = 1, last: int = BOOK_SPAN - 1) -> tuple[int, int]:
+        return self.entry_id(first), self.entry_id(last)
+
+
+class Entry(models.Model):
+    id = models.BigIntegerField(primary_key=True)
+    book = unchecked_link(Book)
+    number = models.BigIntegerField()
+    kind = models.CharField(max_length=10)
+    at = models.DateTimeField()
+    booked_on = models.DateField()
+    posting_count = models.SmallIntegerField()
+    previous = models.CharField(max_length=64)
+    digest = models.CharField(max_length=64)
+    line = models.TextField()
+
+    class Meta:
+        verbose_name_plural = "journal"
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(number__gte=1, id=models.F("book") * BOOK_SPAN + models.F("number")),
+                name="id_is_book_and_number",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.book} entry {self.number}"
+
+    @property
+    def parsed(self) -> Line:
+        return read_line(self.line)
+
+
+class Posting(models.Model):
+    pk = models.CompositePrimaryKey("entry_id", "position")
+    entry = unchecked_link(Entry, "postings")
+    position = models.SmallIntegerField()
+    account = models.CharField(max_length=40)
+    amount = PenceField(help_text="A debit is positive.")
+
+    def __str__(self) -> str:
+        return f"{self.account} {self.amount}"

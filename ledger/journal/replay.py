@@ -1,0 +1,259 @@
+"""Replaying books from their lines alone. `verify` uses it on the database and on an evidence pack alike."""
+
+from array import array
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+import msgspec
+
+from casino.money import Pence, spoken
+from casino.refusals import Refused, printable
+from games.deals import Hand, HandResult
+from games.engines.engine import Engine
+from games.shoe import Shoe, is_whole_deck
+from ledger.journal import accounts, bookkeeping, events
+from ledger.journal.events import NO_ENTRY, JackpotMoved, Line, PoolEntry, Postings, RoundSettled, Version
+
+_FROM_A_TABLE = ("bets", "round", "void")
+_TILLS = {accounts.CHIPS, accounts.CREDIT, accounts.OVER_SHORT, accounts.PLAYERS}
+
+
+class BookFault(Exception):
+    def __init__(self, book: str, number: int, cause: str) -> None:
+        super().__init__(printable(f"{book}, entry {number}: {cause}."))
+        self.book, self.number, self.cause = book, number, cause
+
+
+class Position(msgspec.Struct, frozen=True):
+    """Where a book stands after an entry."""
+
+    length: int = 0
+    head: str = NO_ENTRY
+    balances: Postings = {}
+
+
+class Replayed(NamedTuple):
+    line: Line
+    digest: str
+    settled: RoundSettled | None  # the round that the entry settles or voids
+    results: Sequence[HandResult]
+
+
+@dataclass
+class PoolTrace:
+    """What tables' entries are checked against: a few bytes for each entry of the pool's book."""
+
+    start: int
+    meters: "array[int]"
+    moves: "array[int]" = field(default_factory=lambda: array("q"))
+    unclaimed: bytearray = field(default_factory=bytearray)
+
+
+class Replay:
+    """Pools' books are to be replayed before tables' books."""
+
+    def __init__(
+        self,
+        engines: Mapping[Version, Engine],
+        whole_days: tuple[date, date] = (date.min, date.max),
+        *,
+        with_pools: bool = True,
+    ) -> None:
+        self.with_pools = with_pools  # off when one book is checked by itself
+        self.engines = engines
+        self.whole_days = whole_days  # the booking days of which every entry will be seen
+        self.pools: dict[str, PoolTrace] = {}
+        self.hands = 0
+
+    def finish(self) -> None:
+        for code, pool in self.pools.items():
+            if (index := pool.unclaimed.find(1)) >= 0:
+                raise BookFault(f"pool/{code}", pool.start + index + 1, "no table's entry accounts for it")
+
+
+class BookReplay:
+    def __init__(self, replay: Replay, name: str, opening: Position) -> None:
+        self.replay, self.name, self.opening = replay, name, opening
+        self.length, self.head = opening.length, opening.head
+        self.balances = Counter(opening.balances)
+        self.kind, _, self.code = name.partition("/")
+        self._digests = array("Q")
+        self._bets: events.BetsClosed | None = None
+        self._voided: dict[str, set[int]] = {}
+        if self.kind == "pool":
+            replay.pools[self.code] = PoolTrace(self.length, array("q", [-self.balances[accounts.JACKPOT]]))
+
+    @property
+    def position(self) -> Position:
+        return Position(
+            self.length, self.head, {account: amount for account, amount in self.balances.items() if amount}
+        )
+
+    def take(self, raw: bytes) -> Replayed:
+        try:
+            line = events.read_line(raw)
+            self._check_link(line)
+            postings, settled, results = self._derive(line)
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            raise self._fault(f"it cannot be read ({error})") from None
+        except Refused as refusal:
+            raise self._fault(f"it breaks the rules of the game: {refusal.message.rstrip('.')}") from None
+        if sum(line.postings.values()):
+            raise self._fault("its postings do not balance")
+        if line.postings != postings:
+            raise self._fault(f"it posts {_told(line.postings)}, where its facts give {_told(postings)}")
+        for account, amount in postings.items():
+            self.balances[account] += amount
+        if accounts.CREDIT in postings and self.balances[accounts.CREDIT] > 0:
+            raise self._fault("it leaves the credit box below zero")
+        self.length, self.head = line.number, events.digest_of(raw)
+        self._digests.append(_short(self.head))
+        return Replayed(line, self.head, settled, results)
+
+    def must_end_at(self, length: int, head: str, witness: str) -> None:
+        if self.length < length:
+            raise self._fault(f"it is missing: the book stops at {self.length}, and {witness} has it {length} long")
+        if self.length > length:
+            raise BookFault(self.name, length + 1, f"it was added: {witness} has the book {length} long")
+        if self.head != head:
+            raise BookFault(
+                self.name, length, f"it, or one before it, was changed: its hash is not the one in {witness}"
+            )
+
+    def _fault(self, cause: str) -> BookFault:
+        return BookFault(self.name, self.length + 1, cause)
+
+    def _check_link(self, line: Line) -> None:
+        if line.book != self.name:
+            raise self._fault(
+                f"entry {line.number} of {line.book} stands in its place, so one was dropped, added or moved"
+            )
+        if line.number != self.length + 1:
+            raise self._fault(f"entry {line.number} stands in its place, so entries were dropped, added or reordered")
+        if line.previous != self.head:
+            cause = f"it was changed, or the link to it was: its hash is not the one that entry {line.number} holds"
+            raise BookFault(self.name, self.length, cause) if self._digests else self._fault("its link back is wrong")
+
+    def _derive(self, line: Line) -> tuple[Postings, RoundSettled | None, Sequence[HandResult]]:
+        event = line.event
+        if isinstance(event, JackpotMoved) != (self.kind == "pool"):
+            raise self._fault("it is in the wrong kind of book")
+        match event:
+            case JackpotMoved():
+                self._trace(event, line.booked_on)
+                return bookkeeping.for_jackpot(event), None, ()
+            case events.Transfer():
+                return bookkeeping.for_transfer(event), None, ()
+            case events.DropCounted():
+                return bookkeeping.for_count(event), None, ()
+        engine = self.replay.engines.get(event.paytable)
+        if engine is None:
+            raise self._fault(
+                f"its paytable, {event.paytable.name} v{event.paytable.version}, is missing or was changed"
+            )
+        if event.table != self.code or event.till not in ({accounts.HISTORY} if self.kind == "history" else _TILLS):
+            raise self._fault("it is in the wrong book")
+        match event:
+            case RoundSettled():
+                return self._round(event, engine)
+            case events.HandsVoided():
+                return self._void(event, engine)
+            case events.BetsClosed():
+                if self.balances[accounts.STAKES]:
+                    raise self._fault("it opens a round while another is open")
+                self._bets = event
+                self._claim(event.jackpot, bookkeeping.pool_on_bets(event.table, event.round, engine, event.hands))
+                return bookkeeping.for_bets(event, engine), None, ()
+            case events.BetsReturned():
+                self._close_bets(event, engine)
+                self._claim(
+                    event.jackpot, bookkeeping.pool_on_misdeal(event.table, event.round, engine, event.deal.hands)
+                )
+                return bookkeeping.for_misdeal(event, engine), None, ()
+
+    def _round(self, event: RoundSettled, engine: Engine) -> tuple[Postings, RoundSettled, Sequence[HandResult]]:
+        deal, results = event.deal, engine.settle(event.deal)
+        self.replay.hands += len(results)
+        if (event.source == "imported") != (self.kind == "history"):
+            raise self._fault("it is in the wrong book")
+        if event.step_by_step:
+            self._close_bets(event, engine)
+        if event.decks:
+            shoe = Shoe.of(event.decks)
+            dealt = all(map(is_whole_deck, shoe.decks)) and engine.turn_cards(deal, shoe) == deal
+            if not dealt or len(shoe.decks) != len(event.decks):
+                raise self._fault("its cards are not the ones in its deck")
+        if engine.has_jackpot and self.kind == "table" and any(hand.side_stake for hand in deal.hands):
+            move = bookkeeping.pool_on_round(
+                event.table, event.round, engine, deal, results, step_by_step=event.step_by_step
+            )
+            self._claim(event.jackpot, move, meter=(deal.meter or 0) - move.awarded + move.topped_up)
+        return bookkeeping.for_round(event, engine, results), event, results
+
+    def _void(self, event: events.HandsVoided, engine: Engine) -> tuple[Postings, RoundSettled, Sequence[HandResult]]:
+        original = bytes(event.corrects)
+        settled, index = events.round_in(original), events.read_line(original).number - self.opening.length - 1
+        is_ours = index < 0 or (
+            index < len(self._digests) and self._digests[index] == _short(events.digest_of(original))
+        )
+        if not is_ours or (settled.table, settled.round, settled.paytable) != (
+            event.table,
+            event.round,
+            event.paytable,
+        ):
+            raise self._fault("the round that it voids is not the one in the book")
+        voided = self._voided.setdefault(event.round, set(event.voided_before if index < 0 else ()))
+        standing = {hand.seat for hand in settled.deal.hands} - voided
+        if not standing.issuperset(event.seats) or voided != set(event.voided_before):
+            raise self._fault("it voids a hand that was never played, or was already void")
+        voided.update(event.seats)
+        results = engine.settle(settled.deal)
+        if settled.jackpot:
+            self._claim(
+                event.jackpot, bookkeeping.pool_on_void(settled, engine, results, event.seats, event.voided_before)
+            )
+        return bookkeeping.for_void(event, settled, results), settled, results
+
+    def _close_bets(self, event: RoundSettled | events.BetsReturned, engine: Engine) -> None:
+        bets, self._bets = self._bets, None
+        laid = tuple(Hand(hand.seat, hand.stake, hand.side_stake, player=hand.player) for hand in event.deal.hands)
+        agrees = bets is None or (bets.round, bets.paytable, bets.hands) == (event.round, event.paytable, laid)
+        if not agrees or sum(map(engine.laid, laid)) != -self.balances[accounts.STAKES]:
+            raise self._fault("its stakes are not the ones taken when betting closed")
+
+    def _trace(self, move: JackpotMoved, booked_on: date) -> None:
+        pool, (first, last) = self.replay.pools[self.code], self.replay.whole_days
+        pool.meters.append(pool.meters[-1] + move.change)
+        pool.moves.append(hash(move))
+        pool.unclaimed.append(move.cause in _FROM_A_TABLE and first <= booked_on <= last)
+
+    def _claim(self, entry: PoolEntry | None, move: JackpotMoved, meter: Pence | None = None) -> None:
+        """Check a table's entry against the pool's side of it."""
+        moves = bookkeeping.moves_pool(move)
+        if entry is None:
+            if moves or meter is not None:
+                raise self._fault("it has a progressive bet but names no pool")
+            return
+        if not self.replay.with_pools:
+            return
+        pool = self.replay.pools.get(entry.pool)
+        index = entry.number - pool.start if pool else -1
+        if pool is None or not (0 < index < len(pool.meters) or (index == 0 and not moves)):
+            if pool is None or self.replay.whole_days == (date.min, date.max):
+                raise self._fault(f"entry {entry.number} of pool/{entry.pool}, which it names, is not there")
+            return  # booked just outside the period
+        if (moves and pool.moves[index - 1] != hash(move)) or meter not in (None, pool.meters[index]):
+            raise self._fault(f"its jackpot disagrees with entry {entry.number} of pool/{entry.pool}")
+        if moves:
+            pool.unclaimed[index - 1], pool.moves[index - 1] = 0, 0  # so that no second entry can claim it
+
+
+def _short(digest: str) -> int:
+    return int(digest[:16], 16)
+
+
+def _told(postings: Postings) -> str:
+    return ", ".join(f"{account} {spoken(amount)}" for account, amount in postings.items()) or "nothing"

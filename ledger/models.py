@@ -1,0 +1,27 @@
+from ledger.chips.models import DropCount, Session, Slip
+from ledger.handlogs.models import Upload
+from ledger.jackpots.models import Pool
+from ledger.journal.models import Book, Entry, Posting
+from ledger.rounds.models import LargePayout, OpenRound, Round, Void, Wager
+from ledger.tables.models import Limit, Receipt, Table, Terminal, Traffic
+
+__all__ = [
+    "Book",
+    "DropCount",
+    "Entry",
+    "LargePayout",
+    "Limit",
+    "OpenRound",
+    "Pool",
+    "Posting",
+    "Receipt",
+    "Round",
+    "Session",
+    "Slip",
+    "Table",
+    "Terminal",
+    "Traffic",
+    "Upload",
+    "Void",
+    "Wager",
+]

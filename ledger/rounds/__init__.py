@@ -1,0 +1,1 @@
+"""Rounds: played, booked, recalled and voided."""

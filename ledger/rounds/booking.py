@@ -1,0 +1,100 @@
+"""Putting a round into the journal: its stakes when betting closes, and its result when it ends."""
+
+from collections.abc import Sequence
+from datetime import UTC
+from functools import partial
+
+from msgspec.structs import replace
+
+from casino.refusals import Conflict
+from games.deals import HandResult
+from ledger.chips.slips import write_payout_slip
+from ledger.journal import accounts, bookkeeping
+from ledger.journal.batch import Batch
+from ledger.journal.events import BetsClosed, RoundSettled
+from ledger.journal.rows import round_row, wager_rows
+from ledger.rounds.payouts import hold_payout
+from ledger.rounds.recall import Recall, recall_event
+from ledger.tables.state import LockedTable, Play
+
+
+def book_bets(table: LockedTable, play: Play) -> None:
+    code, engine, hands = table.state.code, play.version.engine, play.deal.hands
+    jackpot = None
+    if play.pool:
+        jackpot = table.pool(play.pool).move(bookkeeping.pool_on_bets(code, play.reference, engine, hands), table.batch)
+    event = BetsClosed(
+        table=code,
+        round=play.reference,
+        paytable=play.version.stamp,
+        till=table.state.till,
+        jackpot=jackpot,
+        hands=hands,
+    )
+    table.record(event, bookkeeping.for_bets(event, engine))
+
+
+def book_round(
+    table: LockedTable,
+    play: Play,
+    *,
+    step_by_step: bool = False,
+    late: bool = False,
+    outside_limits: tuple[tuple[int, str], ...] = (),
+) -> Recall:
+    state, engine, deal = table.state, play.version.engine, play.deal
+    pool = table.pool(play.pool) if play.pool else None
+    if pool:
+        deal = replace(deal, meter=pool.meter + (0 if step_by_step else bookkeeping.contributed(engine, deal.hands)))
+    results = engine.settle(deal)
+    jackpot = None
+    if pool:
+        move = bookkeeping.pool_on_round(state.code, play.reference, engine, deal, results, step_by_step=step_by_step)
+        jackpot = pool.move(move, table.batch)
+    # The chips of a round from an earlier session have gone to its count, which finds them over or short.
+    in_this_session = not late or state.has_stayed_open_since(play.began_at)
+    event = RoundSettled(
+        table=state.code,
+        round=play.reference,
+        paytable=play.version.stamp,
+        till=state.till if in_this_session else accounts.OVER_SHORT,
+        jackpot=jackpot,
+        source="late" if late else "live",
+        played_at=play.began_at.astimezone(UTC),
+        played_on=state.calendar.day_of(play.began_at),
+        dealer=play.dealer,
+        deal=deal,
+        cap=state.cap,
+        step_by_step=step_by_step,
+        decks=play.decks,
+        outside_limits=outside_limits,
+    )
+    round_id = table.record(event, bookkeeping.for_round(event, engine, results))
+    add_rows(table.batch, round_id, state.id, play.version.id, event, results)
+
+    held = set()
+    for hand, result in zip(deal.hands, results, strict=True):
+        if bookkeeping.is_held(event, result):
+            held.add(hand.seat)
+            dealers = (play.dealer, state.dealer)
+            table.once_written.append(partial(hold_payout, round_id, event, hand, result, dealers, table.batch.now))
+        elif result.jackpot:
+            table.once_written.append(partial(write_payout_slip, state.id, result.jackpot, won_at=play.began_at))
+    return recall_event(event, engine, results, frozenset(held))
+
+
+def add_rows(
+    batch: Batch, entry_id: int, table_id: int, version_id: int, event: RoundSettled, results: Sequence[HandResult]
+) -> None:
+    wagers = wager_rows(entry_id, event, results)
+    batch.add_round(round_row(entry_id, table_id, version_id, event, wagers))
+    batch.add_wagers(wagers)
+
+
+def pool_for(table: LockedTable, wants_one: bool) -> str | None:
+    """The pool that a new round plays for, if it has a progressive bet."""
+    if not wants_one or not table.state.version.engine.has_jackpot:
+        return None
+    if table.state.pool is None:
+        raise Conflict("no_jackpot", f"{table.state.code} has no jackpot pool, so it takes no progressive bet.")
+    return table.state.pool

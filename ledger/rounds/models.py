@@ -1,0 +1,108 @@
+from django.db import models
+
+from casino.fields import PenceField
+from ledger.journal.models import Entry, unchecked_link
+
+
+class Round(models.Model):
+    """A round that has ended. Its entry holds the facts; this row is for finding it."""
+
+    class Source(models.TextChoices):
+        LIVE = "live"
+        LATE = "late"
+        IMPORTED = "imported"
+        MISDEAL = "misdeal"
+
+    entry = models.OneToOneField(Entry, models.DO_NOTHING, primary_key=True, db_constraint=False)
+    table = unchecked_link("ledger.Table", "rounds")
+    version = unchecked_link("games.PaytableVersion")
+    reference = models.CharField("round", max_length=100)
+    source = models.CharField(max_length=10, choices=Source.choices)
+    played_at = models.DateTimeField()
+    played_on = models.DateField("gaming day")
+    dealer = models.CharField(max_length=150, blank=True)
+    house_cards = models.CharField(max_length=20, blank=True)
+    win = PenceField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["reference", "table"], name="one_round_to_a_reference")]
+        indexes = [
+            models.Index(fields=["played_on", "played_at"]),
+            models.Index(fields=["source"], condition=models.Q(source__in=("late", "misdeal")), name="unusual_rounds"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Round {self.reference} at {self.table}"
+
+
+class Wager(models.Model):
+    """A settled wager. A void adds the same row again with its amounts negated."""
+
+    pk = models.CompositePrimaryKey("entry_id", "seat", "wager")
+    entry = unchecked_link(Entry)
+    seat = models.SmallIntegerField()
+    wager = models.CharField(max_length=20)
+    round = unchecked_link(Round)
+    stake = PenceField()
+    net = PenceField(help_text="What was due to the player.")
+    overpaid = PenceField()
+    cards = models.CharField(max_length=20, blank=True)
+    player = models.CharField(max_length=100, blank=True)
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat} {self.wager}"
+
+
+class OpenRound(models.Model):
+    """The round in play at a table. `decks` holds its face-down cards, and nothing may show it."""
+
+    table = models.OneToOneField("ledger.Table", models.PROTECT, primary_key=True, related_name="open_round")
+    reference = models.CharField(max_length=100, unique=True)
+    version = unchecked_link("games.PaytableVersion")
+    began_at = models.DateTimeField()
+    touched_at = models.DateTimeField()
+    dealer = models.CharField(max_length=150, blank=True)
+    pool = models.ForeignKey("ledger.Pool", models.DO_NOTHING, null=True, related_name="+", db_constraint=False)
+    deal = models.JSONField()
+    decks = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Round {self.reference} at {self.table}"
+
+
+class Void(models.Model):
+    """Which entry reversed a hand. The constraint is what stops it being reversed twice."""
+
+    round = models.ForeignKey(Round, models.PROTECT, related_name="voids", db_index=False)
+    seat = models.SmallIntegerField()
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="+", db_index=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["round", "seat"], name="a_hand_is_voided_once")]
+
+    def __str__(self) -> str:
+        return f"Void of seat {self.seat}"
+
+
+class LargePayout(models.Model):
+    """A hand over the cap. One with no approval is imported history, and was never held."""
+
+    round = models.ForeignKey(Round, models.PROTECT, related_name="large_payouts", db_index=False)
+    seat = models.SmallIntegerField()
+    player = models.CharField(max_length=100, blank=True)
+    amount = PenceField()
+    clipped = PenceField()
+    cap = PenceField()
+    approval = models.OneToOneField("casino.Approval", models.PROTECT, null=True, related_name="payout")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["round", "seat"], name="one_payout_to_a_hand")]
+
+    def __str__(self) -> str:
+        return f"Payout to seat {self.seat}"
+
+    @property
+    def state(self) -> str:
+        if self.approval is None:
+            return "imported"
+        return {"waiting": "held", "approved": "released"}.get(self.approval.state, "refused")

@@ -1,0 +1,136 @@
+"""Playing rounds at a table: whole, late, or step by step."""
+
+import secrets
+import uuid
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+
+from casino.money import spoken
+from casino.refusals import Conflict, Refused, quoted
+from games.deals import Action, Deal, Hand
+from games.shoe import Shoe
+from ledger.rounds.booking import book_bets, book_round, pool_for
+from ledger.rounds.recall import Recall, recall_play
+from ledger.tables.limits import breaches, noted_breaches
+from ledger.tables.state import LockedTable, Play, TableState, lock_table
+
+LATEST_ENTRY = timedelta(days=31)
+
+
+def settle_whole_round(table_id: int, deal: Deal, *, now: datetime) -> Recall:
+    with lock_table(table_id, now=now) as table:
+        _require_hand_dealt(table.state)
+        return play_whole_round(table, deal, now=now)
+
+
+def play_whole_round(table: LockedTable, deal: Deal, *, now: datetime, decks: tuple[str, ...] = ()) -> Recall:
+    hands = _take_bets(table, deal.hands)
+    return book_round(table, replace(_begin(table, replace(deal, hands=hands), now), decks=decks))
+
+
+def enter_late_round(table_id: int, deal: Deal, played_at: datetime, *, now: datetime) -> Recall:
+    """A round dealt during an outage. It did happen, so one that broke the limits is flagged and not refused."""
+    if not now - LATEST_ENTRY <= played_at <= now:
+        cause = f"A late round was played in the last {LATEST_ENTRY.days} days. Import older ones from a hand log."
+        raise Refused("bad_time", cause, field="played_at")
+    with lock_table(table_id, now=now, at=played_at) as table:
+        state = table.state
+        _require_hand_dealt(state)
+        state.require_open()
+        outside_limits = noted_breaches(state.version.engine, deal.hands, state.limits)
+        return book_round(table, _begin(table, deal, played_at), late=True, outside_limits=outside_limits)
+
+
+def open_round(table_id: int, hands: Sequence[Hand], *, now: datetime) -> Recall:
+    """No more bets."""
+    with lock_table(table_id, now=now) as table:
+        collect_any_offer(table)
+        play = _begin(table, Deal(_take_bets(table, hands)), now)
+        book_bets(table, play)
+        return _carry_on(table, play)
+
+
+def act(table_id: int, reference: str, action: Action, *, now: datetime) -> Recall | None:
+    """Take one action. There is no answer when that round is not the one open at the table."""
+    with lock_table(table_id, now=now) as table:
+        play = table.state.play
+        if play is None or play.reference != reference:
+            return None
+        if action.name == "show":
+            _require_hand_dealt(table.state)
+        return _take_action(table, replace(play, touched_at=now), action)
+
+
+def settle_if_abandoned(table_id: int, *, idle_since: datetime, now: datetime) -> Recall | None:
+    """Finish a server-dealt round by the default choices, if nobody has touched it since that time."""
+    recall = None
+    with lock_table(table_id, now=now) as table:
+        while (play := table.state.play) and play.touched_at <= idle_since and table.state.server_deals:
+            recall = _take_action(table, play, next(play.version.engine.default_actions(play.deal)))
+    return recall
+
+
+def collect_any_offer(table: LockedTable) -> None:
+    """A new bet, or a cash-out, collects what a machine has on offer."""
+    if play := table.state.play:
+        first = play.deal.hands[0]
+        if "collect" in play.version.engine.choices(play.deal, first):
+            _take_action(table, play, Action("collect", first.seat))
+
+
+def _take_bets(table: LockedTable, hands: Sequence[Hand]) -> tuple[Hand, ...]:
+    state, engine = table.state, table.state.version.engine
+    state.require_open()
+    state.require_no_round()
+    engine.check_bets(Deal(tuple(hands)))
+    for breach in breaches(engine, hands, state.limits):
+        raise breach
+    if engine.is_machine and hands[0].stake > state.credit:
+        raise Conflict(
+            "not_enough_credit", f"The bet is {spoken(hands[0].stake)} and the credit {spoken(state.credit)}."
+        )
+    return tuple(_seated(state, hand) for hand in hands)
+
+
+def _seated(state: TableState, hand: Hand) -> Hand:
+    """A stake on an empty seat seats its player, named or not."""
+    sitting = state.seats.get(hand.seat)
+    if sitting and hand.player not in ("", sitting):
+        raise Conflict("seat_taken", f"Seat {hand.seat} is taken by {quoted(sitting)}.", field="player", seat=hand.seat)
+    state.seats[hand.seat] = player = sitting or hand.player
+    return hand if player == hand.player else replace(hand, player=player)
+
+
+def _begin(table: LockedTable, deal: Deal, now: datetime) -> Play:
+    pool = pool_for(table, any(hand.side_stake for hand in deal.hands))
+    return Play(_new_reference(now), table.state.version, now, now, table.state.dealer, pool, deal)
+
+
+def _take_action(table: LockedTable, play: Play, action: Action) -> Recall:
+    return _carry_on(table, replace(play, deal=play.version.engine.act(play.deal, action)))
+
+
+def _carry_on(table: LockedTable, play: Play) -> Recall:
+    engine = play.version.engine
+    if table.state.server_deals:
+        shoe = Shoe.of(play.decks)
+        deal = engine.turn_cards(play.deal, shoe)
+        play = replace(play, deal=deal, decks=shoe.written)
+    if engine.is_finished(play.deal):
+        table.state.play = None
+        return book_round(table, play, step_by_step=True)
+    table.state.play = play
+    return recall_play(table.state, play)
+
+
+def _require_hand_dealt(state: TableState) -> None:
+    if state.server_deals:
+        raise Refused("server_deals", f"The server deals the cards at {state.code}, so a terminal sends none.")
+
+
+def _new_reference(now: datetime) -> str:
+    """A version 7 UUID: it begins with the time, so new rounds land together in the index."""
+    bits = int(now.timestamp() * 1000) << 80 | 7 << 76 | secrets.randbits(12) << 64 | 2 << 62 | secrets.randbits(62)
+    return str(uuid.UUID(int=bits))

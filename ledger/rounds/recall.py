@@ -1,0 +1,85 @@
+"""Any round, as it stands: its cards, its choices, and what was paid and why."""
+
+from datetime import datetime
+from itertools import zip_longest
+from typing import Literal
+
+from msgspec import Struct
+
+from casino.money import Pence
+from games.catalogue import engine_for
+from games.deals import Deal, Hand, HandResult
+from games.engines.engine import Engine
+from ledger.journal.events import BetsReturned, RoundSettled, Version
+from ledger.models import Round
+from ledger.tables.state import Play, TableState
+
+
+class Recall(Struct, frozen=True, kw_only=True):
+    """It holds no face-down card, so any part of it may be shown."""
+
+    reference: str
+    table: str
+    state: Literal["open", "settled", "void"]
+    paytable: Version
+    engine: Engine
+    played_at: datetime
+    dealer: str
+    deal: Deal
+    cap: Pence = 0
+    late: bool = False
+    results: list[HandResult] = []
+    held: frozenset[int] = frozenset()
+    voided: frozenset[int] = frozenset()
+
+    @property
+    def hands(self) -> list[tuple[Hand, HandResult | None]]:
+        """Each with its result, once there is one."""
+        return list(zip_longest(self.deal.hands, self.results))
+
+
+def recall_play(table: TableState, play: Play) -> Recall:
+    return Recall(
+        reference=play.reference,
+        table=table.code,
+        state="open",
+        paytable=play.version.stamp,
+        engine=play.version.engine,
+        played_at=play.began_at,
+        dealer=play.dealer,
+        deal=play.deal,
+    )
+
+
+def recall_event(
+    event: RoundSettled | BetsReturned,
+    engine: Engine,
+    results: list[HandResult],
+    held: frozenset[int],
+    voided: frozenset[int] = frozenset(),
+) -> Recall:
+    return Recall(
+        reference=event.round,
+        table=event.table,
+        state="void" if len(voided) == len(event.deal.hands) else "settled",
+        paytable=event.paytable,
+        engine=engine,
+        played_at=event.played_at,
+        dealer=event.dealer,
+        deal=event.deal,
+        cap=event.cap if isinstance(event, RoundSettled) else 0,
+        late=isinstance(event, RoundSettled) and event.source == "late",
+        results=results,
+        held=held,
+        voided=voided,
+    )
+
+
+def recall_round(round: Round) -> Recall:
+    event, engine = round.entry.parsed.event, engine_for(round.version.terms)
+    if isinstance(event, BetsReturned):
+        return recall_event(event, engine, [], frozenset(), frozenset(hand.seat for hand in event.deal.hands))
+    assert isinstance(event, RoundSettled)
+    held = round.large_payouts.filter(approval__state="waiting").values_list("seat", flat=True)
+    voided = round.voids.values_list("seat", flat=True)
+    return recall_event(event, engine, engine.settle(event.deal), frozenset(held), frozenset(voided))

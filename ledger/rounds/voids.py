@@ -1,0 +1,164 @@
+"""Voids. They reverse, and never erase."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from django.db import transaction
+from msgspec import Raw
+from msgspec.structs import replace
+
+from casino.approvals import procedures as approvals
+from casino.models import Approval, Staff
+from casino.refusals import Conflict, Forbidden
+from casino.staff import trail
+from casino.staff.roles import Duty
+from casino.staff.sign_ins import require_authenticator
+from games.catalogue import engine_for
+from games.engines.engine import Engine
+from ledger.journal import accounts, bookkeeping
+from ledger.journal.events import BetsReturned, HandsVoided, JackpotMoved, PoolEntry, round_in
+from ledger.journal.rows import reversed_rows, round_row, wager_rows
+from ledger.models import Pool, Round, Table, Void
+from ledger.tables.access import require_may_ask
+from ledger.tables.state import LockedTable, lock_table, read_table
+
+
+class RoundVoid(approvals.Proposal, frozen=True):
+    kind = "void"
+    signers = (Duty.RUN_TABLES,)
+
+    round: int
+    reason: str
+
+    @property
+    def subject(self) -> str:
+        return f"void {self.round}"
+
+    def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
+        round = Round.objects.get(pk=self.round)
+        void_hands(round, None, self.reason, by=by, now=now)
+
+
+class Misdeal(approvals.Proposal, frozen=True):
+    """A dealer's request. A pit boss who sees the misdeal calls `void_open_round` without one."""
+
+    kind = "misdeal"
+    signers = (Duty.RUN_TABLES,)
+
+    table: int
+    round: str
+    reason: str
+
+    @property
+    def subject(self) -> str:
+        return f"misdeal {self.round}"
+
+    def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
+        void_open_round(self.table, self.round, self.reason, by=by, now=now)
+
+
+@transaction.atomic
+def ask_to_void(round: Round, reason: str, *, by: Staff, now: datetime) -> Approval:
+    require_may_ask(by, round.table)
+    _standing_seats(round)
+    void = RoundVoid(round.pk, approvals.required(reason))
+    return approvals.ask(void, f"Void round {round.reference} at {round.table}", by=by, now=now, barred=[round.dealer])
+
+
+@transaction.atomic
+def call_misdeal(table: Table, reference: str, reason: str, *, by: Staff, now: datetime) -> Approval | None:
+    """Void the open round at once if this person may, and otherwise ask a pit boss."""
+    require_may_ask(by, table)
+    play = read_table(table.pk, now).play
+    if play and play.reference == reference and (by.username == play.dealer or not by.may(Duty.RUN_TABLES)):
+        misdeal = Misdeal(table.pk, reference, approvals.required(reason))
+        return approvals.ask(misdeal, f"Misdeal at {table}", by=by, now=now, barred=[play.dealer])
+    void_open_round(table.pk, reference, reason, by=by, now=now)
+    return None
+
+
+@transaction.atomic
+def void_open_round(table_id: int, reference: str, reason: str, *, by: Staff, now: datetime) -> None:
+    """Return every stake of the round in play."""
+    by.require(Duty.RUN_TABLES)
+    require_authenticator(by)
+    reason = approvals.required(reason)
+    approvals.lapse(Misdeal(table_id, reference, reason).subject, "The round was voided.", by=by, now=now)
+    with lock_table(table_id, now=now, by=by) as table:
+        state, play = table.state, table.state.play
+        if play is None or play.reference != reference:
+            raise Conflict("round_over", "That round is no longer open. To reverse it, ask for a void from its page.")
+        if by.username == play.dealer:
+            raise Forbidden("second_person", "You dealt this round, so another pit boss must void it.")
+        engine = play.version.engine
+        move = bookkeeping.pool_on_misdeal(state.code, reference, engine, play.deal.hands)
+        event = BetsReturned(
+            table=state.code,
+            round=reference,
+            paytable=play.version.stamp,
+            till=state.till,
+            jackpot=_reverse_in_pool(table, play.pool, move, engine) if play.pool else None,
+            played_at=play.began_at.astimezone(UTC),
+            played_on=state.calendar.day_of(play.began_at),
+            dealer=play.dealer,
+            deal=play.deal,
+            decks=play.decks,
+            reason=reason,
+        )
+        entry_id = table.record(event, bookkeeping.for_misdeal(event, engine))
+        table.batch.add_round(round_row(entry_id, state.id, play.version.id, event, []))
+        state.play = None
+    trail.record("Misdeal", f"Round {reference} at {state.code}", by=by, now=now, after={"reason": reason})
+
+
+def void_hands(
+    round: Round, seats: Sequence[int] | None, reason: str, *, still_held: bool = False, by: Staff, now: datetime
+) -> None:
+    """Reverse these hands of a settled round, or all that still stand. Only an approval leads here."""
+    settled, engine = round_in(round.entry.line), engine_for(round.version.terms)
+    results, imported = engine.settle(settled.deal), settled.source == "imported"
+    with lock_table(round.table_id, now=now, by=by, book="history" if imported else "table") as table:
+        seats = tuple(seats or _standing_seats(round))
+        before = tuple(round.voids.order_by("seat").values_list("seat", flat=True))
+        move = bookkeeping.pool_on_void(settled, engine, results, seats, before)
+        event = HandsVoided(
+            table=settled.table,
+            round=settled.round,
+            paytable=settled.paytable,
+            till=settled.till,
+            jackpot=_reverse_in_pool(table, settled.jackpot.pool, move, engine) if settled.jackpot else None,
+            corrects=Raw(round.entry.line.encode()),
+            seats=seats,
+            voided_before=before,
+            still_held=still_held,
+            reason=reason,
+        )
+        # Chips can be handed back only while the same float is on the table, and credit only while it is there.
+        takes_back = bookkeeping.for_void(event, settled, results).get(accounts.CREDIT, 0)
+        if not imported and (not table.state.has_stayed_open_since(round.played_at) or takes_back > table.state.credit):
+            event = replace(event, till=accounts.PLAYERS)
+        entry_id = table.record(event, bookkeeping.for_void(event, settled, results))
+        table.batch.add_wagers(reversed_rows(entry_id, wager_rows(round.pk, settled, results), seats))
+    Void.objects.bulk_create(Void(round=round, seat=seat, entry_id=entry_id) for seat in seats)
+    trail.record("Void", round, by=by, now=now, after={"seats": seats, "reason": reason})
+
+
+def _standing_seats(round: Round) -> list[int]:
+    if round.source == Round.Source.MISDEAL:
+        raise Conflict("already_void", "That round was a misdeal, and its stakes have gone back.")
+    if round.large_payouts.filter(approval__state=Approval.State.WAITING).exists():
+        raise Conflict("payout_held", "That round has a payout on hold. Release or refuse it first.")
+    voided = set(round.voids.values_list("seat", flat=True))
+    seats = [hand.seat for hand in round_in(round.entry.line).deal.hands if hand.seat not in voided]
+    if not seats:
+        raise Conflict("already_void", "That round has already been voided.")
+    return seats
+
+
+def _reverse_in_pool(table: LockedTable, code: str, move: JackpotMoved, engine: Engine) -> PoolEntry:
+    pool = table.pool(code)
+    while pool.successor_id:  # it has retired, and its money has gone on
+        pool = table.pool(Pool.objects.get(pk=pool.successor_id).code)
+    entry = pool.move(move, table.batch)
+    pool.move(JackpotMoved(cause="top_up", topped_up=bookkeeping.shortfall(engine, pool.meter)), table.batch)
+    return entry

@@ -1,0 +1,1 @@
+"""Tables, their limits, their seats and their terminals."""

@@ -1,0 +1,103 @@
+from django.db import models
+from django.db.models.functions import Lower
+
+from casino.fields import PenceField
+from games.hands import in_words
+
+
+class Table(models.Model):
+    """A table or a machine. Its state changes only under the lock of its book."""
+
+    class DealtBy(models.TextChoices):
+        HAND = "hand", "By hand"
+        SERVER = "server", "By the server"
+
+    code = models.CharField(max_length=100, unique=True)
+    paytable = models.ForeignKey("games.Paytable", models.PROTECT, related_name="tables")
+    dealt_by = models.CharField("cards dealt", max_length=10, choices=DealtBy.choices, default=DealtBy.HAND)
+    pool = models.ForeignKey("ledger.Pool", models.PROTECT, null=True, blank=True, related_name="tables")
+    opened_at = models.DateTimeField(null=True, blank=True, help_text="Empty while the table is closed.")
+    dealer = models.ForeignKey("casino.Staff", models.PROTECT, null=True, blank=True, related_name="+")
+    seats = models.JSONField(default=dict, blank=True, help_text="The player's reference for each taken seat.")
+    credit = PenceField(default=0)
+
+    class Meta:
+        ordering = ["code"]
+        constraints = [
+            models.UniqueConstraint(Lower("code"), name="one_table_to_a_code"),
+            models.CheckConstraint(condition=models.Q(credit__gte=0), name="credit_is_never_negative"),
+        ]
+
+    def __str__(self) -> str:
+        return self.code
+
+    @property
+    def is_open(self) -> bool:
+        return self.opened_at is not None
+
+    @property
+    def is_machine(self) -> bool:
+        return self.paytable.engine.is_machine
+
+
+class Limit(models.Model):
+    """A wager's limits from a time until the next such row. Rows are only ever added, so they are the history."""
+
+    table = models.ForeignKey(Table, models.PROTECT, related_name="limits", db_index=False)
+    wager = models.CharField(max_length=20)
+    minimum = PenceField()
+    maximum = PenceField()
+    starts_at = models.DateTimeField()
+    set_by = models.CharField(max_length=200)
+    set_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["-starts_at", "-id"]
+        indexes = [models.Index(fields=["table", "wager", "-starts_at", "-id"])]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(minimum__gt=0, maximum__gte=models.F("minimum")), name="limits_make_sense"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{in_words(self.wager)} at {self.table}"
+
+
+class Terminal(models.Model):
+    table = models.ForeignKey(Table, models.PROTECT, related_name="terminals")
+    name = models.CharField(max_length=60)
+    token_digest = models.CharField(max_length=64, unique=True, editable=False)
+    issued_at = models.DateTimeField()
+    revoked_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["table__code", "name"]
+
+    def __str__(self) -> str:
+        return f"{self.name} at {self.table}"
+
+
+class Traffic(models.Model):
+    """A terminal's requests in the current ten seconds. The table is unlogged, so counting waits for no disk."""
+
+    terminal = models.OneToOneField(Terminal, models.DO_NOTHING, primary_key=True, db_constraint=False)
+    since = models.DateTimeField()
+    requests = models.IntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.requests} requests"
+
+
+class Receipt(models.Model):
+    """The first answer to an Idempotency-Key. It commits with the work that it answers for."""
+
+    pk = models.CompositePrimaryKey("table_id", "key")
+    table = models.ForeignKey(Table, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
+    key = models.CharField(max_length=255)
+    fingerprint = models.CharField(max_length=64)
+    status = models.SmallIntegerField()
+    answer = models.TextField()
+
+    def __str__(self) -> str:
+        return self.key

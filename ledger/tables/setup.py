@@ -1,0 +1,136 @@
+"""Putting tables on the floor, with their limits and terminals."""
+
+from datetime import datetime, timedelta
+
+from django.db import transaction
+
+from casino.models import Staff
+from casino.money import Pence, plain, spoken
+from casino.refusals import Conflict, Refused
+from casino.staff import trail
+from casino.staff.roles import Duty
+from casino.tokens import new_token
+from games.engines.engine import LARGEST_STAKE
+from games.hands import in_words
+from games.models import THE_BEGINNING, Paytable
+from ledger.models import Book, Limit, Pool, Table, Terminal
+from ledger.tables.limits import Limits
+from ledger.tables.state import lock_table, read_table
+
+
+@transaction.atomic
+def add_table(
+    code: str, paytable: Paytable, dealt_by: str, pool: Pool | None, limits: Limits, *, by: Staff, now: datetime
+) -> Table:
+    """A table's first limits, like a paytable's first version, cover all earlier time."""
+    by.require(Duty.SET_UP)
+    if Table.objects.filter(code__iexact=code).exists():
+        raise Conflict("code_taken", f"There is already a table {code}.", field="code")
+    _check_equipment(paytable, dealt_by, pool)
+    table = create_table(code, paytable, dealt_by, pool, by=by, now=now)
+    for wager, (minimum, maximum) in limits.items():
+        _add_limit(table, wager, minimum, maximum, THE_BEGINNING, by=by, now=now)
+    return table
+
+
+def create_table(
+    code: str, paytable: Paytable, dealt_by: str, pool: Pool | None, *, by: Staff | str, now: datetime
+) -> Table:
+    table = Table.objects.create(code=code, paytable=paytable, dealt_by=dealt_by, pool=pool)
+    kinds = (Book.Kind.TABLE, Book.Kind.HISTORY)
+    Book.objects.bulk_create(Book(name=f"{kind}/{code}", kind=kind, table=table) for kind in kinds)
+    trail.record("Table added", table, by=by, now=now, after=_equipment(table))
+    return table
+
+
+@transaction.atomic
+def refit_table(
+    table: Table, paytable: Paytable, dealt_by: str, pool: Pool | None, *, by: Staff, now: datetime
+) -> None:
+    by.require(Duty.SET_UP)
+    with lock_table(table.pk, now=now) as locked:
+        if locked.state.opened_at:
+            raise Conflict("table_open", f"Close {table} before changing what it plays.")
+        table.refresh_from_db()
+        if paytable.game != table.paytable.game:
+            raise Refused("wrong_game", f"{table} is a table for {table.paytable.engine.title}.", field="paytable")
+        _check_equipment(paytable, dealt_by, pool)
+        before = _equipment(table)
+        table.paytable, table.dealt_by, table.pool = paytable, dealt_by, pool
+        table.save(update_fields=["paytable", "dealt_by", "pool"])
+    trail.record("Table changed", table, by=by, now=now, before=before, after=_equipment(table))
+
+
+@transaction.atomic
+def set_limit(
+    table: Table, wager: str, minimum: Pence, maximum: Pence, starts_at: datetime | None, *, by: Staff, now: datetime
+) -> Limit:
+    by.require(Duty.SET_LIMITS)
+    if starts_at and starts_at < now - timedelta(minutes=1):
+        raise Refused("in_the_past", "Limits cannot be set from a past time.", field="starts_at")
+    with lock_table(table.pk, now=now):
+        return _add_limit(table, wager, minimum, maximum, max(starts_at or now, now), by=by, now=now)
+
+
+def limited_wagers(paytable: Paytable) -> tuple[str, ...]:
+    """A playoff's stake is whatever has been won, so it has no limits."""
+    return paytable.engine.wagers[:1] if paytable.engine.is_machine else paytable.engine.wagers
+
+
+def usual_limits(paytable: Paytable, minimum: Pence, maximum: Pence) -> Limits:
+    """The same for each wager whose stake the player chooses."""
+    wagers = limited_wagers(paytable)
+    return dict.fromkeys(wagers[:1] if "side_stake" in paytable.engine.house_rules else wagers, (minimum, maximum))
+
+
+@transaction.atomic
+def issue_terminal(table: Table, name: str, *, by: Staff, now: datetime) -> tuple[Terminal, str]:
+    """The token is returned this once, and never stored."""
+    by.require(Duty.SET_UP)
+    token, digest = new_token()
+    terminal = Terminal.objects.create(table=table, name=name, token_digest=digest, issued_at=now)
+    trail.record("Terminal added", terminal, by=by, now=now, after={"table": table.code, "name": name})
+    return terminal, token
+
+
+@transaction.atomic
+def revoke_terminal(terminal: Terminal, *, by: Staff, now: datetime) -> None:
+    by.require(Duty.SET_UP)
+    if not Terminal.objects.filter(pk=terminal.pk, revoked_at=None).update(revoked_at=now):
+        raise Conflict("already_revoked", f"{terminal} has already been revoked.")
+    trail.record("Terminal revoked", terminal, by=by, now=now, before={"revoked": False}, after={"revoked": True})
+
+
+def _add_limit(
+    table: Table, wager: str, minimum: Pence, maximum: Pence, starts_at: datetime, *, by: Staff, now: datetime
+) -> Limit:
+    if wager not in limited_wagers(table.paytable):
+        raise Refused("bad_wager", f"{table} has no limits on {in_words(wager)}.", field="wager")
+    if not 0 < minimum <= maximum <= LARGEST_STAKE:
+        cause = f"The maximum runs from the minimum, which is more than nothing, up to {spoken(LARGEST_STAKE)}."
+        raise Refused("bad_limits", cause, field="maximum")
+    old = read_table(table.pk, starts_at).limits.get(wager)
+    limit = Limit.objects.create(
+        table=table, wager=wager, minimum=minimum, maximum=maximum, starts_at=starts_at, set_by=by.username, set_at=now
+    )
+    before = {"minimum": plain(old[0]), "maximum": plain(old[1])} if old else {}
+    after = {"minimum": plain(minimum), "maximum": plain(maximum), "from": max(starts_at, now)}
+    trail.record("Limits set", limit, by=by, now=now, before=before, after=after)
+    return limit
+
+
+def _check_equipment(paytable: Paytable, dealt_by: str, pool: Pool | None) -> None:
+    engine = paytable.engine
+    if not paytable.versions.exclude(number=None).exists():
+        raise Refused("not_approved", f"{paytable} has no approved version yet.", field="paytable")
+    if engine.is_machine and dealt_by != Table.DealtBy.SERVER:
+        raise Refused("server_deals", "The server deals at a machine.", field="dealt_by")
+    if engine.has_jackpot != (pool is not None):
+        cause = "needs a jackpot pool" if engine.has_jackpot else "has no jackpot"
+        raise Refused("bad_pool", f"{engine.title} {cause}.", field="pool")
+    if pool and Pool.objects.select_for_update(no_key=True).get(pk=pool.pk).successor_id:
+        raise Conflict("pool_retired", f"The pool {pool} has been retired.", field="pool")
+
+
+def _equipment(table: Table) -> dict[str, object]:
+    return {"paytable": table.paytable.name, "dealt_by": table.dealt_by, "pool": table.pool and table.pool.code}
