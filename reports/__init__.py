@@ -1,0 +1,1 @@
+"""Whether it is right: roll-ups, statistics, checks, flags, reports and evidence."""

@@ -1,0 +1,100 @@
+"""The geometry of three pictures. Their templates draw them as SVG."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from math import floor, log10
+from typing import Any
+
+from games.engines.engine import Engine
+from games.hands import in_words
+from reports.statistics.cards import Seen, class_chances
+from reports.statistics.hold import Hold
+
+LEFT, RIGHT, TOP, BOTTOM = 76, 580, 22, 232
+
+
+@dataclass(frozen=True)
+class Scale:
+    low: float
+    high: float
+    start: float
+    end: float
+
+    @classmethod
+    def upright(cls, values: Sequence[float]) -> "Scale":
+        margin = (max(values) - min(values)) * 0.06 or 1
+        return cls(min(values) - margin, max(values) + margin, BOTTOM, TOP)
+
+    def __call__(self, value: float) -> float:
+        within = min(self.high, max(self.low, value))
+        return round(self.start + (within - self.low) / (self.high - self.low) * (self.end - self.start), 1)
+
+    def ticks(self) -> list[tuple[float, float]]:
+        """Round values, each with its place."""
+        rough = (self.high - self.low) / 5
+        step = next(s for s in (n * 10.0 ** floor(log10(rough)) for n in (1, 2, 5, 10)) if s >= rough)
+        return [(n * step, self(n * step)) for n in range(floor(self.low / step) + 1, floor(self.high / step) + 1)]
+
+
+def running_hold(points: Sequence[tuple[date, Hold]]) -> dict[str, Any]:
+    """Each point is all the play up to the end of a day."""
+    holds = [hold for _, hold in points]
+    exact, textbook = [hold.exact_band() for hold in holds], [hold.textbook_band for hold in holds]
+    y = Scale.upright([*(edge for band in exact for edge in band), *(hold.hold or 0 for hold in holds), 0])
+    x = Scale(0, max(hold.tally.hands for hold in holds), LEFT, RIGHT - 12)
+    places = [x(hold.tally.hands) for hold in holds]
+    across = places if len(places) > 1 else [LEFT, RIGHT]  # one day is drawn as a level band
+
+    def line(values: Sequence[float | None]) -> list[str]:
+        return [f"{at},{y(value or 0)}" for at, value in zip(across, [*values, *values], strict=False)]
+
+    return {
+        "band": " ".join(line([high for _, high in exact]) + line([low for low, _ in exact])[::-1]),
+        "textbook": [" ".join(line(side)) for side in zip(*textbook, strict=True)],
+        "edge": " ".join(line([hold.edge for hold in holds])),
+        "hold": " ".join(line([hold.hold for hold in holds])) if len(holds) > 1 else "",
+        "dots": [(at, y(hold.hold or 0), day, hold) for at, (day, hold) in zip(places, points, strict=True)],
+        "y_ticks": y.ticks(),
+        "x_ticks": [(round(hands), at) for hands, at in x.ticks() if hands == round(hands)],
+    }
+
+
+def waterfall(hold: Hold) -> dict[str, Any]:
+    parts = {"Decisions": hold.decisions, "Payout errors": hold.tally.payout_errors, "Luck": hold.luck}
+    steps = [("Theoretical", 0, level := hold.theoretical, "whole-bar")]
+    for name, amount in parts.items():
+        steps.append((name, level, level := level + amount, "gain" if amount >= 0 else "loss"))
+    steps.append(("Actual win", 0, level, "whole-bar"))
+    y, width = Scale.upright([end for _, _, end, _ in steps] + [0]), (RIGHT - LEFT) // len(steps)
+    bars = [
+        {
+            "name": name,
+            "amount": end - start,
+            "kind": kind,
+            "x": LEFT + n * width + width // 2,
+            "y": min(y(start), y(end)),
+            "height": max(1, round(abs(y(start) - y(end)), 1)),
+        }
+        for n, (name, start, end, kind) in enumerate(steps)
+    ]
+    return {"bars": bars, "y_ticks": [(round(amount), at) for amount, at in y.ticks()]}
+
+
+def hand_classes(seen: Seen, engine: Engine) -> dict[str, Any]:
+    """On a log scale, as a royal is a million times rarer than a high card."""
+    counts = {
+        name: (seen.player_classes.get(name, 0), chance * seen.hands) for name, chance in class_chances(engine).items()
+    }
+    x = Scale(0, log10(1 + max(1, *(number for pair in counts.values() for number in pair))), 0, 330)
+    rows = [
+        {
+            "name": in_words(name),
+            "y": 8 + 26 * n,
+            "seen": found,
+            "expected": due,
+            "widths": [x(log10(1 + found)), x(log10(1 + due))],
+        }
+        for n, (name, (found, due)) in enumerate(counts.items())
+    ]
+    return {"rows": rows, "height": 16 + 26 * len(rows), "unseen": seen.unseen}

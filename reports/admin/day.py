@@ -1,0 +1,40 @@
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+
+from casino.admin.pages import Task, page
+from casino.approvals.procedures import waiting
+from casino.models import Casino, ClosedDay
+from casino.staff.roles import Duty
+from reports.closing import close_day, in_the_way, next_day_to_close
+
+
+class DayForm(forms.Form):
+    day = forms.DateField(widget=forms.HiddenInput)
+
+
+@page("gaming-day/", "gaming_day")
+class GamingDay(Task):
+    duty = Duty.SEE_FLOOR
+    title = "Close the gaming day"
+    template = "reports/gaming_day.html"
+    form_class = DayForm
+
+    def context(self) -> dict[str, Any]:
+        day, calendar = next_day_to_close(self.now), Casino.get().calendar
+        return {
+            "day": day,
+            "is_today": day == calendar.day_of(self.now),
+            "in_the_way": in_the_way(day) if day else [],
+            "waiting": waiting()[:20],
+            "may_close": self.staff.may(Duty.CLOSE_DAY),
+            "may_audit": self.staff.may(Duty.AUDIT),
+            "closed": ClosedDay.objects.select_related("closed_by")[:14],
+        }
+
+    def perform(self, data: dict[str, Any]) -> HttpResponse:
+        closed = close_day(data["day"], by=self.staff, now=self.now)
+        return self.done(
+            f"{closed} is closed. Its checkpoint is signed, and its reports are being filed.", "gaming_day"
+        )

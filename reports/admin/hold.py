@@ -1,0 +1,88 @@
+"""Hold against edge: every wager at a glance, and one in pictures."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from casino.admin.pages import Link, Listing, Page, page, url
+from casino.admin.site import site
+from casino.staff.roles import Duty
+from games.catalogue import analyst_for
+from games.hands import in_words
+from games.models import PaytableVersion
+from ledger.admin.rounds import rounds_url
+from ledger.models import Table
+from reports.admin import charts
+from reports.admin.filters import FilterForm
+from reports.definitions.report import Filters
+from reports.models import DayTotal, Run
+from reports.rollups.totals import Totals, day_totals, holds
+from reports.statistics.hold import Hold, one_in
+
+MOST_POINTS = 16
+
+
+@page("hold/", "hold")
+class AllHold(Page):
+    duty = Duty.SEE_FLOOR
+    title = "Hold against edge"
+    template = "reports/hold.html"
+
+    def buttons(self) -> list[Link]:
+        return [Link("Reconciliation runs", url("reports_run_changelist"))]
+
+    def context(self) -> dict[str, Any]:
+        form = FilterForm(self.request.GET)
+        filters = form.filters
+        found = holds(filters.narrow(day_totals(filters.period), game="version__paytable__game")) if filters else ()
+        return {"form": form, "filters": filters, "rows": [(*each, one_in(each.hold.probability)) for each in found]}
+
+
+@page("hold/<int:table>/<int:version>/<slug:wager>/", "one_hold")
+class OneHold(Page):
+    duty = Duty.SEE_FLOOR
+    template = "reports/one_hold.html"
+
+    def load(self, table: int, version: int, wager: str) -> None:
+        self.table, self.version = get_object_or_404(Table, pk=table), get_object_or_404(PaytableVersion, pk=version)
+        self.wager, self.period = wager, (FilterForm(self.request.GET).filters or Filters()).period
+        self.title = f"{in_words(wager)} at {self.table}, {self.version}"
+
+    def buttons(self) -> list[Link]:
+        return [Link("The rounds", rounds_url(self.table.pk, *self.period.days))]
+
+    def context(self) -> dict[str, Any]:
+        analyst, so_far, points = analyst_for(self.version.terms), Totals(), []
+        days = list(
+            DayTotal.objects.filter(table=self.table, version=self.version, day__range=self.period.days).order_by("day")
+        )
+        every = -(-len(days) // MOST_POINTS)
+        for left, row in zip(range(len(days) - 1, -1, -1), days, strict=True):
+            so_far = Totals.sum([so_far, Totals.of(row)])
+            if row.day and left % every == 0 and (tally := so_far.wagers.get(self.wager)) and tally.staked:
+                points.append((row.day, Hold(analyst, self.wager, tally)))
+        if not points:
+            raise Http404
+        hold = points[-1][1]
+        return {
+            "hold": hold,
+            "period": self.period,
+            "chance": one_in(hold.probability),
+            "running": charts.running_hold(points),
+            "waterfall": charts.waterfall(hold),
+            "classes": charts.hand_classes(so_far.seen, analyst.engine),
+        }
+
+
+@admin.register(Run, site=site)
+class Runs(Listing):
+    duty = Duty.SEE_FLOOR
+    title = "Reconciliation runs"
+    list_display = ["table", "started_at", "covered", "findings", "took", "failure"]
+    list_filter = ["table"]
+    list_select_related = ["table"]
+
+    def took(self, run: Run) -> str:
+        return f"{run.seconds:.1f} s"

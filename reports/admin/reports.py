@@ -1,0 +1,113 @@
+"""Any report in two clicks: as a page, or as a file."""
+
+from collections.abc import Generator
+from itertools import islice
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import redirect
+from django.utils.html import format_html_join
+
+from casino import sql
+from casino.admin.pages import Page, page, url
+from casino.refusals import Refused
+from casino.staff.roles import Duty
+from reports.admin.filters import FilterForm
+from reports.definitions.catalogue import EVIDENCE, REPORTS
+from reports.definitions.report import Filters, Report
+from reports.exports.delivery import make_or_queue
+from reports.exports.jobs import has_backlog
+from reports.exports.making import FILE_FORMATS, bring_up_to_date, heading_for, new_export
+from reports.writers.sheet import Sheet
+from reports.writers.text import as_words, totals_in_words
+
+MOST_ON_A_PAGE = 500
+_PROSE = ("reason", "detail", "finding", "notes")
+
+
+@page("reports/", "reports")
+class AllReports(Page):
+    duty = Duty.AUDIT
+    title = "Reports"
+    template = "reports/reports.html"
+
+    def context(self) -> dict[str, Any]:
+        return {
+            "form": FilterForm(self.request.GET, with_grouping=True),
+            "reports": REPORTS.values(),
+            "formats": FILE_FORMATS,
+        }
+
+
+@page("reports/<slug:name>/view/", "report")
+class OneReport(Page):
+    duty = Duty.AUDIT
+    template = "reports/report.html"
+
+    def load(self, name: str) -> None:
+        if name not in REPORTS:
+            raise Http404
+        self.report, self.title = REPORTS[name], REPORTS[name].title
+
+    def context(self) -> dict[str, Any]:
+        form = FilterForm(self.request.GET, with_grouping=self.report.name == "master-games")
+        return {
+            "form": form,
+            "report": self.report,
+            "formats": FILE_FORMATS,
+            **(self.sheet(form.filters) if form.filters else {}),
+        }
+
+    def sheet(self, filters: Filters) -> dict[str, Any]:
+        report, is_behind = self.report, has_backlog()
+        if not is_behind:
+            bring_up_to_date(self.now)
+        with sql.snapshot():
+            heading, rows = heading_for(report, filters, self.staff.username, self.now), iter(report.rows(filters))
+            first = list(islice(rows, MOST_ON_A_PAGE + 1))
+            if isinstance(rows, Generator):
+                rows.close()  # it may hold a cursor in this snapshot
+        sheet, is_cut = Sheet(report, heading, first[:MOST_ON_A_PAGE]), len(first) > MOST_ON_A_PAGE
+        lines = [as_words(report.columns, row, heading) for row in sheet]
+        has_totals = lines and not is_cut and any(column.summed for column in report.columns)
+        return {
+            "facts": heading.facts,
+            "body": _as_rows(report, lines),
+            "totals": _as_rows(report, [totals_in_words(sheet)], "total") if has_totals else "",
+            "cut_at": MOST_ON_A_PAGE if is_cut else None,
+            "is_behind": is_behind,
+        }
+
+
+def _as_rows(report: Report, lines: list[list[str]], kind: str = "") -> str:
+    """Not by the template, which would take longer over these cells than the report took to make them."""
+    styles = [
+        "figure" if c.is_number else "prose" if c.name in _PROSE and any(line[n] for line in lines) else "whole"
+        for n, c in enumerate(report.columns)
+    ]
+    row = f'<tr class="{kind}">' + "".join(f'<td class="{style}">{{}}</td>' for style in styles) + "</tr>"
+    return format_html_join("\n", row, lines)
+
+
+@page("reports/<slug:name>/<slug:format>/", "report_file")
+class ReportFile(Page):
+    duty = Duty.AUDIT
+
+    def load(self, name: str, format: str) -> None:
+        if (name, format) != (EVIDENCE, "zip") and (name not in REPORTS or format not in FILE_FORMATS):
+            raise Http404
+        self.name, self.format = name, format
+
+    def get(self, request: HttpRequest) -> HttpResponseBase:
+        back = redirect(f"{url('reports')}?{request.GET.urlencode()}")
+        if (filters := FilterForm(request.GET, with_grouping=True).filters) is None:
+            return back
+        try:
+            file = make_or_queue(new_export(self.name, self.format, filters, by=self.staff, now=self.now), self.now)
+        except Refused as refusal:
+            messages.error(request, refusal.message)
+            return back
+        if file is None:
+            messages.success(request, "This is a large export, so a job is making it. It will wait for you here.")
+        return file or redirect(url("exports"))

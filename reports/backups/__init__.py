@@ -1,0 +1,1 @@
+"""Copying a casino out, and back in."""

@@ -1,0 +1,1 @@
+"""The checks. Each returns findings and writes no flag itself; registry.py lists them."""

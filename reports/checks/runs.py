@@ -1,0 +1,103 @@
+"""Reconciling a table: roll it up, run each check, raise the flags, and record the run."""
+
+import logging
+import multiprocessing
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from datetime import date, datetime, timedelta
+from functools import partial
+
+from django.db import OperationalError, connection, connections, transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+
+from casino import sql
+from casino.days.calendar import Period
+from casino.launcher.supervisor import die_with_parent
+from casino.models import Casino
+from games.engines.engine import count
+from ledger.models import Table
+from reports.checks.registry import TABLE_CHECKS
+from reports.checks.scope import Scope
+from reports.flags.findings import Finding, raise_flags
+from reports.models import DayTotal, Run, Summons
+from reports.rollups.sweep import backlog, books_behind, catch_up
+from reports.statistics.thresholds import LOOK_EVERY
+
+logger = logging.getLogger(__name__)
+
+WORTH_SHARING = 3_000  # entries to roll up
+IDLE_TABLES_EVERY = timedelta(days=1)
+
+
+def tables_due(now: datetime) -> QuerySet[Table]:
+    last_run = Subquery(Run.objects.filter(table=OuterRef("pk")).order_by("-id").values("started_at")[:1])
+    played = Exists(DayTotal.objects.filter(table=OuterRef("pk"), unchecked_since__isnull=False))
+    return Table.objects.annotate(last_run=last_run).filter(
+        Q(summons__isnull=False)
+        | Q(last_run=None)
+        | Q(played, last_run__lte=now - LOOK_EVERY)
+        | Q(last_run__lte=now - IDLE_TABLES_EVERY)
+    )
+
+
+def reconcile_table(table: Table, now: datetime, period: Period | None = None, *, if_due: bool = False) -> Run | None:
+    """Look at what has changed, or at `period`. A check that fails is recorded, and the others still run."""
+    with sql.claimed(sql.Lock.RECONCILE, table.pk, wait=not if_due) as is_ours:
+        if not is_ours or (if_due and not tables_due(now).filter(pk=table.pk).exists()):
+            return None
+        started, failures = time.monotonic(), []
+        findings: list[Finding] = []
+
+        def attempt(name: str, step: Callable[[], object]) -> None:
+            try:
+                step()
+            except OperationalError:
+                raise
+            except Exception as error:
+                logger.exception("Reconciling a table failed.", extra={"facts": {"table": table.code, "step": name}})
+                failures.append(f"{name}: {type(error).__name__}: {error}")
+
+        attempt("roll-up", lambda: catch_up(books_behind().filter(table=table), now))
+        # Whatever is rolled up from here on names a later entry, and so is left for the next run.
+        summoned_by = list(Summons.objects.filter(table=table).values_list("entry", flat=True))
+        rows = DayTotal.objects.filter(table=table)
+        chosen = rows.filter(day__range=period.days) if period else rows.exclude(unchecked_since=None)
+        days = list(chosen.values_list("version", "day", "unchecked_since"))
+        casino = Casino.get()
+        scope = Scope(casino, table, casino.calendar.day_of(now), [(v, day) for v, day, _ in days if day], period)
+        for check in TABLE_CHECKS:
+            attempt(check.__module__.rpartition(".")[2], lambda check=check: findings.extend(check(scope)))  # type: ignore[misc]
+        with transaction.atomic():
+            sql.lock_one(sql.Lock.ROLL_UP, table.pk)
+            if period is None:
+                Summons.objects.filter(table=table, entry__in=summoned_by).delete()
+                if not failures:
+                    rows.filter(unchecked_since__in={entry for _, _, entry in days}).update(unchecked_since=None)
+            return Run.objects.create(
+                table=table,
+                started_at=now,
+                seconds=time.monotonic() - started,
+                covered=_covered([day for _, day in scope.changed]),
+                findings=raise_flags(findings, now),
+                failure="\n".join(failures),
+            )
+
+
+def reconcile_tables(tables: list[Table], now: datetime, period: Period | None = None) -> Iterator[Run | None]:
+    """With no workers to share them out to, a large backlog is shared between processes."""
+    reconcile = partial(reconcile_table, now=now, period=period)
+    if backlog() < WORTH_SHARING or len(tables) < 2 or connection.in_atomic_block or sys.platform != "linux":
+        yield from map(reconcile, tables)
+        return
+    connections.close_all()  # each process opens its own
+    with ProcessPoolExecutor(
+        min(len(tables), os.cpu_count() or 1), multiprocessing.get_context("fork"), die_with_parent
+    ) as pool:
+        yield from pool.map(reconcile, tables)
+
+
+def _covered(days: list[date]) -> str:
+    return f"{count(len(set(days)), 'day')} of play, {Period(min(days), max(days))}" if days else "No new play"

@@ -1,0 +1,82 @@
+"""What a check is given to look at."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+from typing import NamedTuple
+
+from casino.days.calendar import Period
+from casino.models import Casino
+from casino.money import Pence
+from games.deals import Hand, HandResult
+from games.models import PaytableVersion
+from ledger.journal.events import RoundSettled
+from ledger.models import Table
+from reports.flags.findings import Finding
+from reports.models import DayTotal
+from reports.rollups.totals import Totals
+from reports.statistics.thresholds import ROLLING_DAYS
+
+_BACK = timedelta(days=ROLLING_DAYS - 1)
+
+
+class PlayedRound(NamedTuple):
+    casino: Casino
+    table_id: int
+    id: int
+    event: RoundSettled
+    results: Sequence[HandResult]
+
+    def finding(self, kind: str, hand: Hand, amount: Pence, reason: str) -> Finding:
+        return Finding.of_hand(kind, reason, amount, self.table_id, self.id, self.event, hand)
+
+
+class Look(NamedTuple):
+    """One version's play over one period."""
+
+    name: str
+    period: Period
+    version: PaytableVersion
+    totals: Totals
+
+    @property
+    def when(self) -> str:
+        return f"on {self.period}" if self.period.first == self.period.last else f"from {self.period}"
+
+
+@dataclass
+class Scope:
+    casino: Casino
+    table: Table
+    today: date
+    changed: Sequence[tuple[int, date]]  # the versions and days of play to look at
+    asked_for: Period | None = None
+
+    @cached_property
+    def looks(self) -> list[Look]:
+        """Each changed day, each rolling period that holds one, and the life of its version."""
+        versions = PaytableVersion.objects.filter(pk__in={version for version, _ in self.changed})
+        return [look for version in versions for look in self._looks_at(version)]
+
+    def _looks_at(self, version: PaytableVersion) -> Iterator[Look]:
+        changed = {day for version_id, day in self.changed if version_id == version.pk}
+        rows = DayTotal.objects.filter(table=self.table, version=version)
+        nearby = rows.filter(day__range=(min(changed) - _BACK, max(changed) + _BACK)).order_by("day")
+        days = {row.day: Totals.of(row) for row in nearby if row.day}
+
+        def look(name: str, within: list[date]) -> Look:
+            return Look(name, Period(within[0], within[-1]), version, Totals.sum(days[day] for day in within))
+
+        for day in days:
+            if day in changed:
+                yield look(f"day {day}", [day])
+            rolling = [other for other in days if day - _BACK <= other <= day]
+            if len(rolling) > 1 and changed.intersection(rolling) and not self.asked_for:
+                yield look("rolling", rolling)
+        if self.asked_for:
+            yield look(str(self.asked_for), sorted(changed))
+        else:
+            played = rows.exclude(day=None).values_list("day", flat=True)
+            first, last = played.order_by("day")[0], played.order_by("-day")[0]
+            yield Look("life", Period.of(first, last), version, Totals.of(rows.get(day=None)))

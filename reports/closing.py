@@ -1,0 +1,79 @@
+"""Closing the gaming day."""
+
+import time
+from datetime import date, datetime
+
+from django.db import OperationalError, connection, transaction
+from django.db.models import Min
+
+from casino import sql
+from casino.days.calendar import ONE_DAY
+from casino.models import Casino, ClosedDay, Staff
+from casino.refusals import Conflict
+from casino.staff import trail
+from casino.staff.roles import Duty
+from ledger.models import Session
+from reports.definitions.catalogue import REPORTS
+from reports.definitions.report import Filters
+from reports.evidence.checkpoints import checkpoint_now
+from reports.exports.making import new_export
+from reports.models import Export
+
+FILED_AS = {name: "csv" if name == "wagers" else "pdf" for name in REPORTS}
+_TRIES = 10
+
+
+def next_day_to_close(now: datetime) -> date | None:
+    """The first open day on which a table was opened, or else today. Closing it closes any quiet days before it."""
+    today, last = Casino.get().calendar.day_of(now), ClosedDay.objects.first()
+    first_open = last.day + ONE_DAY if last else date.min
+    busy = Session.objects.filter(gaming_day__gte=first_open).aggregate(day=Min("gaming_day"))["day"]
+    return None if first_open > today else min(busy or today, today)
+
+
+def in_the_way(day: date) -> list[Session]:
+    """The sessions that are still to be closed, or counted."""
+    return list(
+        Session.objects.filter(gaming_day__lte=day, counted_at=None)
+        .select_related("table")
+        .order_by("table__code", "id")
+    )
+
+
+@transaction.atomic
+def close_day(day: date, *, by: Staff, now: datetime) -> ClosedDay:
+    by.require(Duty.CLOSE_DAY)
+    _wait_for_entries()
+    if day != next_day_to_close(now):
+        is_closed = ClosedDay.objects.filter(day__gte=day).exists()
+        raise Conflict(
+            "not_that_day", f"{day:%-d %b %Y} is {'already closed' if is_closed else 'not the next day to close'}."
+        )
+    if sessions := in_the_way(day):
+        waiting = ", ".join(f"{s.table} is {'not counted' if s.closed_at else 'still open'}" for s in sessions)
+        raise Conflict("tables_open", f"The day cannot close: {waiting}.")
+    closed = ClosedDay.objects.create(day=day, closed_by=by, closed_at=now)
+    checkpoint_now(f"Gaming day {day} closed", by=by, now=now)
+    filed = [new_export(name, format, Filters(day, day), by=by.username, now=now) for name, format in FILED_AS.items()]
+    for export in filed:
+        export.filed_for = day
+    Export.objects.bulk_create(filed)
+    trail.record("Day closed", closed, by=by, now=now, before={"closed": False}, after={"closed": True})
+    return closed
+
+
+def _wait_for_entries() -> None:
+    """Every round queues behind this lock, so it asks briefly and often rather than waiting out a long import."""
+    for _ in range(_TRIES):
+        try:
+            with transaction.atomic():
+                connection.cursor().execute("SET LOCAL lock_timeout = '200ms'")
+                sql.lock(sql.Lock.GAMING_DAY)
+                connection.cursor().execute("SET LOCAL lock_timeout = DEFAULT")
+        except OperationalError:
+            time.sleep(0.1)
+        else:
+            return
+    raise Conflict(
+        "books_busy", "Entries are still being written, perhaps by an import. Close the day when it is done."
+    )

@@ -1,0 +1,10 @@
+"""Every report."""
+
+from reports.definitions.accounts import JACKPOTS, MASTER_GAMES, TRIAL_BALANCE
+from reports.definitions.controls import ACCESS, EXCEPTIONS, FLAGS
+from reports.definitions.par_sheet import PAR_SHEET
+from reports.definitions.play import HOLD, LARGE_PAYOUTS, WAGERS
+
+_ALL = (HOLD, MASTER_GAMES, LARGE_PAYOUTS, JACKPOTS, WAGERS, TRIAL_BALANCE, FLAGS, EXCEPTIONS, ACCESS, PAR_SHEET)
+REPORTS = {report.name: report for report in _ALL}
+EVIDENCE = "evidence"  # exported like a report, but a ZIP file of entries and not rows

@@ -1,0 +1,53 @@
+"""Each paytable version's pays, probabilities and returns."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from casino.models import Casino
+from games.catalogue import analyst_for
+from games.models import PaytableVersion
+from games.paytables.review import edges
+from reports.definitions.report import Column, Filters, Kind, Report, Row, money, of_kind
+
+
+def par_sheet_rows(filters: Filters) -> Iterator[Row]:
+    for version in _in_force_during(filters):
+        analyst = analyst_for(version.terms)
+        for edge in edges(version.terms):
+            odds = analyst.odds(edge.wager, edge.stake)
+            for label, net, ways in odds.best_first:
+                chance = ways / odds.ways
+                yield (
+                    *(version.terms.name, version.number, edge.wager, edge.stake, label, net),
+                    *(chance, chance * net / edge.stake, float(edge.edge), edge.standard_deviation),
+                )
+
+
+def _in_force_during(filters: Filters) -> Iterator[PaytableVersion]:
+    start, end = filters.period.moments(Casino.get().calendar)
+    versions = PaytableVersion.objects.filter(in_force_from__lt=end).order_by("paytable__name", "in_force_from")
+    for _, grouped in groupby(
+        filters.narrow(versions, "paytable__tables__", "paytable__game"), lambda v: v.paytable_id
+    ):
+        its_versions = list(grouped)
+        begun = sum(version.in_force_from <= start for version in its_versions)
+        yield from its_versions[max(0, begun - 1) :]
+
+
+PAR_SHEET = Report(
+    "par-sheet",
+    "Par sheet",
+    "Each line's pay, probability and return under best play. A wager's returns add up to minus its edge.",
+    [
+        Column("paytable"),
+        Column("version", Kind.COUNT),
+        Column("wager"),
+        *money("stake", summed=False),
+        Column("line"),
+        *money("pay", summed=False),
+        Column("probability", Kind.PROBABILITY),
+        *of_kind(Kind.FRACTION, "return", "edge"),
+        Column("standard_deviation", Kind.NUMBER),
+    ],
+    par_sheet_rows,
+)

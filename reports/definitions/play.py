@@ -1,0 +1,144 @@
+"""Reports on play, which go by the day on which it was played."""
+
+from collections.abc import Iterator
+
+from casino import sql
+from ledger.journal.events import round_in
+from ledger.models import LargePayout
+from reports.definitions.report import Column, Filters, Kind, Report, Row, money, of_kind, text
+from reports.models import Mark
+from reports.rollups.totals import day_totals, holds
+
+_GAME = "version__paytable__game"
+
+# A book at a time, along its index, and only as far as its mark, so that it agrees with the roll-ups.
+WAGERS_QUERY = """
+SELECT %(code)s::text, r.reference, w.seat, w.wager, w.stake, w.net, w.cards, r.house_cards, w.overpaid, r.played_at,
+    r.played_on, v.name, w.player, r.dealer, CASE WHEN w.entry_id = w.round_id THEN r.source ELSE 'void' END
+FROM ledger_wager w
+JOIN ledger_round r ON r.entry_id = w.round_id AND r.entry_id BETWEEN %(first_entry)s AND %(last_entry)s
+JOIN (SELECT v.id, p.name, p.game FROM games_paytableversion v JOIN games_paytable p ON p.id = v.paytable_id) v
+    ON v.id = r.version_id
+WHERE w.entry_id BETWEEN %(first_entry)s AND %(last_entry)s AND r.played_on BETWEEN %(first)s AND %(last)s
+    AND r.table_id = %(table)s AND %(game)s IN ('', v.game)
+ORDER BY w.entry_id, w.seat, w.wager
+"""
+
+
+def hold_rows(filters: Filters) -> Iterator[Row]:
+    for table, version, hold in holds(filters.narrow(day_totals(filters.period), game=_GAME)):
+        tally = hold.tally
+        yield (
+            *(table.code, version.terms.name, version.number, hold.wager, tally.hands, tally.staked, tally.win),
+            *(hold.theoretical, hold.decisions, tally.payout_errors, hold.luck),
+            *(hold.hold, hold.edge, hold.probability, hold.verdict, *hold.textbook_band, tally.unseen_folds),
+            "Too little play to judge" if hold.is_thin else "",
+        )
+
+
+def wager_queries(filters: Filters) -> Iterator[dict[str, object]]:
+    marks = (
+        Mark.objects.exclude(book__table=None).select_related("book__table").order_by("book__table__code", "book__kind")
+    )
+    for mark in marks.filter(book__table__code=filters.table) if filters.table else marks:
+        first_entry, last_entry = mark.book.entry_ids(1, mark.rolled_up)
+        table = {"table": mark.book.table_id, "code": str(mark.book.table)}
+        yield {
+            **table,
+            "first_entry": first_entry,
+            "last_entry": last_entry,
+            "first": filters.first,
+            "last": filters.last,
+            "game": filters.game,
+        }
+
+
+def wager_rows(filters: Filters) -> Iterator[Row]:
+    for parameters in wager_queries(filters):
+        for rows in sql.stream(WAGERS_QUERY, parameters):
+            yield from rows
+
+
+def wager_count(filters: Filters) -> int:
+    totals = filters.narrow(day_totals(filters.period), game=_GAME).values_list("wagers", flat=True)
+    return sum(tally.get("hands", 0) for wagers in totals for tally in wagers.values())
+
+
+def large_payout_rows(filters: Filters) -> Iterator[Row]:
+    payouts = LargePayout.objects.filter(round__played_on__range=filters.period.days)
+    payouts = filters.narrow(payouts, "round__table__", f"round__{_GAME}")
+    related = payouts.select_related("round__entry", "round__table", "approval__decided_by").prefetch_related(
+        "round__voids"
+    )
+    for payout in related.order_by("round__played_at", "id").iterator(chunk_size=1000):
+        round, approval = payout.round, payout.approval
+        hand = next(hand for hand in round_in(round.entry.line).deal.hands if hand.seat == payout.seat)
+        is_void = payout.state != "refused" and any(void.seat == payout.seat for void in round.voids.all())
+        yield (
+            *(round.table.code, round.reference, payout.seat, round.played_at, payout.player, round.dealer),
+            *(
+                " ".join(hand.cards),
+                round.house_cards,
+                payout.amount,
+                payout.clipped,
+                "void" if is_void else payout.state,
+            ),
+            approval.decided_by.username if approval and approval.decided_by else "",
+            approval and approval.decided_at,
+            approval.reason if approval else "",
+        )
+
+
+HOLD = Report(
+    "hold",
+    "Hold against edge",
+    "Each table's win, split into its parts, and the chance that fair cards give such luck.",
+    [
+        *text("table", "paytable"),
+        Column("version", Kind.COUNT),
+        Column("wager"),
+        Column("hands", Kind.COUNT, summed=True),
+        *money("staked", "win", "theoretical", "decisions", "payout_errors", "luck"),
+        *of_kind(Kind.FRACTION, "hold", "edge"),
+        Column("probability", Kind.PROBABILITY),
+        Column("verdict"),
+        *of_kind(Kind.FRACTION, "textbook_low", "textbook_high"),
+        Column("unseen_folds", Kind.COUNT, summed=True),
+        Column("note"),
+    ],
+    hold_rows,
+)
+WAGERS = Report(
+    "wagers",
+    "Wagers",
+    "Every wager. A void is a further row with the amounts reversed.",
+    [
+        *text("table", "round"),
+        Column("seat", Kind.COUNT),
+        Column("wager"),
+        *money("stake", "net"),
+        *text("cards", "house_cards"),
+        *money("overpaid"),
+        Column("played_at", Kind.TIME),
+        Column("gaming_day", Kind.DAY),
+        *text("paytable", "player", "dealer", "source"),
+    ],
+    wager_rows,
+    wager_count,
+)
+LARGE_PAYOUTS = Report(
+    "large-payouts",
+    "Large payouts",
+    "Each payout over the cap: its cards, what was clipped, and who released it.",
+    [
+        *text("table", "round"),
+        Column("seat", Kind.COUNT),
+        Column("played_at", Kind.TIME),
+        *text("player", "dealer", "cards", "house_cards"),
+        *money("amount", "clipped"),
+        *text("state", "decided_by"),
+        Column("decided_at", Kind.TIME),
+        Column("reason"),
+    ],
+    large_payout_rows,
+)

@@ -1,0 +1,129 @@
+"""What a report is."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from enum import Enum, auto
+from typing import Any, NamedTuple, TypeAlias
+
+import msgspec
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from casino.days.calendar import ONE_DAY, Period
+from casino.models import Casino
+from casino.refusals import Refused, quoted
+from games.catalogue import GAMES
+from games.hands import in_words
+from ledger.models import Table
+
+Row: TypeAlias = Sequence[Any]
+
+GROUPINGS = ("day", "shift", "month", "year")
+PRESETS = {"today": "Today", "yesterday": "Yesterday", "month": "Month to date", "year": "Year to date"}
+
+
+class Kind(Enum):
+    TEXT = auto()
+    COUNT = auto()
+    NUMBER = auto()
+    MONEY = auto()  # pence
+    FRACTION = auto()
+    PROBABILITY = auto()
+    DAY = auto()
+    TIME = auto()
+
+
+class Column(NamedTuple):
+    name: str
+    kind: Kind = Kind.TEXT
+    summed: bool = False
+
+    @property
+    def heading(self) -> str:
+        return in_words(self.name)
+
+    @property
+    def is_number(self) -> bool:
+        return self.kind not in (Kind.TEXT, Kind.DAY, Kind.TIME)
+
+
+def text(*names: str) -> list[Column]:
+    return [Column(name) for name in names]
+
+
+def money(*names: str, summed: bool = True) -> list[Column]:
+    return [Column(name, Kind.MONEY, summed) for name in names]
+
+
+def of_kind(kind: Kind, *names: str) -> list[Column]:
+    return [Column(name, kind) for name in names]
+
+
+class Filters(msgspec.Struct, frozen=True, omit_defaults=True):
+    first: date = date.min
+    last: date = date.max
+    table: str = ""
+    game: str = ""
+    by: str = "day"  # how `master-games` groups its rows
+
+    @classmethod
+    def checked(
+        cls,
+        first: date | None,
+        last: date | None,
+        table: str | None,
+        game: str | None,
+        by: str | None,
+        preset: str | None = None,
+    ) -> "Filters":
+        if preset and (first or last):
+            raise Refused("bad_period", "Give a preset period or days of your own, and not both.", field="period")
+        period, code = _preset(preset) if preset else Period.of(first, last), ""
+        if table:
+            found = Table.objects.filter(code__iexact=table).first() if table.isprintable() else None
+            if found is None:
+                raise Refused("unknown_table", f"There is no table {quoted(table)}.", field="table")
+            code = found.code
+        return cls(period.first, period.last, code, game or "", by or "day")
+
+    @property
+    def period(self) -> Period:
+        return Period(self.first, self.last)
+
+    @property
+    def is_narrowed(self) -> bool:
+        return bool(self.table or self.game)
+
+    @property
+    def tables(self) -> QuerySet[Table]:
+        return self.narrow(Table.objects.all(), table="", game="paytable__game")
+
+    def narrow(self, rows: QuerySet[Any], table: str = "table__", game: str | None = None) -> QuerySet[Any]:
+        """`table` is the path from these rows to their table, and `game` to their game if they have their own."""
+        if self.table:
+            rows = rows.filter(**{f"{table}code": self.table})
+        if self.game:
+            rows = rows.filter(**{game or f"{table}paytable__game": self.game})
+        return rows
+
+    def __str__(self) -> str:
+        parts = [self.table and f"Table {self.table}", self.game and GAMES[self.game].engine.title]
+        return ", ".join(filter(None, [*parts, self.by != "day" and f"by {self.by}"])) or "All tables"
+
+
+def _preset(name: str) -> Period:
+    today = Casino.get().calendar.day_of(timezone.now())
+    if name == "yesterday":
+        return Period(today - ONE_DAY, today - ONE_DAY)
+    return Period({"month": today.replace(day=1), "year": today.replace(month=1, day=1)}.get(name, today), today)
+
+
+@dataclass(frozen=True)
+class Report:
+    name: str
+    title: str
+    about: str
+    columns: Sequence[Column]
+    rows: Callable[[Filters], Iterable[Row]]
+    size: Callable[[Filters], int] | None = None  # about how many rows, for a report that can be long

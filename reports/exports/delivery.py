@@ -1,0 +1,44 @@
+"""Handing an export over by HTTP, for the admin and the API alike."""
+
+import tempfile
+from datetime import datetime
+
+from django.http import FileResponse, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+
+from casino.models import Staff
+from casino.refusals import Conflict
+from casino.staff import trail
+from casino.staff.roles import Duty
+from reports.exports.jobs import content_of, is_large
+from reports.exports.making import media_type, record_export, write_export
+from reports.models import Export
+
+
+def make_or_queue(export: Export, now: datetime) -> StreamingHttpResponse | None:
+    """The file itself if it is small. Otherwise there is no answer yet, and a job will make it."""
+    if is_large(export):
+        export.save()
+        return None
+    file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
+    write_export(export, file, now)
+    record_export(export, Export.State.DELIVERED, now)
+    return _as_download(FileResponse(file), export)
+
+
+def download(export: Export, *, by: Staff, now: datetime) -> StreamingHttpResponse:
+    by.require(Duty.AUDIT)
+    if export.state != Export.State.READY:
+        raise Conflict(
+            "not_ready", f"{export} is {export.get_state_display().lower()}, so there is nothing to download."
+        )
+    trail.record("Downloaded", export, by=by, now=now, after={"sha256": export.sha256})
+    return _as_download(StreamingHttpResponse(content_of(export)), export)
+
+
+def _as_download(response: StreamingHttpResponse, export: Export) -> StreamingHttpResponse:
+    response["Content-Type"] = media_type(export.format)
+    response["Content-Length"] = export.size
+    response["Content-Disposition"] = content_disposition_header(True, str(export)) or ""
+    response["X-Content-SHA256"] = export.sha256
+    return response

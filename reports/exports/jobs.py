@@ -1,0 +1,94 @@
+"""Exports that a worker makes, and that then wait in PostgreSQL for any web process to hand over."""
+
+import logging
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime, timedelta
+
+from django.db import OperationalError, connections, transaction
+from django.db.models import F, Sum
+
+from casino import sql
+from casino.progress import Progress
+from casino.refusals import Refused
+from ledger.models import Book
+from reports.definitions.catalogue import EVIDENCE
+from reports.exports.making import record_export, write_export
+from reports.models import Export, ExportPart
+from reports.rollups.sweep import backlog
+
+logger = logging.getLogger(__name__)
+
+PART = 1024**2
+KEPT_FOR = timedelta(days=30)  # a closed day's filed reports are kept for good
+MOST_ATTEMPTS = 3
+_QUICK = {"csv": 20_000, "json": 20_000, "xlsx": 5_000, "pdf": 2_000}  # rows that take about a second
+
+
+def is_large(export: Export) -> bool:
+    """Whether it needs a job, rather than being made while its reader waits."""
+    if export.report == EVIDENCE:
+        return Book.objects.aggregate(entries=Sum("length", default=0))["entries"] > _QUICK["csv"]  # type: ignore[no-any-return]
+    return export.expected_rows > _QUICK[export.format] or has_backlog()
+
+
+def has_backlog() -> bool:
+    return backlog() > 5_000
+
+
+def make_waiting_exports(now: datetime) -> None:
+    """One worker at a time, so that exports never take up them all. What a dead worker began is still waiting."""
+    started = time.monotonic()
+    with sql.claimed(sql.Lock.EXPORT, 0) as is_ours:
+        waiting = Export.objects.filter(state=Export.State.WAITING).order_by(F("filed_for").asc(nulls_first=True), "id")
+        while is_ours and (export := waiting.first()):
+            _make(export, now + timedelta(seconds=time.monotonic() - started))
+    with transaction.atomic():
+        old = Export.objects.filter(state=Export.State.READY, filed_for=None, asked_at__lt=now - KEPT_FOR)
+        ExportPart.objects.filter(export__in=old).delete()
+        old.update(state=Export.State.EXPIRED)
+
+
+def content_of(export: Export) -> Iterator[bytes]:
+    for part in list(export.parts.order_by("id").values_list("id", flat=True)):
+        yield bytes(ExportPart.objects.get(pk=part).content)
+
+
+def _make(export: Export, now: datetime) -> None:
+    export.attempts += 1
+    export.save()
+    try:
+        if export.attempts > MOST_ATTEMPTS:
+            raise Refused("export_failed", f"The worker stopped {MOST_ATTEMPTS} times while making this.")
+        with tempfile.TemporaryFile() as file:
+            with _progress_of(export) as progress:
+                write_export(export, file, now, progress)
+            with transaction.atomic():
+                while content := file.read(PART):
+                    ExportPart.objects.create(export=export, content=content)
+                record_export(export, Export.State.READY, now)
+    except OperationalError:
+        raise
+    except Exception as error:
+        logger.exception("An export failed.", extra={"facts": {"export": export.pk}})
+        Export.objects.filter(pk=export.pk).update(
+            state=Export.State.FAILED, failure=str(error) or type(error).__name__
+        )
+
+
+@contextmanager
+def _progress_of(export: Export) -> Iterator[Progress]:
+    """Told through a second connection, as the first is inside a read-only snapshot."""
+    with closing(connections.create_connection("default")) as second:
+        told = time.monotonic()
+
+        def tell(done: int, total: int) -> None:
+            nonlocal told
+            if time.monotonic() > told + 0.5:
+                told = time.monotonic()
+                update = "UPDATE reports_export SET rows = %s, expected_rows = %s WHERE id = %s"
+                second.cursor().execute(update, [done, total, export.pk])
+
+        yield tell

@@ -1,0 +1,71 @@
+"""What staff do with a flag."""
+
+from datetime import datetime
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.db import transaction
+
+from casino.approvals.procedures import required
+from casino.models import Casino, Staff
+from casino.refusals import Conflict, Forbidden, printable
+from casino.staff import trail
+from casino.staff.roles import Duty
+from games.engines.engine import count
+from reports.models import Flag, Note
+
+MOST_IN_A_MAIL = 50
+
+
+@transaction.atomic
+def take_flag(flag: Flag, *, by: Staff, now: datetime) -> None:
+    flag = _lock_to_work(flag, by)
+    Note.objects.create(
+        flag=flag, who=by.username, at=now, text=f"Taken over from {flag.owner}." if flag.owner else "Taken."
+    )
+    flag.state, flag.owner = Flag.State.TAKEN, by
+    flag.save()
+
+
+def add_note(flag: Flag, text: str, *, by: Staff, now: datetime) -> None:
+    by.require(Duty.NOTE_FLAGS)
+    Note.objects.create(flag=flag, who=by.username, at=now, text=required(text))
+
+
+@transaction.atomic
+def close_flag(flag: Flag, finding: str, *, by: Staff, now: datetime) -> None:
+    flag = _lock_to_work(flag, by)
+    before = {"state": flag.state}
+    flag.state, flag.owner, flag.finding = Flag.State.CLOSED, flag.owner or by, required(finding)
+    flag.closed_on = Casino.get().calendar.day_of(now)
+    flag.save()
+    Note.objects.create(flag=flag, who=by.username, at=now, text=f"Closed: {flag.finding}")
+    trail.record(
+        "Flag closed", flag, by=by, now=now, before=before, after={"state": flag.state, "finding": flag.finding}
+    )
+
+
+@transaction.atomic
+def send_new_flags() -> None:
+    """One mail for all that are new. If it fails they stay unsent, and the next run tries again."""
+    casino = Casino.get()
+    unsent = Flag.objects.filter(to_send=True).select_for_update(skip_locked=True, no_key=True)
+    ids = list(unsent.order_by("id").values_list("id", flat=True))
+    if ids and casino.flag_emails:
+        listed = Flag.objects.filter(id__in=ids[:MOST_IN_A_MAIL]).select_related("table").order_by("id")
+        lines = [f"{flag}: {flag.reason}" for flag in listed]
+        if len(ids) > len(lines):
+            lines.append(f"There are {len(ids) - len(lines):,} more in the admin.")
+        subject = printable(f"{casino}: {count(len(ids), 'new flag')}")
+        send_mail(subject, "\n\n".join(lines), settings.DEFAULT_FROM_EMAIL, casino.flag_emails)
+    Flag.objects.filter(id__in=ids).update(to_send=False)
+
+
+def _lock_to_work(flag: Flag, by: Staff) -> Flag:
+    by.require(Duty.WORK_FLAGS)
+    flag = Flag.objects.select_for_update(no_key=True).get(pk=flag.pk)
+    if flag.state == Flag.State.CLOSED:
+        raise Conflict("flag_closed", "This flag has already been closed.")
+    if flag.dealer == by.username:
+        raise Forbidden("second_person", "You dealt this hand, so another person must work its flag.")
+    return flag

@@ -1,0 +1,64 @@
+from django.db import models
+
+from casino.fields import PenceField
+
+
+class Flag(models.Model):
+    class Kind(models.TextChoices):
+        OVER_CAP = "over_cap", "Over the cap"
+        HOLD = "hold"
+        PAYOUT_ERROR = "payout_error", "Payout error"
+        OUTSIDE_LIMITS = "outside_limits", "Outside limits"
+        CARDS = "cards"
+        ADVANTAGE_PLAY = "advantage_play", "Advantage play"
+        CHIPS = "chips"
+        BOOKS = "books"
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        TAKEN = "taken"
+        CLOSED = "closed"
+
+    kind = models.CharField(max_length=20, choices=Kind.choices)
+    cause = models.CharField(max_length=200, help_text="One cause makes one flag.")
+    table = models.ForeignKey("ledger.Table", models.PROTECT, null=True, related_name="flags")
+    round = models.ForeignKey("ledger.Round", models.DO_NOTHING, null=True, related_name="flags", db_constraint=False)
+    seat = models.SmallIntegerField(null=True)
+    player = models.CharField(max_length=100, blank=True)
+    dealer = models.CharField(max_length=150, blank=True)
+    amount = PenceField(null=True)
+    reason = models.TextField()
+    period = models.CharField(max_length=60, blank=True)
+    first_day = models.DateField()
+    last_day = models.DateField()
+    strength = models.FloatField(default=0, help_text="Minus the log of the probability, to base ten.")
+    state = models.CharField(max_length=10, choices=State.choices, default=State.OPEN)
+    owner = models.ForeignKey("casino.Staff", models.PROTECT, null=True, related_name="+")
+    finding = models.TextField(blank=True)
+    closed_on = models.DateField(null=True)
+    raised_at = models.DateTimeField()
+    to_send = models.BooleanField(default=True)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [models.UniqueConstraint(fields=["kind", "cause"], name="one_flag_to_a_cause")]
+        indexes = [
+            models.Index(fields=["state"]),
+            models.Index(fields=["id"], condition=models.Q(to_send=True), name="flags_to_send"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} at {self.table}" if self.table_id else self.get_kind_display()
+
+
+class Note(models.Model):
+    flag = models.ForeignKey(Flag, models.PROTECT, related_name="notes")
+    who = models.CharField(max_length=150)
+    at = models.DateTimeField()
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.who}: {self.text}"

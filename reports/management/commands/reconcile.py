@@ -1,0 +1,69 @@
+from argparse import ArgumentParser
+from datetime import date
+from typing import Any
+
+from django.utils import timezone
+
+from casino.commands import PitbookCommand, day
+from casino.days.calendar import Period
+from casino.refusals import printable
+from games.engines.engine import count
+from ledger.models import Table
+from reports.checks import over_cap
+from reports.checks.runs import reconcile_tables
+from reports.definitions.catalogue import REPORTS
+from reports.definitions.report import Filters
+from reports.exports.making import heading_for
+from reports.flags.findings import raise_flags
+from reports.models import Flag
+from reports.rollups.sweep import books_behind, catch_up
+from reports.writers.text import as_words
+
+MOST_FLAGS_PRINTED = 200
+BRIEF = ("table", "paytable", "wager", "hands", "staked", "win", "hold", "edge", "probability", "verdict")
+
+
+class Command(PitbookCommand):
+    help = "Run now what the scheduled jobs run, and print the findings."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--from", dest="first", type=day, metavar="DAY", help="default: the days that changed")
+        parser.add_argument("--to", dest="last", type=day, metavar="DAY")
+
+    def handle(self, *, first: date | None, last: date | None, **_: Any) -> None:
+        period, now = Period.of(first, last), timezone.now()
+        raise_flags(over_cap.check(), now)
+        tables = list(Table.objects.all())
+        with self.progress("Reconciling tables", long=2) as progress:
+            for done, run in enumerate(reconcile_tables(tables, now, period if first or last else None), start=1):
+                progress(done, len(tables))
+                if run and run.failure:
+                    self.say(f"{printable(run.table.code)} could not be fully reconciled. {run.failure}")
+        catch_up(books_behind().filter(table=None), now)
+        self.print_hold(period)
+        self.print_flags(period)
+
+    def print_hold(self, period: Period) -> None:
+        report, filters = REPORTS["hold"], Filters(first=period.first, last=period.last)
+        shown = [n for n, column in enumerate(report.columns) if column.name in BRIEF]
+        heading = heading_for(report, filters, "", timezone.now())
+        rows = [as_words(report.columns, row, heading) for row in report.rows(filters)]
+        if not rows:
+            self.stdout.write("No activity.")
+            return
+        headings = [report.columns[n].heading for n in shown]
+        self.print_table(headings, ([row[n] for n in shown] for row in rows), right=range(3, 9))
+
+    def print_flags(self, period: Period) -> None:
+        flags = Flag.objects.exclude(state=Flag.State.CLOSED).filter(
+            first_day__lte=period.last, last_day__gte=period.first
+        )
+        total = flags.count()
+        self.stdout.write(f"\n{count(total, 'open flag')}.")
+        if total:
+            listed = flags.select_related("table", "round").order_by("-strength", "id")[:MOST_FLAGS_PRINTED]
+            rows = [(f.kind, str(f.table or ""), f.round.reference if f.round else "", f.reason) for f in listed]
+            self.stdout.write("")
+            self.print_table(("Kind", "Table", "Round", "Reason"), rows)
+        if total > MOST_FLAGS_PRINTED:
+            self.stdout.write("`export flags` lists them all.")

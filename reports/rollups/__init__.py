@@ -1,0 +1,1 @@
+"""Totals that the jobs keep up to date, so that no page or check reads the whole ledger."""

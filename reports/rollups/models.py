@@ -1,0 +1,75 @@
+"""Roll-ups can all be made again from the journal. A row with no `day` is for the version's whole life."""
+
+from django.db import models
+
+
+class Mark(models.Model):
+    """How far the jobs have got in a book. An entry number cannot skip a transaction that commits late."""
+
+    book = models.OneToOneField("ledger.Book", models.CASCADE, primary_key=True, related_name="mark")
+    rolled_up = models.BigIntegerField(default=0)
+    checked = models.JSONField(default=dict, help_text="The position up to which the book has been found sound.")
+    rechecked = models.JSONField(default=dict, help_text="Where the slow lap through its older entries has got to.")
+
+    def __str__(self) -> str:
+        return f"{self.book} to {self.rolled_up}"
+
+
+class DayTotal(models.Model):
+    table = models.ForeignKey("ledger.Table", models.CASCADE, related_name="+", db_index=False)
+    version = models.ForeignKey("games.PaytableVersion", models.CASCADE, related_name="+", db_index=False)
+    day = models.DateField(null=True)
+    wagers = models.JSONField(help_text="A Tally for each wager.")
+    seen = models.JSONField(help_text="The cards, as a Seen.")
+    unchecked_since = models.BigIntegerField(
+        null=True, help_text="The entry that last changed it, until it is reconciled."
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["table", "day", "version"], nulls_distinct=False, name="one_total_a_day")
+        ]
+        indexes = [
+            models.Index(fields=["day"]),
+            models.Index(fields=["table"], condition=models.Q(unchecked_since__isnull=False), name="unchecked_totals"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.table} on {self.day}"
+
+
+class AccountTotal(models.Model):
+    book = models.ForeignKey("ledger.Book", models.CASCADE, related_name="+", db_index=False)
+    day = models.DateField("booked on")
+    debits = models.JSONField(default=dict)
+    credits = models.JSONField(default=dict)
+    jackpot = models.JSONField(default=dict, help_text="A pool's movements, by their kind.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["book", "day"], name="one_account_total_a_day")]
+
+    def __str__(self) -> str:
+        return f"{self.book} on {self.day}"
+
+
+class Watch(models.Model):
+    """The evidence on one player at one table, or on one seat where its players are unnamed."""
+
+    table = models.ForeignKey("ledger.Table", models.CASCADE, related_name="+", db_index=False)
+    who = models.CharField(max_length=110)
+    player = models.CharField(max_length=100, blank=True)
+    seat = models.SmallIntegerField()
+    day = models.DateField()
+    suspicion = models.JSONField()
+    peak_day = models.DateField()
+    excess = models.FloatField(default=0, help_text="The strongest evidence yet, as a multiple of its threshold.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["table", "who"], name="one_watch_each")]
+        indexes = [
+            models.Index(fields=["table", "day"]),
+            models.Index(fields=["table"], condition=models.Q(excess__gte=1), name="suspects"),
+        ]
+
+    def __str__(self) -> str:
+        return self.who

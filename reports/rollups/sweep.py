@@ -1,0 +1,161 @@
+"""Rolling up a book from its mark. Totals and mark move together, so a job that is lost or repeated changes nothing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from datetime import date, datetime
+
+from django.db import transaction
+from django.db.models import F, QuerySet, Sum
+from django.db.models.functions import Coalesce
+
+from casino import sql
+from casino.models import Casino
+from casino.progress import Progress, no_progress
+from games.catalogue import analyst_for
+from ledger.journal import events
+from ledger.journal.audit import approved_versions
+from ledger.journal.events import Line, RoundSettled, Version
+from ledger.models import Book, Entry
+from reports.checks.registry import ROUND_CHECKS
+from reports.checks.scope import PlayedRound
+from reports.flags.findings import Finding, raise_flags
+from reports.models import AccountTotal, DayTotal, Mark, Summons
+from reports.rollups.totals import Totals
+from reports.rollups.watching import Watcher
+from reports.statistics.cards import CardCounter
+from reports.statistics.tally import Tallier, add_counts
+
+BATCH = 3000  # entries
+
+
+def books_behind() -> QuerySet[Book]:
+    return Book.objects.annotate(behind=F("length") - Coalesce("mark__rolled_up", 0)).filter(behind__gt=0)  # type: ignore[misc]
+
+
+def backlog() -> int:
+    """How many entries are still to be rolled up."""
+    entries: int = books_behind().aggregate(entries=Sum("behind", default=0))["entries"]
+    return entries
+
+
+def catch_up(books: Iterable[Book], now: datetime, progress: Progress = no_progress) -> None:
+    """Roll these books up to where they stand now, or a little past it. `books` come from `books_behind`."""
+    left = {book: book.behind for book in books}  # type: ignore[attr-defined]
+    total = sum(left.values())
+    for book in left:
+        while left[book] > 0:
+            left[book] = max(0, left[book] - BATCH) if roll_up(book, now) else 0
+            progress(total - sum(left.values()), total)
+
+
+@transaction.atomic
+def roll_up(book: Book, now: datetime, *, wait: bool = True) -> int:
+    """Take in the book's next batch of entries, and say how many there were."""
+    # A table's two books feed the same totals, so they take turns.
+    if not sql.lock_one(sql.Lock.ROLL_UP, book.table_id or -book.pk, wait=wait):
+        return 0
+    mark = Mark.objects.get_or_create(book=book)[0]
+    entries = Entry.objects.filter(id__range=book.entry_ids(mark.rolled_up + 1)).order_by("id")
+    lines = [events.read_line(line) for line in entries.values_list("line", flat=True)[:BATCH]]
+    if lines:
+        _add_to_accounts(book, lines)
+        if book.table_id:
+            _Play(book, book.table_id, lines).save(now)
+        Mark.objects.filter(book=book).update(rolled_up=lines[-1].number)
+    return len(lines)
+
+
+def _add_to_accounts(book: Book, lines: list[Line]) -> None:
+    days: defaultdict[date, tuple[Counter[str], ...]] = defaultdict(lambda: (Counter(), Counter(), Counter()))
+    for line in lines:
+        debits, credits, jackpot = days[line.booked_on]
+        for account, amount in line.postings.items():
+            (debits if amount > 0 else credits)[account] += abs(amount)
+        if isinstance(move := line.event, events.JackpotMoved):
+            jackpot["seeded" if move.cause == "seed" else "topped_up"] += move.topped_up
+            jackpot.update(contributed=move.contributed, awarded=move.awarded, adjusted=move.adjusted)
+    for day, parts in days.items():
+        total = AccountTotal.objects.get_or_create(book=book, day=day)[0]
+        for kept, more in zip((total.debits, total.credits, total.jackpot), parts, strict=True):
+            add_counts(kept, more)
+        total.save()
+
+
+class _Play:
+    """The rounds and voids in a batch of one table's entries."""
+
+    def __init__(self, book: Book, table_id: int, lines: list[Line]) -> None:
+        self.book, self.table_id, self.casino = book, table_id, Casino.get()
+        self.last_entry = book.entry_id(lines[-1].number)
+        self.version_ids, self.engines = approved_versions()
+        self.counters: dict[tuple[Version, date], tuple[Tallier, CardCounter]] = {}
+        self.findings: list[Finding] = []
+        self.is_news = False  # something other than live play, which can wait for the hour
+        rounds = (line.event for line in lines if isinstance(line.event, RoundSettled))
+        self.watcher = Watcher(table_id, rounds, self.casino.false_alarm_years)
+        for line in lines:
+            match line.event:
+                case RoundSettled():
+                    self._take_round(line.number, line.event)
+                case events.HandsVoided():
+                    self._take_void(line.event)
+                case events.DropCounted():
+                    self.is_news = True
+
+    def save(self, now: datetime) -> None:
+        changes: defaultdict[tuple[int, date | None], list[Totals]] = defaultdict(list)
+        for (version, day), (tallier, cards) in self.counters.items():
+            totals = Totals(tallier.finish(), cards.finish())
+            changes[self.version_ids[version], day].append(totals)
+            changes[self.version_ids[version], None].append(totals)
+        rows = DayTotal.objects.filter(table=self.table_id)
+        for row in rows.filter(day__in={day for _, day in changes}) | rows.filter(day=None):
+            if (row.version_id, row.day) in changes:
+                changes[row.version_id, row.day].append(Totals.of(row))
+        DayTotal.objects.bulk_create(
+            [
+                DayTotal(
+                    table_id=self.table_id,
+                    version_id=version,
+                    day=day,
+                    unchecked_since=self.last_entry if day else None,
+                    **Totals.sum(parts).as_columns(),
+                )
+                for (version, day), parts in changes.items()
+            ],
+            batch_size=500,
+            update_conflicts=True,
+            unique_fields=["table", "day", "version"],
+            update_fields=["wagers", "seen", "unchecked_since"],
+        )
+        self.watcher.save()
+        raise_flags(self.findings, now)
+        if self.is_news or self.watcher.has_new_suspect:
+            Summons.objects.update_or_create(table_id=self.table_id, defaults={"entry": self.last_entry})
+
+    def _take_round(self, number: int, event: RoundSettled) -> None:
+        tallier, cards = self._counters_for(event)
+        results = tallier.analyst.engine.settle(event.deal)
+        tallier.count(event.deal, results)
+        cards.count(event.deal, results)
+        self.watcher.watch(tallier.analyst, event)
+        played = PlayedRound(self.casino, self.table_id, self.book.entry_id(number), event, results)
+        for check in ROUND_CHECKS:
+            self.findings += check(played)
+        self.is_news |= event.source != "live"
+
+    def _take_void(self, void: events.HandsVoided) -> None:
+        """The money comes out of the totals. The cards stay in: they were dealt all the same."""
+        event = events.round_in(bytes(void.corrects))
+        tallier, _ = self._counters_for(event)
+        results = tallier.analyst.engine.settle(event.deal)
+        tallier.count(event.deal, results, void.voided_before, sign=-1)
+        tallier.count(event.deal, results, (*void.voided_before, *void.seats))
+        self.is_news = True
+
+    def _counters_for(self, event: RoundSettled) -> tuple[Tallier, CardCounter]:
+        key = event.paytable, event.played_on
+        if key not in self.counters:
+            engine = self.engines[event.paytable]
+            self.counters[key] = Tallier(analyst_for(engine.paytable)), CardCounter(engine)
+        return self.counters[key]

@@ -1,0 +1,1 @@
+"""The arithmetic of reconciliation. docs/reconciliation.md explains it."""

@@ -1,0 +1,67 @@
+"""The scheduled jobs. Each sweeps from what PostgreSQL says is due, so its message carries nothing that matters."""
+
+import logging
+import time
+
+from django.utils import timezone
+
+from casino.celery import app
+from casino.models import Pulse
+from ledger.models import Table
+from reports.checks import over_cap
+from reports.checks.runs import reconcile_table, tables_due
+from reports.exports.jobs import make_waiting_exports
+from reports.flags.casework import send_new_flags
+from reports.flags.findings import raise_flags
+from reports.rollups import sweep
+
+logger = logging.getLogger(__name__)
+
+TURN = 20  # seconds for which one book may keep a worker
+
+
+@app.task
+def flag_large_payouts() -> None:
+    raise_flags(over_cap.check(), timezone.now())
+    Pulse.beat("Flag large payouts", timezone.now())
+
+
+@app.task
+def roll_up() -> None:
+    for book_id in sweep.books_behind().values_list("pk", flat=True):
+        roll_up_book.apply_async([book_id], expires=TURN)
+    Pulse.beat("Roll up play", timezone.now())
+
+
+@app.task
+def roll_up_book(book_id: int) -> None:
+    deadline = time.monotonic() + TURN
+    for book in sweep.books_behind().filter(pk=book_id):
+        try:
+            while sweep.roll_up(book, timezone.now(), wait=False) == sweep.BATCH and time.monotonic() < deadline:
+                pass
+        except (ValueError, LookupError):
+            # An entry that cannot be read. The table's next reconciliation shows the failure and flags the book.
+            logger.exception("A book could not be rolled up.", extra={"facts": {"book": book.name}})
+
+
+@app.task
+def reconcile() -> None:
+    for table_id in tables_due(timezone.now()).values_list("pk", flat=True):
+        reconcile_one_table.apply_async([table_id], expires=60)
+    Pulse.beat("Reconcile", timezone.now())
+
+
+@app.task
+def reconcile_one_table(table_id: int) -> None:
+    reconcile_table(Table.objects.get(pk=table_id), timezone.now(), if_due=True)
+
+
+@app.task
+def make_exports() -> None:
+    make_waiting_exports(timezone.now())
+
+
+@app.task
+def send_flags() -> None:
+    send_new_flags()

@@ -1,0 +1,71 @@
+"""CSV and JSON, for programs."""
+
+import csv
+import io
+from collections.abc import Callable, Iterator
+from datetime import date
+from typing import Any, BinaryIO
+
+import msgspec
+
+from casino import __version__
+from casino.money import plain
+from casino.spreadsheets import as_text
+from reports.definitions.report import Kind
+from reports.writers.sheet import Sheet
+
+
+def write_csv(sheet: Sheet, out: BinaryIO) -> None:
+    converters = _for_programs(sheet) | {Kind.TEXT: as_text}
+    out.write(",".join(column.name for column in sheet.columns).encode() + b"\r\n")
+    for rows in _converted(sheet, converters):
+        text = io.StringIO()
+        csv.writer(text).writerows(rows)
+        out.write(text.getvalue().encode())
+
+
+def write_json(sheet: Sheet, out: BinaryIO) -> None:
+    heading, filters, encode = sheet.heading, sheet.heading.filters, msgspec.json.encode
+    about = {
+        "report": sheet.report.name,
+        "title": heading.title,
+        "casino": heading.casino,
+        "from": None if filters.first == date.min else filters.first,
+        "to": None if filters.last == date.max else filters.last,
+        "table": filters.table or None,
+        "game": filters.game or None,
+        "currency": heading.currency,
+        "made_at": heading.made_at,
+        "made_by": heading.made_by,
+        "software": f"Pitbook {__version__}",
+    }
+    out.write(encode(about)[:-1] + b',\n"rows":[')
+    names, separator = [column.name for column in sheet.columns], b"\n"
+    for rows in _converted(sheet, _for_programs(sheet) | {Kind.TEXT: lambda words: words or None}):
+        out.write(separator + b",\n".join(encode(dict(zip(names, row, strict=True))) for row in rows))
+        separator = b",\n"
+    summed = [(column, total) for column, total in zip(sheet.columns, sheet.totals, strict=True) if column.summed]
+    totals = {column.name: plain(total) if column.kind is Kind.MONEY else total for column, total in summed}
+    out.write(b'],\n"totals":' + encode(totals) + b"}\n")
+
+
+def _for_programs(sheet: Sheet) -> dict[Kind, Callable[[Any], Any]]:
+    zone = sheet.heading.zone
+    return {
+        Kind.MONEY: plain,
+        Kind.DAY: date.isoformat,
+        Kind.TIME: lambda moment: moment.astimezone(zone).isoformat(" ", "seconds"),
+    }
+
+
+def _converted(sheet: Sheet, converters: dict[Kind, Callable[[Any], Any]]) -> Iterator[Iterator[tuple[Any, ...]]]:
+    for columns in sheet.batches():
+        converted: list[Any] = []
+        for column, values in zip(sheet.columns, columns, strict=True):
+            if convert := converters.get(column.kind):
+                # Most columns hold few distinct values, and each is converted once.
+                distinct = {value: None if value is None else convert(value) for value in set(values)}
+                converted.append(map(distinct.__getitem__, values))
+            else:
+                converted.append(values)
+        yield zip(*converted, strict=True)

@@ -1,0 +1,170 @@
+"""PDF, fit to hand to a regulator: headings on every page, and nothing cut off."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, BinaryIO
+
+from reportlab.lib.pagesizes import A4, landscape
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfgen.canvas import Canvas
+
+from casino.refusals import Refused
+from reports.definitions.report import Kind
+from reports.writers.sheet import NO_ACTIVITY, Sheet
+from reports.writers.text import as_words, totals_in_words
+
+MOST_ROWS = 50_000  # about 1,500 pages, all of which are held in memory until the last is drawn
+
+PLAIN, BOLD = "SourceSansPro-Regular", "SourceSansPro-Semibold"
+WIDTH, HEIGHT = landscape(A4)
+MARGIN, GAP, TOP, BOTTOM = 28, 0.9, HEIGHT - 74, 36  # the gap between columns is in ems
+LARGEST_TYPE, LEADING = 8.5, 1.25
+WRAPS_AT = 9  # ems: text that is wider than this may be wrapped
+
+Cells = list[list[str]]  # each cell's lines
+
+
+def write_pdf(sheet: Sheet, out: BinaryIO) -> None:
+    rows = []
+    for row in sheet:
+        if sheet.count > MOST_ROWS:
+            raise too_long_for_pdf()
+        rows.append([_printable(cell) for cell in as_words(sheet.columns, row, sheet.heading)])
+    if rows and any(column.summed for column in sheet.columns):
+        rows.append(totals_in_words(sheet))
+    layout = _Layout(sheet, rows)
+    pages = sum(1 for _ in layout.pages())
+    canvas = Canvas(out, pagesize=(WIDTH, HEIGHT), pageCompression=1, initialFontName=PLAIN)
+    canvas.setTitle(f"{sheet.heading.title}, {sheet.heading.casino}")
+    for number, page in enumerate(layout.pages(), start=1):
+        _draw_frame(canvas, sheet, f"Page {number} of {pages}")
+        layout.draw(canvas, page)
+        canvas.showPage()
+    canvas.save()
+
+
+def too_long_for_pdf() -> Refused:
+    return Refused("too_large", f"A PDF holds {MOST_ROWS:,} rows at most. Choose a shorter period, or CSV or XLSX.")
+
+
+class _Layout:
+    def __init__(self, sheet: Sheet, rows: list[list[str]]) -> None:
+        self.sheet, self.rows = sheet, rows
+        headings = [column.heading for column in sheet.columns]
+        wanted, needed = [], []
+        for n, column in enumerate(sheet.columns):
+            values = {row[n] for row in rows}
+            word = max(_ems(word, BOLD) for word in headings[n].split())
+            widest = max([word, *(_ems(value, PLAIN) for value in values), *(_ems(row[n], BOLD) for row in rows[-1:])])
+            wanted.append(min(widest, 45))
+            needed.append(max(word, min(widest, WRAPS_AT + widest / 12)) if column.kind is Kind.TEXT else widest)
+        needed = list(map(min, needed, wanted))
+        gaps = GAP * len(headings)
+        self.size = min(LARGEST_TYPE, (WIDTH - 2 * MARGIN) / (sum(needed) + gaps))
+        spare = (WIDTH - 2 * MARGIN) / self.size - gaps - sum(needed)
+        share = min(1, spare / max(0.01, sum(wanted) - sum(needed)))
+        widths = [need + share * (want - need) for need, want in zip(needed, wanted, strict=True)]
+        padding = ((WIDTH - 2 * MARGIN) / self.size - gaps - sum(widths)) / len(widths)
+        self.widths = [width + padding + 0.01 for width in widths]
+        self.headings = self._wrapped(headings, BOLD)
+
+    def pages(self) -> Iterator[list[tuple[int, Cells]]]:
+        room = full = TOP - BOTTOM - self._height(self.headings)
+        page: list[tuple[int, Cells]] = []
+        for number, row in enumerate(self.rows):
+            cells = self._wrapped(row, PLAIN)
+            most = int(full / self.size / LEADING) - 1  # a row taller than a page carries on over the next
+            for start in range(0, max(map(len, cells)), most):
+                part = [lines[start : start + most] for lines in cells]
+                if self._height(part) > room:
+                    yield page
+                    page, room = [], full
+                page.append((number, part))
+                room -= self._height(part)
+        yield page
+
+    def draw(self, canvas: Any, page: list[tuple[int, Cells]]) -> None:
+        y = self._draw_row(canvas, TOP, self.headings, BOLD, shade=0.86)
+        for number, cells in page:
+            is_total = number == self.sheet.count
+            y = self._draw_row(
+                canvas, y, cells, BOLD if is_total else PLAIN, 0.86 if is_total else 1 - number % 2 * 0.045
+            )
+        if not self.rows:
+            canvas.setFont(PLAIN, 11)
+            canvas.drawString(MARGIN + 4, y - 22, NO_ACTIVITY)
+
+    def _draw_row(self, canvas: Any, y: float, cells: Cells, font: str, shade: float) -> float:
+        height, size, x = self._height(cells), self.size, MARGIN + GAP * self.size / 2
+        if shade < 1:
+            canvas.setFillGray(shade)
+            canvas.rect(MARGIN, y - height, WIDTH - 2 * MARGIN, height, stroke=0, fill=1)
+            canvas.setFillGray(0)
+        text = canvas.beginText()
+        text.setFont(font, size)
+        for column, width, lines in zip(self.sheet.columns, self.widths, cells, strict=True):
+            for n, line in enumerate(lines):
+                if line:
+                    indent = (width - _ems(line, font)) * size if column.is_number else 0
+                    text.setTextOrigin(x + indent, y - size * (1.15 + n * LEADING))
+                    text.textLine(line)
+            x += (width + GAP) * size
+        canvas.drawText(text)
+        return y - height
+
+    def _height(self, cells: Cells) -> float:
+        return self.size * (max(map(len, cells)) * LEADING + 0.45)
+
+    def _wrapped(self, row: Sequence[str], font: str) -> Cells:
+        return [_wrap(cell, width, font) for cell, width in zip(row, self.widths, strict=True)]
+
+
+def _draw_frame(canvas: Any, sheet: Sheet, page: str) -> None:
+    facts = {name: _printable(fact) for name, fact in sheet.heading.facts.items()}
+    rows = f"{sheet.count:,} row{'' if sheet.count == 1 else 's'}"
+    lines = [
+        (HEIGHT - 42, BOLD, 15, f"{facts['Report']}  ·  {facts['Casino']}"),
+        (HEIGHT - 60, PLAIN, 10, f"{facts['Period']}  ·  {facts['Filters']}  ·  {facts['Currency']}  ·  {rows}"),
+        (20, PLAIN, 8, f"Made {facts['Made']}  ·  {facts['Software']}"),
+    ]
+    for y, font, size, words in lines:
+        canvas.setFont(font, min(size, (WIDTH - 2 * MARGIN - 70) / _ems(words, font)))
+        canvas.drawString(MARGIN, y, words)
+    canvas.setFont(PLAIN, 8)
+    canvas.drawRightString(WIDTH - MARGIN, 20, page)
+
+
+def _wrap(text: str, width: float, font: str) -> list[str]:
+    if _ems(text, font) <= width:
+        return [text]
+    lines = [""]
+    for word in re.findall(r"[^ -]*[ -]?", text):
+        for piece in [word] if _ems(word.rstrip(), font) <= width else word:
+            if lines[-1] and _ems((lines[-1] + piece).rstrip(), font) > width:
+                lines.append("")
+            lines[-1] += piece
+    return [line.strip() for line in lines]
+
+
+@lru_cache(maxsize=20_000)
+def _ems(text: str, font: str) -> float:
+    return float(_font(font).stringWidth(text, 1))
+
+
+@cache
+def _font(name: str) -> Any:
+    font = TTFont(name, str(files("font_source_sans_pro") / "files" / f"{name}.ttf"))
+    pdfmetrics.registerFont(font)
+    return font
+
+
+def _printable(text: str) -> str:
+    """The font has Latin, Greek and Cyrillic. Any other letter is given by its number, and never dropped."""
+    if text.isascii() and text.isprintable():
+        return text
+    glyphs = _font(PLAIN).face.charToGlyph
+    letters = " ".join(text.split())
+    return "".join(each if ord(each) in glyphs and each.isprintable() else f"[U+{ord(each):04X}]" for each in letters)
