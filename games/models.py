@@ -25,6 +25,10 @@ class Paytable(models.Model):
     def engine(self) -> type[Engine]:
         return GAMES[self.game].engine
 
+    @property
+    def game_title(self) -> str:
+        return self.engine.title
+
     def version_at(self, moment: datetime) -> "PaytableVersion | None":
         return self.versions.filter(in_force_from__lte=moment).order_by("-in_force_from").first()
 

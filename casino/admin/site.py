@@ -16,7 +16,7 @@ from django.template.response import SimpleTemplateResponse
 from django.urls import URLPattern, URLResolver
 from django.utils import timezone
 from unfold.sites import UnfoldAdminSite
-from unfold.widgets import UnfoldAdminPasswordInput, UnfoldAdminTextInputWidget
+from unfold.widgets import UnfoldAdminPasswordWidget, UnfoldAdminTextInputWidget
 
 from casino.models import Casino, Staff
 from casino.refusals import Forbidden, Refused
@@ -44,7 +44,7 @@ class SignInForm(AuthenticationForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["username"].widget = UnfoldAdminTextInputWidget({"autofocus": True, "autocapitalize": "none"})
-        self.fields["password"].widget = UnfoldAdminPasswordInput()
+        self.fields["password"].widget = UnfoldAdminPasswordWidget()
 
     def clean(self) -> dict[str, Any]:
         if self.request and not self.errors:

@@ -51,7 +51,7 @@ class Versions(Listing):
         return str(version)
 
     def game(self, version: PaytableVersion) -> str:
-        return version.paytable.engine.title
+        return version.paytable.game_title
 
     def state(self, version: PaytableVersion) -> str:
         return badge(standing(version))

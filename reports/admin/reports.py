@@ -26,7 +26,7 @@ MOST_ON_A_PAGE = 500
 _PROSE = ("reason", "detail", "finding", "notes")
 
 
-@page("reports/", "reports")
+@page("report/", "reports")
 class AllReports(Page):
     duty = Duty.AUDIT
     title = "Reports"
@@ -40,7 +40,7 @@ class AllReports(Page):
         }
 
 
-@page("reports/<slug:name>/view/", "report")
+@page("report/<slug:name>/view/", "report")
 class OneReport(Page):
     duty = Duty.AUDIT
     template = "reports/report.html"
@@ -90,7 +90,7 @@ def _as_rows(report: Report, lines: list[list[str]], kind: str = "") -> str:
     return format_html_join("\n", row, lines)
 
 
-@page("reports/<slug:name>/<slug:format>/", "report_file")
+@page("report/<slug:name>/<slug:format>/", "report_file")
 class ReportFile(Page):
     duty = Duty.AUDIT
 

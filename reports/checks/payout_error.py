@@ -12,7 +12,7 @@ def check(round: PlayedRound) -> Iterator[Finding]:
     money = round.casino.money
     for hand, result in zip(round.event.deal.hands, round.results, strict=True):
         if error := overpaid(hand, result):
-            by = f" by dealer {round.event.dealer}" if round.event.dealer else ""
+            by = f" by {round.event.dealer}" if round.event.dealer else ""
             reason = (
                 f"Seat {hand.seat} was {'overpaid' if error > 0 else 'underpaid'} {money(abs(error))}{by}: its net was "
                 f"{money(result.net + error)}, where {money(result.net)} was due."
