@@ -207,7 +207,7 @@ class AnswerSchema(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
         return str(self.target.__name__)
 
     def map_serializer(self, auto_schema: Any, direction: str) -> dict[str, Any]:
-        _, schemas = msgspec.json.schema_components([self.target], "#/components/schemas/{name}")
+        _, schemas = msgspec.json.schema_components([self.target], ref_template="#/components/schemas/{name}")
         for name, schema in schemas.items():
             schema["required"] = list(schema["properties"])  # a field with a default is still always sent
             if name != self.target.__name__:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from casino.money import Pence, spoken
-from casino.refusals import Refused, printable
+from casino.refusals import Refused, printable, quoted
 from games.deals import Hand, HandResult
 from games.engines.engine import Engine
 from games.shoe import Shoe, is_whole_deck
@@ -101,6 +101,8 @@ class BookReplay:
             raise self._fault(f"it cannot be read ({error})") from None
         except Refused as refusal:
             raise self._fault(f"it breaks the rules of the game: {refusal.message.rstrip('.')}") from None
+        except KeyError as error:
+            raise self._fault(f"it breaks the rules of the game: {quoted(error.args[0])} is not a card") from None
         if sum(line.postings.values()):
             raise self._fault("its postings do not balance")
         if line.postings != postings:

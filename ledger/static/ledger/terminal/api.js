@@ -55,7 +55,7 @@ export class Api {
       } catch {
         answer = null; // it may or may not have arrived, and the key makes that not matter
       }
-      const isAnswered = answer && response.status < 500 && response.status !== 429;
+      const isAnswered = answer !== null && response.status < 500 && response.status !== 429;
       this.onConnection(isAnswered);
       if (isAnswered && response.ok) return answer;
       if (isAnswered) throw new Problem(answer);

@@ -1,0 +1,101 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import Error, expect, sync_playwright
+
+from tests.support.floor import PASSWORD
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+HINT = "No browser is installed. Install Chromium, or run `.venv/bin/playwright install chromium`."
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    installed = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    with sync_playwright() as playwright:
+        try:
+            browser = playwright.chromium.launch(
+                executable_path=os.environ.get("PITBOOK_BROWSER") or next(installed, None), args=QUIET
+            )
+        except Error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip(HINT)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_page(browser, live_server, live_floor):
+    """Each page is a different person's device. None may throw, or load anything from outside."""
+    contexts, problems = [], []
+
+    def new_page(**options):
+        contexts.append(
+            browser.new_context(base_url=live_server.url, viewport={"width": 1366, "height": 820}, **options)
+        )
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on(
+            "request",
+            lambda request: request.url.startswith((live_server.url, "data:")) or problems.append(request.url),
+        )
+        return page
+
+    yield new_page
+    for context in contexts:
+        context.close()
+    assert not problems
+
+
+class Terminal:
+    def __init__(self, page):
+        self.page = page
+
+    def settle_down(self):
+        expect(self.page.locator("body")).to_have_attribute("aria-busy", "false")
+
+    def click(self, *ids, **how):
+        for id in ids:
+            self.page.click(f"#{id}", **how)
+            self.settle_down()
+
+    def keys(self, keys):
+        for key in keys.replace(" ", ""):
+            self.page.keyboard.press(key)
+            self.settle_down()
+
+    def shows(self, id, text):
+        expect(self.page.locator(f"#{id}")).to_contain_text(text)
+
+    def reload(self):
+        self.page.reload()
+        self.settle_down()
+
+
+@pytest.fixture
+def terminal_at(new_page, live_floor):
+    def terminal_at(code, **options):
+        terminal = Terminal(new_page(**options))
+        terminal.page.goto(f"/terminal/{live_floor[code]}/#{live_floor.tokens[code]}")
+        terminal.settle_down()
+        return terminal
+
+    return terminal_at
+
+
+@pytest.fixture
+def signed_in(new_page):
+    def signed_in(username):
+        page = new_page()
+        page.goto("/")
+        page.get_by_label("Username").fill(username)
+        page.get_by_label("Password").fill(PASSWORD)
+        page.get_by_role("button", name="Sign in").click()
+        expect(page.get_by_text("Waiting for my signature")).to_be_visible()
+        return page
+
+    return signed_in

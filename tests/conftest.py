@@ -1,0 +1,42 @@
+import pytest
+from django.db import connection, connections
+from hypothesis import HealthCheck, settings
+
+from casino.launcher.postgres import PrivatePostgres
+from tests.support.floor import Floor
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    with PrivatePostgres().running():
+        yield
+        connections.close_all()
+
+
+@pytest.fixture
+def floor(db):
+    """A casino with staff and open tables, rolled back after the test."""
+    return Floor()
+
+
+@pytest.fixture
+def committed(transactional_db):
+    """For tests whose work must really commit. The journal's triggers refuse the flush that follows, so lift them."""
+    yield
+    flush = connection.ops.execute_sql_flush
+
+    def flush_past_the_triggers(statements):
+        del connection.ops.execute_sql_flush
+        flush(["SET LOCAL session_replication_role = replica", *statements])
+
+    connection.ops.execute_sql_flush = flush_past_the_triggers
+
+
+@pytest.fixture
+def live_floor(committed):
+    return Floor()

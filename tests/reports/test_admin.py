@@ -1,0 +1,297 @@
+"""Every role against every page and action, from one table of who may do what."""
+
+import pytest
+from django.db import connection, transaction
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.utils.timezone import now
+
+from casino.admin.pages import url
+from casino.admin.site import site
+from casino.approvals import procedures as approvals
+from casino.models import Approval, Casino, Pulse, Staff, TrailEntry
+from casino.refusals import Forbidden, Refused
+from casino.set_up import change_casino
+from casino.staff import changes as staff
+from games.models import Paytable, PaytableVersion
+from games.paytables.changes import propose_paytable
+from ledger.chips import counts, sessions, slips
+from ledger.handlogs.importing import import_log
+from ledger.handlogs.reader import Conventions, HandLog
+from ledger.jackpots import changes as pools
+from ledger.models import Round, Slip, Table
+from ledger.rounds import voids
+from ledger.tables import access, setup
+from reports.admin.floor import JOBS
+from reports.closing import close_day
+from reports.definitions.catalogue import REPORTS
+from reports.definitions.report import Filters
+from reports.exports.delivery import download
+from reports.exports.making import new_export
+from reports.flags import casework
+from reports.models import Checkpoint, Export, Flag
+from tests.support.floor import FLOAT, PASSWORD, run
+from tests.support.play import ROYAL_RIDE, THREE_CARD, WORKED, deal, hand
+
+ROLES = {"d": "dealer", "p": "pit_boss", "s": "shift_manager", "c": "cashier", "a": "auditor", "*": "administrator"}
+HTML = "<img src=x onerror=alert(1)>"
+
+# An administrator may do all of it. The rest: dealer, pit boss, shift manager, cashier, auditor.
+PAGES = {
+    "dpsca": "index password_change authenticator casino_approval_changelist",
+    "dps": "fill:table credit:table misdeal:table void_round:round void_slip:slip",
+    "psca": "ledger_slip_changelist slip:slip ledger_session_changelist session:session",
+    "psa": "approval:payout table:table ledger_table_changelist ledger_limit_changelist ledger_round_changelist round:round "
+    "games_paytableversion_changelist paytable:version paytable_file:version ledger_pool_changelist pool:pool gaming_day "
+    "hold one_hold:hold reports_flag_changelist flag:flag reports_run_changelist",
+    "ps": "open_table:table close_table:table switch_machine:table set_limits:table edit_paytable:version upload_paytable "
+    "edit_uploaded_paytable adjust_pool:pool retire_pool:pool",
+    "sa": "reports report:report report_file:file exports download:export reports_checkpoint_changelist checkpoint:checkpoint "
+    "public_key ledger_entry_changelist entry:round casino_trailentry_changelist trail_entry:trail token",
+    "s": "import",
+    "c": "count_drop:session",
+    "a": "casino casino_staff_changelist staff:staff ledger_terminal_changelist terminal:terminal",
+    "": "add_staff remove_authenticator:staff add_table refit_table:table add_terminal:table add_pool",
+}
+ACTIONS = [
+    ("d", lambda w, **who: access.sign_in_dealer(w.table.pk, who["by"], now=now())),
+    ("dps", lambda w, **who: slips.ask_for_slip(w.table, "fill", FLOAT, **who)),
+    ("dps", lambda w, **who: slips.ask_to_void_slip(w.slip, "Why", **who)),
+    ("dps", lambda w, **who: voids.ask_to_void(w.round, "Why", **who)),
+    ("dps", lambda w, **who: voids.call_misdeal(w.table, w.in_play, "Why", **who)),
+    ("ps", lambda w, **who: voids.void_open_round(w.table.pk, w.in_play, "Why", **who)),
+    ("ps", lambda w, **who: sessions.ask_to_open(w.session.table, FLOAT, **who)),
+    ("ps", lambda w, **who: sessions.ask_to_close(w.floor["LIR-1"], FLOAT, **who)),
+    ("ps", lambda w, **who: sessions.switch_machine(w.floor["VP-1"], on=False, **who)),
+    ("ps", lambda w, **who: setup.set_limit(w.table, "ante", 100, 200, None, **who)),
+    ("ps", lambda w, **who: propose_paytable(THREE_CARD, None, **who)),
+    ("ps", lambda w, **who: pools.ask_to_adjust(w.pool, 100, "Why", **who)),
+    ("ps", lambda w, **who: pools.ask_to_retire(w.pool, w.pool, "Why", **who)),
+    ("ps", lambda w, **who: casework.take_flag(w.flag, **who)),
+    ("ps", lambda w, **who: casework.close_flag(w.flag, "Why", **who)),
+    ("psa", lambda w, **who: casework.add_note(w.flag, "Why", **who)),
+    ("s", lambda w, **who: approvals.sign(w.payout, **who)),
+    ("s", lambda w, **who: approvals.refuse(w.payout, "Why", **who)),
+    ("s", lambda w, **who: close_day(w.session.gaming_day, **who)),
+    ("s", lambda w, **who: import_log(HandLog(WORKED, Conventions()), add_tables=False, dry_run=True, **who)),
+    ("c", lambda w, **who: counts.count_drop(w.session, 0, **who)),
+    ("sa", lambda w, **who: new_export("hold", "csv", Filters(), **who)),
+    ("sa", lambda w, **who: download(w.export, **who)),
+    ("sa", lambda w, **who: staff.replace_token(who["by"], revoke=False, now=now())),
+    ("", lambda w, **who: change_casino(Casino.get(), {}, **who)),
+    ("", lambda w, **who: staff.save_staff(w.staff, "", **who)),
+    ("", lambda w, **who: staff.remove_authenticator(w.staff, **who)),
+    ("", lambda w, **who: setup.add_table("NEW", w.table.paytable, "hand", None, {}, **who)),
+    ("", lambda w, **who: setup.refit_table(w.table, w.table.paytable, "hand", None, **who)),
+    ("", lambda w, **who: setup.issue_terminal(w.table, "New", **who)),
+    ("", lambda w, **who: setup.revoke_terminal(w.terminal, **who)),
+    ("", lambda w, **who: pools.add_pool("new", "New", w.pool.paytable, **who)),
+]
+
+
+class World:
+    """One of everything, with HTML wherever a user can type."""
+
+    def __init__(self, floor):
+        self.floor, self.table, self.pool, self.staff = floor, floor["TCP-1"], floor.pool, floor.second_dealer
+        Casino.objects.update(name=HTML)
+        Staff.objects.update(first_name=HTML)
+        self.round = floor.settle("TCP-1", deal("JS 9D 4C", hand("", "fold", player=HTML)))
+        self.payout = floor.settle("LIR-1", ROYAL_RIDE).large_payouts.get().approval
+        fill = slips.ask_for_slip(self.table, "fill", FLOAT, by=floor.dealer, now=now())
+        approvals.sign(approvals.sign(fill, by=floor.pit_boss, now=now()), by=floor.cashier, now=now())
+        self.slip, self.session, self.terminal = Slip.objects.get(), floor.close("TCP-2"), self.table.terminals.get()
+        self.in_play = floor.terminal("TCP-1").bet({"stake": 5})["id"]
+        floor["VP-1"], run("reconcile"), run("export", "checkpoint"), run("export", "flags")
+        self.flag, self.checkpoint, self.export = Flag.objects.get(), Checkpoint.objects.get(), Export.objects.get()
+        casework.add_note(self.flag, HTML, by=floor.auditor, now=now())
+        self.version, self.trail = self.round.version, TrailEntry.objects.first()
+        self.hold, self.report, self.file = (self.table.pk, self.version.pk, "ante"), ("wagers",), ("hold", "csv")
+
+    def pages(self):
+        for roles, pages in PAGES.items():
+            for name, _, subject in (page.partition(":") for page in pages.split()):
+                thing = getattr(self, subject) if subject else ()
+                yield roles, name, url(name, *(thing if isinstance(thing, tuple) else [thing.pk]))
+
+
+@pytest.fixture
+def world(floor):
+    return World(floor)
+
+
+def test_the_table_names_every_page(world):
+    djangos_own = {
+        "login",
+        "logout",
+        "password_change_done",
+        "autocomplete",
+        "jsi18n",
+        "view_on_site",
+        "app_list",
+        "search",
+    }
+    routes = [inner for outer in site.get_urls() for inner in getattr(outer, "url_patterns", [outer])]
+    assert {route.name for route in routes} - djangos_own == {name for _, name, _ in world.pages()}
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_each_role_opens_its_own_pages_and_no_others(world, role):
+    browser = world.floor.browser(ROLES[role])
+    for roles, name, address in world.pages():
+        page = browser.get(address, follow=True)
+        assert page.status_code == (200 if role in roles + "*" else 403), name
+        if page["Content-Type"].startswith("text/html"):
+            assert HTML.encode() not in page.content, name
+        if page.status_code == 403:
+            assert browser.post(address).status_code == 403, name
+        else:
+            with transaction.atomic():
+                assert browser.post(address).status_code in (200, 302, 405), name
+                transaction.set_rollback(True)
+
+
+def test_no_page_opens_without_signing_in(world):
+    for _, name, address in world.pages():
+        assert Client().get(address).url.startswith("/admin/login/"), name
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_each_procedure_checks_the_role_itself(world, role):
+    for number, (roles, action) in enumerate(ACTIONS):
+        with transaction.atomic():
+            try:
+                action(world, by=getattr(world.floor, ROLES[role]), now=now())
+                is_forbidden = False
+            except Refused as refusal:
+                is_forbidden = isinstance(refusal, Forbidden)
+            transaction.set_rollback(True)
+        assert is_forbidden == (role not in roles + "*"), number
+
+
+def test_the_ledger_is_read_only_for_superusers_too(world):
+    browser = world.floor.browser("administrator")
+    for model in site._registry:
+        listing = url(f"{model._meta.app_label}_{model._meta.model_name}_changelist")
+        assert {browser.post(listing + path).status_code for path in ("add/", "1/change/", "1/delete/")} == {404}
+        browser.post(listing, {"action": "delete_selected", "_selected_action": world.round.pk, "post": "yes"})
+        assert browser.get(listing, {"q": "x'%_"}).status_code == 200
+    assert Round.objects.count() == 2
+
+
+def test_no_pages_queries_grow_with_its_rows(world):
+    floor, browser = world.floor, world.floor.browser("administrator")
+    addresses = [address for _, name, address in world.pages() if name != "report_file"] + [
+        url("report", name) for name in REPORTS if name != "wagers"
+    ]
+
+    def queries(address):
+        with CaptureQueriesContext(connection) as made:
+            browser.get(address)
+        return len(made)
+
+    def more_of_everything(codes):
+        for code in codes:
+            floor.settle("LIR-1", ROYAL_RIDE)
+            round = floor.settle(code, deal("", hand("", "fold")))
+            for ask in (
+                voids.ask_to_void(round, "Why", by=floor.dealer, now=now()),
+                propose_paytable(THREE_CARD, None, by=floor.pit_boss, now=now()),
+            ):
+                approvals.sign(ask, by=floor.shift_manager, now=now())
+            floor.count(floor.close(code), 5_00)
+            slips.ask_for_slip(world.table, "credit", FLOAT, by=floor.dealer, now=now())
+            casework.add_note(world.flag, "More", by=floor.auditor, now=now())
+            run("reconcile"), run("export", "checkpoint"), run("export", "hold")
+
+    more_of_everything(["STUD-1"])
+    few = {address: queries(address) for address in addresses}
+    floor.open(floor["STUD-1"], now())
+    more_of_everything(["STUD-1", "STUD-2"])
+    floor["LIR-2"]
+    assert {address: queries(address) for address in addresses if "wagers" not in address} == {
+        a: n for a, n in few.items() if "wagers" not in a
+    }
+
+
+def test_the_floor_says_loudly_when_the_jobs_have_stopped(floor):
+    browser = floor.browser("pit_boss")
+    assert b"The jobs have stopped" in browser.get("/admin/").content
+    for job in JOBS:
+        Pulse.beat(job, now())
+    assert b"The jobs have stopped" not in browser.get("/admin/").content
+
+
+def test_a_form_keeps_what_was_typed_and_marks_the_cause(floor):
+    typed = {"wager": "ante", "minimum": "£1,000", "maximum": "25"}
+    page = floor.browser("pit_boss").post(url("set_limits", floor["TCP-1"].pk), typed)
+    assert (list(page.context["form"].errors), 'value="£1,000"' in page.content.decode()) == (["maximum"], True)
+
+
+def test_a_stale_page_says_so_and_changes_nothing(world):
+    floor = world.floor
+    approvals.sign(world.payout, by=floor.administrator, now=now())
+    page = floor.browser("shift_manager").post(url("approval", world.payout.pk), {"decision": "refuse", "reason": "No"})
+    assert b"has already approved this" in page.content
+    page = floor.browser("pit_boss").post(url("fill", world.session.table_id), {"500": 10})
+    assert b"TCP-2 is closed" in page.content
+    assert Slip.objects.count() == 2
+
+
+def test_the_editor_marks_a_bad_pay_and_never_sends_terms_that_were_not_priced(floor):
+    browser, address = (
+        floor.browser("pit_boss"),
+        url("edit_paytable", PaytableVersion.objects.get(paytable__name="progressive-stud").pk),
+    )
+    typed = {field.name: field.value() for field in browser.get(address).context["form"] if field.value()}
+    assert list(browser.post(address, typed | {"pays.raise.flush": "five"}).context["form"].errors) == [
+        "pays.raise.flush"
+    ]
+    priced = browser.post(address, typed | {"pays.raise.royal_flush": "100:1"})
+    assert "5.2243%" in priced.content.decode()
+    send = typed | {"seen": priced.context["seen"], "send": ""}
+    assert browser.post(address, send | {"pays.raise.royal_flush": "101:1"}).status_code == 200
+    assert not Approval.objects.exists()
+    assert "200 to 1" in browser.post(address, send | {"pays.raise.royal_flush": "100:1"}, follow=True).content.decode()
+    assert Approval.objects.get().kind == "paytable"
+
+
+def test_an_administrator_sets_up_a_casino_from_empty(db):
+    browser = Client()
+    browser.force_login(
+        Staff.objects.create_superuser("boss", password=PASSWORD), "django.contrib.auth.backends.ModelBackend"
+    )
+    typed = {field.name: field.value() for field in browser.get(url("casino")).context["form"] if field.value()}
+    settings = {
+        "name": "Riviera",
+        "time_zone": "Europe/Malta",
+        "currency": "EUR",
+        "cap": "20,000",
+        "day_starts": "08:00",
+        "shifts": "Early 8:00\nLate 20:00",
+    }
+    assert browser.post(url("casino"), typed | settings).status_code == 302
+    assert (TrailEntry.objects.first().before["cap"], TrailEntry.objects.first().after["cap"]) == (
+        "50000.00",
+        "20000.00",
+    )
+    browser.post(
+        url("add_staff"), {"username": "pit", "roles": ["pit_boss"], "is_active": "on", "new_password": PASSWORD}
+    )
+    stud = Paytable.objects.get(game="stud").pk
+    pool = browser.post(url("add_pool"), {"code": "main", "name": "Main", "paytable": stud}, follow=True).context[
+        "pool"
+    ]
+    browser.post(
+        url("add_table"),
+        {"code": "S1", "paytable": stud, "dealt_by": "hand", "pool": pool.pk, "minimum": 5, "maximum": 100},
+    )
+    token = browser.post(url("add_terminal", Table.objects.get().pk), {"name": "Tablet"}).context["token"]
+    table = Client().get("/api/v1/tables/S1/", headers={"Authorization": f"Bearer {token}"}).json()
+    assert (table["currency"], table["state"], table["jackpot"], Staff.objects.get(username="pit").roles) == (
+        "EUR",
+        "closed",
+        "main",
+        ["pit_boss"],
+    )
+    assert "so the currency stays" in browser.post(url("casino"), typed).content.decode()

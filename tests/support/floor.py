@@ -1,0 +1,192 @@
+"""A small casino, set up by the real procedures."""
+
+import io
+import json
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from datetime import timedelta
+from threading import Barrier
+from unittest import mock
+
+import pytest
+from django.core.management import call_command
+from django.db import connection, connections, transaction
+from django.db.models import Sum
+from django.test import Client
+from django.utils import timezone
+
+from casino.approvals.procedures import sign
+from casino.models import Staff
+from casino.refusals import Refused
+from games.cards import DECK, read_cards
+from games.models import Paytable
+from ledger.chips.counts import count_drop
+from ledger.chips.sessions import ask_to_close, ask_to_open, last_closer, switch_machine
+from ledger.jackpots.changes import add_pool
+from ledger.journal.audit import audit_books
+from ledger.models import Pool, Posting, Round
+from ledger.rounds.play import settle_whole_round
+from ledger.tables.access import sign_in_dealer
+from ledger.tables.setup import add_table, issue_terminal, usual_limits
+from reports.simulation.demo import FLOOR, STAFF
+
+PASSWORD = "a long enough password"
+FLOAT = {"500": 200, "10000": 90}  # £10,000
+
+
+class Floor:
+    """Staff are attributes, such as `floor.pit_boss`. A table is set up and opened when first asked for."""
+
+    def __init__(self):
+        self.began = timezone.now() - timedelta(seconds=1)
+        for name, role in {**STAFF, "second_pit_boss": "pit_boss"}.items():
+            setattr(
+                self,
+                name,
+                Staff.objects.create_user(name, password=PASSWORD, roles=[role] if role else [], is_superuser=not role),
+            )
+        self.tables, self.tokens = {}, {}
+
+    def __getitem__(self, code):
+        if code not in self.tables:
+            self.open(self.add(code))
+        self.tables[code].refresh_from_db()
+        return self.tables[code]
+
+    def add(self, code):
+        paytable, by = Paytable.objects.get(name=FLOOR[code].paytable), self.administrator
+        limits = usual_limits(paytable, 1_00, 5_00 if paytable.engine.is_machine else 500_00)
+        pool = self.pool if paytable.engine.has_jackpot else None
+        table = self.tables[code] = add_table(code, paytable, FLOOR[code].dealt_by, pool, limits, by=by, now=self.began)
+        self.tokens[code] = issue_terminal(table, "Terminal 1", by=by, now=self.began)[1]
+        return table
+
+    def open(self, table, now=None):
+        now = now or self.began
+        if table.is_machine:
+            switch_machine(table, on=True, by=self.pit_boss, now=now)
+        else:
+            sign(ask_to_open(table, last_closer(table.pk) or FLOAT, by=self.pit_boss, now=now), by=self.dealer, now=now)
+            sign_in_dealer(table.pk, self.dealer, now=now)
+
+    def close(self, code, chips=FLOAT):
+        sign(ask_to_close(self[code], chips, by=self.pit_boss, now=timezone.now()), by=self.dealer, now=timezone.now())
+        return self[code].sessions.first()
+
+    def count(self, session, drop):
+        for cashier in (self.cashier, self.second_cashier):
+            count_drop(session, drop, by=cashier, now=timezone.now())
+        return session
+
+    @property
+    def pool(self):
+        stud = Paytable.objects.get(name="progressive-stud")
+        return Pool.objects.filter(code="stud").first() or add_pool(
+            "stud", "Stud", stud, by=self.administrator, now=self.began
+        )
+
+    def settle(self, code, deal):
+        recall = settle_whole_round(self[code].pk, deal, now=timezone.now())
+        return Round.objects.get(reference=recall.reference)
+
+    def terminal(self, code):
+        return Terminal(self[code].code, self.tokens[code])
+
+    def browser(self, name):
+        client = Client()
+        client.force_login(getattr(self, name), "django.contrib.auth.backends.ModelBackend")
+        return client
+
+    def balances(self, book):
+        postings = Posting.objects.filter(entry__book__name=book).values_list("account").annotate(Sum("amount"))
+        return {account: amount for account, amount in postings if amount}
+
+
+class Terminal:
+    def __init__(self, table, token):
+        self.table, self.client = table, Client(headers={"Authorization": f"Bearer {token}"})
+
+    def get(self, path=""):
+        return self.client.get(self._url(path))
+
+    def post(self, path, key=None, **body):
+        return self.client.post(
+            self._url(path), json.dumps(body), "application/json", headers={"Idempotency-Key": key or uuid.uuid4().hex}
+        )
+
+    def ok(self, path, **body):
+        response = self.post(path, **body)
+        assert response.status_code in (200, 201), response.content
+        return response.json()
+
+    def bet(self, *hands):
+        self.round = self.ok("rounds/", hands=list(hands))
+        return self.round
+
+    def try_to(self, action, seat=1, **more):
+        return self.post(f"/rounds/{self.round['id']}/actions/", action=action, seat=seat, **more)
+
+    def act(self, action, seat=1, **more):
+        self.round = self.ok(f"/rounds/{self.round['id']}/actions/", action=action, seat=seat, **more)
+        return self.round
+
+    def _url(self, path):
+        return f"/api/v1{path}" if path.startswith("/") else f"/api/v1/tables/{self.table}/{path}"
+
+
+@contextmanager
+def stacked(*tops):
+    """The server's next decks begin with these cards."""
+    decks = [read_cards(top) + tuple(card for card in DECK if card not in read_cards(top)) for top in tops]
+    with mock.patch("games.shoe.shuffle", side_effect=decks):
+        yield
+
+
+@contextmanager
+def refused(code, match=None):
+    """In a savepoint, as a caller's own transaction would be."""
+    with pytest.raises(Refused, match=match) as caught, transaction.atomic():
+        yield
+    assert caught.value.code == code
+
+
+def faults():
+    return [str(fault) for fault in audit_books({}).faults]
+
+
+def run(*arguments):
+    out = io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True)
+    call_command(*map(str, arguments), stdout=out, stderr=io.StringIO())
+    return out.buffer.getvalue().decode()
+
+
+def report(name, *options):
+    return json.loads(run("export", name, "--format=json", *options))["rows"]
+
+
+def behind_the_triggers(*statements):
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL session_replication_role = replica")
+        for statement in statements:
+            cursor.execute(statement)
+            assert cursor.rowcount, statement
+        cursor.execute("SET LOCAL session_replication_role = origin")
+
+
+def race(*runners):
+    """Start them at one instant, each on its own connection. A refusal is returned, and not raised."""
+    start = Barrier(len(runners))
+
+    def go(runner):
+        try:
+            connection.ensure_connection()
+            start.wait()
+            return runner()
+        except Refused as refusal:
+            return refusal
+        finally:
+            connections.close_all()
+
+    with ThreadPoolExecutor(len(runners)) as pool:
+        return list(pool.map(go, runners))
