@@ -31,6 +31,6 @@ class PoundsField(forms.Field):
 
 
 class PenceField(models.BigIntegerField):
-    def formfield(self, **options: Any) -> forms.Field:  # type: ignore[override]
+    def formfield(self, **options: Any) -> forms.Field:
         label = str(self.verbose_name).capitalize()
         return PoundsField(label=label, help_text=self.help_text, required=not self.blank, initial=self.get_default())

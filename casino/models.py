@@ -117,6 +117,6 @@ class Pulse(models.Model):
     def __str__(self) -> str:
         return self.job
 
-    @classmethod
-    def beat(cls, job: str, now: datetime) -> None:
-        cls.objects.bulk_create([cls(job, now)], update_conflicts=True, update_fields=["at"], unique_fields=["job"])
+    @staticmethod
+    def beat(job: str, now: datetime) -> None:
+        Pulse.objects.bulk_create([Pulse(job, now)], update_conflicts=True, update_fields=["at"], unique_fields=["job"])

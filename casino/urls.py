@@ -1,10 +1,12 @@
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, re_path
+from django.views.decorators.csrf import csrf_exempt
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from casino import health
 from casino.admin.site import site
+from casino.api.problems import not_found
 
 admin.autodiscover()
 
@@ -14,6 +16,7 @@ urlpatterns = [
     path("api/v1/docs/", SpectacularSwaggerView.as_view()),
     path("", include("ledger.terminal.urls")),
     path("", include("reports.urls")),
+    re_path("^api/", csrf_exempt(not_found), {"exception": None}),  # no redirect, which would turn a POST into a GET
     path("admin/", site.urls),
     path("health/", health.health),
     path("ready/", health.ready),

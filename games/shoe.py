@@ -31,6 +31,10 @@ class Shoe:
         return self.decks[number]
 
     @classmethod
+    def shuffled(cls) -> "Shoe":
+        return cls([shuffle()])
+
+    @classmethod
     def of(cls, written: Iterable[str]) -> "Shoe":
         return cls(tuple(deck.split()) for deck in written)
 

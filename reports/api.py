@@ -60,7 +60,7 @@ class ByParameter(BaseContentNegotiation):
 class AuditorView(APIView):
     authentication_classes = [AuditorAuthentication]
     permission_classes = []
-    content_negotiation_class = ByParameter  # type: ignore[assignment]
+    content_negotiation_class = ByParameter
 
     @property
     def auditor(self) -> Staff:
@@ -123,6 +123,8 @@ class OneReport(AuditorView):
         if name != EVIDENCE and name not in REPORTS:
             raise NotFound(f"There is no report {quoted(name)}.")
         query = QuerySerializer(data=request.query_params)
+        if unknown := request.query_params.keys() - query.fields.keys():
+            raise serializers.ValidationError({name[:60]: ["There is no such filter."] for name in unknown})
         query.is_valid(raise_exception=True)
         chosen, now = query.validated_data, timezone.now()
         filters = Filters.checked(*map(chosen.get, ("from", "to", "table", "game", "by", "period")))

@@ -12,7 +12,7 @@ from casino.models import Casino, ClosedDay, Staff
 from casino.refusals import Conflict
 from casino.staff import trail
 from casino.staff.roles import Duty
-from ledger.models import Session
+from ledger.models import Round, Session
 from reports.definitions.catalogue import REPORTS
 from reports.definitions.report import Filters
 from reports.evidence.checkpoints import checkpoint_now
@@ -24,11 +24,12 @@ _TRIES = 10
 
 
 def next_day_to_close(now: datetime) -> date | None:
-    """The first open day on which a table was opened, or else today. Closing it closes any quiet days before it."""
+    """The first open day on which a table was opened or a machine played, or else today. Closing it closes any quiet days before it."""
     today, last = Casino.get().calendar.day_of(now), ClosedDay.objects.first()
     first_open = last.day + ONE_DAY if last else date.min
     busy = Session.objects.filter(gaming_day__gte=first_open).aggregate(day=Min("gaming_day"))["day"]
-    return None if first_open > today else min(busy or today, today)
+    played = Round.objects.filter(played_on__gte=first_open, source=Round.Source.LIVE).aggregate(day=Min("played_on"))
+    return None if first_open > today else min(busy or today, played["day"] or today, today)
 
 
 def in_the_way(day: date) -> list[Session]:

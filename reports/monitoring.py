@@ -51,7 +51,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
     casino.register(CasinoCollector())
     processes = REGISTRY
     if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
-        MultiProcessCollector(processes := CollectorRegistry())  # type: ignore[no-untyped-call]
+        MultiProcessCollector(processes := CollectorRegistry())
     try:
         return HttpResponse(generate_latest(processes) + generate_latest(casino), CONTENT_TYPE_LATEST)
     except (OperationalError, InterfaceError):

@@ -190,7 +190,7 @@ class Listing(ModelAdmin):
     has_delete_permission = has_change_permission
 
     def _linked(self, field: str) -> Callable[[Model], str]:
-        @admin.display(description=label_for_field(field, self.model, self))
+        @admin.display(description=str(label_for_field(field, self.model, self)))
         def link(row: Model) -> str:
             label = lookup_field(field, row, self)[2]
             return format_html('<a class="row-link" href="{}">{}</a>', url(str(self.opens), row.pk), label)

@@ -21,12 +21,12 @@ class BearerAuthentication(BaseAuthentication):
         return digest_of(token.strip())
 
 
-class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+class BearerScheme(OpenApiAuthenticationExtension):
     target_class = BearerAuthentication
     match_subclasses = True
 
     def __init__(self, target: BearerAuthentication) -> None:
-        super().__init__(target)  # type: ignore[no-untyped-call]
+        super().__init__(target)
         self.name = target.scheme_name
 
     def get_security_definition(self, auto_schema: Any) -> dict[str, str]:

@@ -83,7 +83,7 @@ def unavailable() -> HttpResponse:
     return problem(503, "unavailable", detail, {"Retry-After": "1"})
 
 
-def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+def not_found(request: HttpRequest, exception: Any) -> HttpResponse:
     if request.path.startswith("/api/"):
         return problem(404, "not_found", "There is no such route. Each one ends with a slash.")
     return defaults.page_not_found(request, exception)

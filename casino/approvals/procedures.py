@@ -33,6 +33,9 @@ class Proposal(msgspec.Struct, frozen=True):
     def subject(self) -> str:
         raise NotImplementedError
 
+    def may_sign_as(self, duty: Duty, staff: Staff) -> bool:
+        return staff.may(duty)
+
     def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
         """Do it, on the last signature."""
         raise NotImplementedError
@@ -46,7 +49,9 @@ def proposal_of(approval: Approval) -> Proposal:
 
 
 def ask(proposal: Proposal, title: str, *, by: Staff | None, now: datetime, barred: Iterable[str] = ()) -> Approval:
-    own = next((duty for duty in proposal.signers if by and proposal.asker_signs and by.may(duty)), None)
+    own = next(
+        (duty for duty in proposal.signers if by and proposal.asker_signs and proposal.may_sign_as(duty, by)), None
+    )
     try:
         with transaction.atomic():
             approval = Approval.objects.create(
@@ -102,11 +107,12 @@ def lapse(subject: str, reason: str, *, by: Staff, now: datetime) -> None:
 
 
 def signing_duty(approval: Approval, staff: Staff) -> Duty:
-    duties = [Duty(duty) for duty in approval.awaits if staff.may(Duty(duty))]
+    duties = [Duty(duty) for duty in approval.awaits if proposal_of(approval).may_sign_as(Duty(duty), staff)]
     if staff.username in approval.barred:
         raise Forbidden("second_person", "This needs another person: you asked for it, dealt, drafted or signed it.")
     if not duties:
-        raise Forbidden("not_your_role", f"This waits for {awaited(approval)}.")
+        own_table = ", signed in at its table" if Duty.DEAL in approval.awaits and staff.may(Duty.DEAL) else ""
+        raise Forbidden("not_your_role", f"This waits for {awaited(approval)}{own_table}.")
     return duties[0]
 
 

@@ -121,7 +121,8 @@ class PrivatePostgres:
         identity: dict[str, Any] = {}
         if self.account:
             identity = {"user": self.account.pw_uid, "group": self.account.pw_gid, "extra_groups": []}
-        with opened(folder) as descriptor, open(self.log, "ab", opener=lambda *how: os.open(*how, 0o600)) as log:
+        self.log.touch(0o600)
+        with opened(folder) as descriptor, self.log.open("ab") as log:
             fcntl.flock(descriptor, fcntl.LOCK_EX)
             path = f"/proc/self/fd/{descriptor}" if self.account and Path("/proc/self/fd").is_dir() else str(folder)
             return subprocess.Popen(

@@ -15,5 +15,6 @@ CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON casino_closedd
 CREATE TRIGGER never_deleted BEFORE DELETE OR TRUNCATE ON casino_approval
     FOR EACH STATEMENT EXECUTE FUNCTION pitbook_refuse();
 CREATE TRIGGER terms_and_decisions_stand BEFORE UPDATE ON casino_approval FOR EACH ROW
-    WHEN (OLD.state <> 'waiting' OR (OLD.kind, OLD.terms, OLD.asked_by_id) IS DISTINCT FROM (NEW.kind, NEW.terms, NEW.asked_by_id))
+    WHEN (OLD.state <> 'waiting' OR NOT (NEW.barred @> OLD.barred AND NEW.awaits <@ OLD.awaits)
+        OR (OLD.kind, OLD.terms, OLD.asked_by_id) IS DISTINCT FROM (NEW.kind, NEW.terms, NEW.asked_by_id))
     EXECUTE FUNCTION pitbook_refuse();

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django import forms
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from casino.admin.pages import Task, moment_field, page, url
@@ -128,10 +128,9 @@ class EditVersion(Editor):
 class EditUploaded(Editor):
     title = "A new version from a file"
 
-    def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
-        return super().dispatch(request) if UPLOADED in request.session else redirect(url("upload_paytable"))
-
     def load(self) -> None:
+        if UPLOADED not in self.request.session:
+            raise Http404
         self.start = stored_paytable(self.request.session[UPLOADED])
 
 

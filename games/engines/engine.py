@@ -178,7 +178,7 @@ def refusal(hand: Hand, code: str, field: str, cause: str) -> Refused:
 
 
 def count(number: int, thing: str = "card") -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def _impossible_stake(hand: Hand) -> Refused:

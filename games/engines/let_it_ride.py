@@ -20,7 +20,7 @@ class LetItRide(TableGame):
     title = "Let It Ride"
     wagers = ("bet", "bonus")
     house_rules = ("ace_low", "side_stake", "max_payout")
-    sections = {"bet": Section(LINES[2:]), "bonus": Section(LINES[2:])}
+    sections = {"bet": Section(LINES[2:]), "bonus": Section(LINES[2:], usually_for=True)}
     hand_size = 3
     spots = 3
     options = ("ride", "pull")

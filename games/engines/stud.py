@@ -23,7 +23,7 @@ class Stud(TableGame):
     sections = {
         "raise": Section(LINES, every_line=True),
         # Best play raises all of these, so the progressive never changes how the ante is played.
-        "progressive": Section(LINES[2:], shared_lines=("straight_flush", "royal_flush")),
+        "progressive": Section(LINES[2:], usually_for=True, shared_lines=("straight_flush", "royal_flush")),
     }
     hand_size = 5
     has_jackpot = True

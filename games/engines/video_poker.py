@@ -25,7 +25,10 @@ class VideoPoker(Engine):
     title = "Video poker"
     wagers = ("bet", "playoff")
     house_rules = ("ace_low", "coin", "max_coins", "playoff_rounds")
-    sections = {"bet": Section(LINES[2:]), "max_coins": Section(LINES[2:], optional=True)}
+    sections = {
+        "bet": Section(LINES[2:], usually_for=True),
+        "max_coins": Section(LINES[2:], optional=True, usually_for=True),
+    }
     hand_size = 5
     seats = 1
     is_machine = True

@@ -99,7 +99,7 @@ def rename_suits(cards: Cards) -> list[int]:
 
 def completions(hands: Array, lines: Array, line_count: int) -> list[Array]:
     """For each size from 0 to 5 and each set of cards: the five-card hands that hold it, by line."""
-    tables = [np.eye(line_count, dtype=np.int8)[lines]]
+    tables: list[Array] = [np.eye(line_count, dtype=np.int8)[lines]]
     for size in range(4, -1, -1):
         table = np.zeros((comb(52, size), line_count), dtype=np.int32)
         for left_out in range(size + 1):

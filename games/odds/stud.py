@@ -63,7 +63,7 @@ def stud_showdowns(ace_low: bool) -> Counts:
 
 def _bars(player: Array, qualifier: int) -> Array:
     """The strengths below which the dealer fails to qualify, loses, and loses or ties."""
-    return np.maximum(qualifier, np.column_stack([np.zeros_like(player), player, player + 1]))
+    return np.column_stack([np.zeros_like(player), player, player + 1]).clip(min=qualifier)
 
 
 def _weaker_by_rank(ranks: Array, suited: Array, qualifier: int) -> Array:
@@ -79,7 +79,8 @@ def _weaker_by_rank(ranks: Array, suited: Array, qualifier: int) -> Array:
         for n, bar in enumerate(_bars(players, qualifier).T):
             weaker[players, :, n] = (ways * (dealer < bar[:, None])).astype(np.float32) @ wanted
     # Each card of the rank that is left in the deck is as likely to be the one face up.
-    return weaker // np.maximum(1, 4 - ranks)[:, :, None]
+    weaker //= np.maximum(1, 4 - ranks)[:, :, None]
+    return weaker
 
 
 def _flush_correction(ranks: Array, suited: Array, qualifier: int, player: Array, in_suit: Array) -> Array:

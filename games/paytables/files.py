@@ -160,6 +160,9 @@ def _read_section(keys: _Keys, section: Section) -> dict[str, Pay | Share]:
             lines[line] = Share(prize.read("share", _share), least)
         elif line in keys or section.every_line:
             lines[line] = pay = keys.read(line, _pay)
+            if section.usually_for and ":" in str(written := keys.values[line]):
+                either = f"“{pay.wins} for {pay.per}” or “{pay.wins} to {pay.per}”"
+                raise keys.fault(line, f"{quoted(written)} could be {either} here, which pay differently. Say which.")
             if section.to_only and not pay.returns_stake:
                 raise keys.fault(line, f"{quoted(pay.words)} must be “to” odds, as a bonus has no stake of its own.")
     if not lines and not section.optional:

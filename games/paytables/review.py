@@ -48,7 +48,7 @@ def warnings(paytable: Paytable, highest_stakes: Mapping[str, Pence], cap: Pence
         if edge.edge < 0:
             wager = ", ".join(filter(None, [in_words(edge.wager), edge.condition]))
             yield f"The players have an edge of {-float(edge.edge):.4%} on {wager}."
-    yield from _better_hands_paying_less(paytable)
+    yield from better_hands_paying_less(paytable)
     analyst = analyst_for(paytable)
     main, side = analyst.engine.wagers
     stake = highest_stakes.get(main, analyst.usual_stake)
@@ -87,7 +87,7 @@ def pay_lines(paytable: Paytable) -> Iterator[tuple[str, str, str]]:
                 yield name, line, pay.words
 
 
-def _better_hands_paying_less(paytable: Paytable) -> Iterator[str]:
+def better_hands_paying_less(paytable: Paytable) -> Iterator[str]:
     for name, section in GAMES[paytable.game].engine.sections.items():
         pays = {**paytable.pays["bet"], **paytable.pays[name]} if name == "max_coins" else paytable.pays[name]
         worth = dict.fromkeys(section.lines, Fraction(-1))

@@ -78,6 +78,7 @@ class Section:
     optional: bool = False
     every_line: bool = False  # no hand may be left without a pay
     to_only: bool = False  # there is no stake of its own for the house to keep
+    usually_for: bool = False  # so `3:1` might mean either
     shared_lines: tuple[str, ...] = ()  # those that may pay from the meter
 
 

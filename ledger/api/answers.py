@@ -197,7 +197,7 @@ def of_pool(pool: Pool) -> Jackpot:
     return Jackpot(pool.code, pool.name, plain(pool.meter), pool.successor_id is not None)
 
 
-class AnswerSchema(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
+class AnswerSchema(OpenApiSerializerExtension):
     """Describes an Answer to drf-spectacular."""
 
     target_class = Answer
@@ -214,4 +214,4 @@ class AnswerSchema(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
                 auto_schema.registry.register_on_missing(
                     ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, name)
                 )
-        return schemas[self.target.__name__]
+        return dict(schemas[self.target.__name__])

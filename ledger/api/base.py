@@ -73,14 +73,13 @@ class TerminalView(APIView):
 
     def handle_exception(self, error: Exception) -> Any:
         """A request that is refused may be the retry of one that went through."""
-        if self.retryable and isinstance(error, Refused | APIException):
-            retryable, self.retryable = self.retryable, None
-            try:
-                if answer := retryable.first_answer():
-                    return answer
-            except Exception as other:
-                return super().handle_exception(other)
-        return super().handle_exception(error)
+        problem = super().handle_exception(error)
+        if self.retryable is None or not isinstance(error, Refused | APIException):
+            return problem
+        try:
+            return self.retryable.refuse(problem)
+        except Exception as other:
+            return super().handle_exception(other)
 
     def finalize_response(self, request: Request, response: HttpResponseBase, *args: Any, **kwargs: Any) -> Any:
         response["Cache-Control"] = "no-store"

@@ -1,7 +1,7 @@
 """A retry gets the first answer again, and changes nothing.
 
 The work and its receipt commit together. A twin that races it does the work too, finds the receipt
-taken, and rolls back. A refusal changes nothing, so it gets no receipt and its key stays free.
+taken, and rolls back. A refusal is an answer as well, so a stray twin cannot place a bet that was refused.
 """
 
 import hmac
@@ -15,6 +15,7 @@ from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 
 from casino import sql
+from casino.api import problems
 from casino.api.media import encode
 from casino.refusals import Refused
 
@@ -31,7 +32,7 @@ class Retryable:
         key = request.META.get("HTTP_IDEMPOTENCY_KEY", "").strip()
         if not 0 < len(key) <= LONGEST_KEY or not key.isprintable():
             cause = f"Every POST needs an Idempotency-Key header, of up to {LONGEST_KEY} printable characters."
-            raise ParseError(cause, code="idempotency_key_missing")
+            raise ParseError(cause, code="bad_idempotency_key")
         self.table_id, self.key = table_id, key
         # Keyed, because a body may hold a password.
         asked = _canonical([request.path, request.data])
@@ -44,6 +45,11 @@ class Retryable:
                 return HttpResponse(answer, "application/json", status)
             raise Refused("idempotency_key_reused", "This Idempotency-Key has been used before.")
 
+    def refuse(self, problem: HttpResponse) -> HttpResponse:
+        """With this problem, unless the key has been answered before."""
+        receipt = [self.table_id, self.key, self.fingerprint, problem.status_code, problem.content.decode()]
+        return problem if sql.execute(_KEEP, receipt).rowcount else self.first_answer() or problem
+
     def first_answer(self) -> HttpResponse | None:
         found = sql.execute(_FIND, [self.table_id, self.key]).fetchone()
         if found is None:
@@ -51,4 +57,5 @@ class Retryable:
         fingerprint, status, answer = found
         if fingerprint != self.fingerprint:
             raise Refused("idempotency_key_reused", "This Idempotency-Key was first used with another request.")
-        return HttpResponse(answer, "application/json", status, headers={"Idempotent-Replayed": "true"})
+        media_type = "application/json" if status < 400 else problems.MEDIA_TYPE
+        return HttpResponse(answer, media_type, status, headers={"Idempotent-Replayed": "true"})

@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 def _read(reader: Callable[[str], T], data: object) -> T:
     """Words come as a list or as one string, as in a hand log."""
-    words = data if isinstance(data, list) else [data]
+    words: list[Any] = data if isinstance(data, list) else [data]
     if not all(isinstance(word, str) for word in words):
         raise serializers.ValidationError(f"{quoted(data)} is not a list of strings.")
     try:
@@ -108,11 +108,12 @@ class CreditSerializer(Strict):
     amount = MoneyField()
 
 
-class SeatSerializer(Strict):
+class LeaveSeatSerializer(Strict):
     seat = serializers.IntegerField(min_value=1, max_value=7)
 
 
-class TakeSeatSerializer(SeatSerializer):
+class TakeSeatSerializer(Strict):
+    seat = serializers.IntegerField(min_value=1, max_value=7)
     player = _optional(ReferenceField, allow_blank=True, max_length=100)
 
 

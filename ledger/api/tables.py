@@ -12,7 +12,7 @@ from casino.refusals import quoted
 from casino.staff.sign_ins import identify
 from ledger.api import answers
 from ledger.api.base import TerminalView, describe_get, describe_post
-from ledger.api.requests import CreditSerializer, SeatSerializer, SignInSerializer, TakeSeatSerializer
+from ledger.api.requests import CreditSerializer, LeaveSeatSerializer, SignInSerializer, TakeSeatSerializer
 from ledger.models import Pool
 from ledger.tables import access, players
 from ledger.tables.state import read_table
@@ -55,10 +55,10 @@ class TakeSeat(TerminalView):
 
 
 class LeaveSeat(TerminalView):
-    @describe_post("leave_seat", SeatSerializer, answers.Table)
+    @describe_post("leave_seat", LeaveSeatSerializer, answers.Table)
     def post(self, request: Request, table: str) -> HttpResponse:
         """Free a seat that has no cards in hand."""
-        seat = self.body(SeatSerializer).validated_data["seat"]
+        seat = self.body(LeaveSeatSerializer).validated_data["seat"]
         return self.once(lambda: answers.of_table(players.leave_seat(self.caller.table_id, seat, now=timezone.now())))
 
 

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Sum
+from django.utils import timezone
 
 from casino.models import Staff, first_open_day
 from casino.money import Pence, plain
@@ -11,8 +12,7 @@ from casino.refusals import Conflict, Forbidden, Refused
 from casino.staff import trail
 from casino.staff.roles import Duty
 from ledger.journal import accounts, bookkeeping
-from ledger.journal.events import DropCounted
-from ledger.models import Book, DropCount, Posting, Session, Slip
+from ledger.models import Book, DropCount, Posting, Round, Session, Slip
 from ledger.tables.state import LockedTable, lock_table
 
 
@@ -54,22 +54,31 @@ def recorded_play(session: Session) -> Pence:
     """What the session's rounds and voids put on the table, by the journal."""
     book = Book.objects.get(table=session.table_id, kind=Book.Kind.TABLE)
     entries = book.entry_ids(session.first_entry, book.length if session.last_entry is None else session.last_entry)
-    postings = Posting.objects.filter(entry__id__range=entries, account=accounts.CHIPS)
-    total: Pence = postings.exclude(entry__kind__in=("transfer", "count")).aggregate(sum=Sum("amount", default=0))[
-        "sum"
-    ]
-    return total
+    late = Round.objects.filter(table=session.table_id, source=Round.Source.LATE)
+    # A late round goes by when it was played, wherever in the book it was entered.
+    its_late = late.filter(played_at__gte=session.opened_at, played_at__lte=session.closed_at or timezone.now())
+    chips = Posting.objects.filter(account=accounts.CHIPS)
+    live = chips.filter(entry__id__range=entries).exclude(entry__kind__in=("transfer", "count"))
+    parts = (live.exclude(entry__in=late.values("entry")), chips.filter(entry__in=its_late.values("entry")))
+    return sum(part.aggregate(sum=Sum("amount", default=0))["sum"] for part in parts)
 
 
 def _book_count(table: LockedTable, session: Session, drop: Pence, now: datetime) -> None:
-    Slip.objects.filter(table=session.table_id, session=None, at__lte=session.closed_at).update(session=session)
+    _take_up_payouts(session)
     booked = session.slips.filter(state=Slip.State.BOOKED).order_by().values_list("kind").annotate(Sum("amount"))
     slips = dict.fromkeys(Slip.Kind.values, 0) | dict(booked)
     # A payout's fill went straight to the player, so it is a fill in the win but never was in the float.
     expected = session.opener_value + slips[Slip.Kind.FILL] - slips[Slip.Kind.CREDIT] + recorded_play(session)
     session.fills, session.credits = slips[Slip.Kind.FILL] + slips[Slip.Kind.PAYOUT], slips[Slip.Kind.CREDIT]
     session.drop, session.over, session.counted_at = drop, session.closer_value + drop - expected, now
-    session.save()
     table.batch.booked_on = first_open_day(session.gaming_day, table.state.last_closed)
-    count = DropCounted(drop=drop, over=session.over)
-    table.record(count, bookkeeping.for_count(count))
+    session.count_entry_id = table.record(session.as_counted(), bookkeeping.for_count(session.as_counted()))
+    session.save()
+
+
+def _take_up_payouts(session: Session) -> None:
+    """Its own, and any that were released too late for the count of the session that won them."""
+    payouts = Slip.objects.filter(table=session.table_id, session=None, at__lte=session.closed_at)
+    for earlier in Session.objects.filter(table=session.table_id, counted_at=None, pk__lt=session.pk):
+        payouts = payouts.exclude(at__range=(earlier.opened_at, earlier.closed_at))
+    payouts.update(session=session)

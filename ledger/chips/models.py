@@ -5,6 +5,7 @@ from django.db import models
 
 from casino.fields import PenceField
 from casino.money import Pence
+from ledger.journal.events import DropCounted
 
 Chips: TypeAlias = Mapping[str, int]  # how many of each denomination, keyed by its pence
 
@@ -26,6 +27,9 @@ class Session(models.Model):
     closer = models.JSONField(null=True)
     last_entry = models.BigIntegerField(null=True)
     counted_at = models.DateTimeField(null=True)
+    count_entry = models.OneToOneField(
+        "ledger.Entry", models.DO_NOTHING, null=True, related_name="+", db_constraint=False
+    )
     # The figures of the count, which are nothing until it is made.
     fills = PenceField(default=0)
     credits = PenceField(default=0)
@@ -41,6 +45,17 @@ class Session(models.Model):
 
     def __str__(self) -> str:
         return f"{self.table}, {self.gaming_day:%-d %b %Y}, {self.shift}"
+
+    def as_counted(self) -> DropCounted:
+        return DropCounted(
+            gaming_day=self.gaming_day,
+            opener=self.opener_value,
+            fills=self.fills,
+            credits=self.credits,
+            closer=self.closer_value,
+            drop=self.drop,
+            over=self.over,
+        )
 
     @property
     def state(self) -> str:

@@ -14,6 +14,7 @@ from ledger.chips.slips import checked_chips
 from ledger.journal import accounts, bookkeeping
 from ledger.journal.events import Transfer
 from ledger.models import Book, Entry, Session, Slip, Table
+from ledger.tables.access import is_the_dealer_to_sign
 from ledger.tables.state import LockedTable, lock_table
 
 
@@ -53,6 +54,9 @@ class Closer(approvals.Proposal, frozen=True):
     table: int
     chips: dict[str, int]
     last_entry: int  # the count is of the float as it stood at this entry
+
+    def may_sign_as(self, duty: Duty, staff: Staff) -> bool:
+        return staff.may(duty) and (duty != Duty.DEAL or is_the_dealer_to_sign(staff, self.table))
 
     @property
     def subject(self) -> str:

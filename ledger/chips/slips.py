@@ -16,7 +16,7 @@ from ledger.chips.models import Chips, value_of
 from ledger.journal import bookkeeping
 from ledger.journal.events import Transfer
 from ledger.models import Session, Slip, Table
-from ledger.tables.access import require_may_ask
+from ledger.tables.access import is_the_dealer_to_sign, require_may_ask
 from ledger.tables.state import LockedTable, lock_table
 
 
@@ -26,7 +26,11 @@ class ChipTransfer(approvals.Proposal, frozen=True):
     asker_signs = True
 
     serial: int
+    table: int
     chips: dict[str, int]
+
+    def may_sign_as(self, duty: Duty, staff: Staff) -> bool:
+        return staff.may(duty) and (duty != Duty.DEAL or is_the_dealer_to_sign(staff, self.table))
 
     @property
     def subject(self) -> str:
@@ -78,7 +82,7 @@ def ask_for_slip(table: Table, kind: str, chips: Chips, *, by: Staff, now: datet
             _next_serial(), kind=kind, table=table, session=session, chips=chips, amount=value_of(chips), at=now
         )
         title = f"{slip}: {casino.money(slip.amount)} at {table}"
-        slip.approval = approval = approvals.ask(ChipTransfer(slip.serial, chips), title, by=by, now=now)
+        slip.approval = approval = approvals.ask(ChipTransfer(slip.serial, table.pk, chips), title, by=by, now=now)
         slip.save(force_insert=True)
     return approval
 

@@ -9,6 +9,7 @@ from casino.refusals import Refused, quoted
 from ledger.handlogs.columns import Cell
 
 _CURRENCY = re.compile(r"[£€$]|GBP|EUR|USD", re.IGNORECASE)
+_SCIENTIFIC = re.compile(r"-?[0-9][.,][0-9]+[Ee][-+][0-9]{2}")
 _SYMBOLS = {"GBP": "£", "EUR": "€", "USD": "$"}
 _SIGNED = re.compile(r"(?:\((?P<bracketed>.+)\)|-\s*(?P<led>.+)|(?P<trailed>.+?)\s*-|\+?\s*(?P<plain>.+))")
 _TIDY = str.maketrans({"−": "-", "–": "-", "—": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "’": "'"})
@@ -26,8 +27,9 @@ class _Written(NamedTuple):
 class AmountReader:
     """`1,250` is read only when the file's other amounts, or the user, say which mark is the decimal one."""
 
-    def __init__(self, decimal_mark: str | None = None) -> None:
-        self._stated = decimal_mark
+    def __init__(self, decimal_mark: str | None, currency: str | None) -> None:
+        self._stated, self._currency = decimal_mark, currency
+        self.notes: dict[str, str] = {}
         self._marks: set[str] = set()
         self.currencies: set[str] = set()
 
@@ -40,6 +42,8 @@ class AmountReader:
                 self._marks.update(readings)
 
     def read(self, cell: Cell) -> Pence | None:
+        if isinstance(cell, str) and _SCIENTIFIC.fullmatch(cell):
+            cell = float(cell.replace(",", "."))
         if isinstance(cell, float):
             return pounds(f"{cell:.6f}".rstrip("0").rstrip("."))  # drops the dust of binary fractions
         if isinstance(cell, datetime):
@@ -51,11 +55,18 @@ class AmountReader:
             raise Refused("bad_amount", f"{quoted(cell)} is not an amount of money.")
         if currency and len(self.currencies) > 1:
             raise Refused("bad_amount", f"The file mixes currencies: {' and '.join(sorted(self.currencies))}.")
+        if currency and self._currency not in (None, currency):
+            raise Refused("bad_amount", f"This is in {currency}, and the casino's books are in {self._currency}.")
         if len(set(readings.values())) == 1:
             return pounds(readings.popitem()[1])
         marks = {self._stated} if self._stated else self._marks or ({"."} if currency == "£" and "," in cell else set())
         if len(marks) == 1:
-            return pounds(readings[next(iter(marks))])
+            number = readings[next(iter(marks))]
+            if not self._stated:
+                self.notes.setdefault(
+                    "mark", f"{quoted(cell)} is read as {number}, as the file's other amounts suggest."
+                )
+            return pounds(number)
         small, large = sorted(readings.values(), key=lambda number: abs(float(number)))
         meaning = (
             f"has a fraction of a penny, unless it means {large}"

@@ -25,7 +25,7 @@ _UNIT = re.compile(r"[(\[]\s*(?:[£€$]|[a-z]{3})\s*[)\]]")
 
 def column_named(heading: Cell) -> str | None:
     """`Side Stake (£)` is `side_stake`."""
-    return _BY_LETTERS.get(re.sub(r"[\s_\-\ufeff\u200b]", "", _UNIT.sub("", str(heading).lower())))
+    return _BY_LETTERS.get(re.sub(r"[\s_\-£€$\ufeff\u200b]", "", _UNIT.sub("", str(heading).lower())))
 
 
 def likeliest_header(rows: Iterable[Row]) -> tuple[int, Row]:

@@ -24,8 +24,8 @@ from ledger.handlogs.reader import Conventions, HandLog, LoggedRound
 from ledger.handlogs.scoring import unknown_paytable
 from ledger.journal import accounts, bookkeeping
 from ledger.journal.batch import Batch, LockedBook
-from ledger.journal.events import RoundSettled, Version, read_line
-from ledger.models import Book, LargePayout, Limit, Table
+from ledger.journal.events import BetsReturned, RoundSettled, Version, read_line
+from ledger.models import Book, LargePayout, Limit, OpenRound, Table
 from ledger.rounds.booking import add_rows
 from ledger.rounds.payouts import large_payout
 from ledger.tables.limits import Limits, noted_breaches
@@ -51,21 +51,27 @@ class Imported:
     over_cap: int = 0
     outside_limits: int = 0
     mispaid: int = 0
+    in_the_future: int = 0
     new_tables: list[str] = field(default_factory=list)
 
     def in_words(self, casino: Casino, *, dry_run: bool) -> list[str]:
         did = "Would import" if dry_run else "Imported"
-        lines = [f"{did} {self.rounds:,} rounds ({self.hands:,} hands), a house win of {casino.money(self.win)}."]
-        lines.append(f"Skipped {self.skipped:,} rounds already in the ledger.")
+        lines = [
+            f"{did} {count(self.rounds, 'round')} ({count(self.hands, 'hand')}), a house win of {casino.money(self.win)}."
+        ]
+        lines.append(f"Skipped {count(self.skipped, 'round')} already in the ledger.")
         if self.new_tables:
             lines.append(f"{count(len(self.new_tables), 'new table')}: {', '.join(self.new_tables)}.")
         found = {"over the cap": self.over_cap, "outside limits": self.outside_limits, "mispaid": self.mispaid}
         lines += [f"To be flagged as {what}: {number:,}." for what, number in found.items() if number]
+        if self.in_the_future:
+            lines.append(f"Check the dates: {count(self.in_the_future, 'round')} cannot have been played yet.")
         return lines
 
 
 def conventions_of(casino: Casino, date_order: str | None, decimal_mark: str | None) -> Conventions:
-    return Conventions(casino.calendar, "day-first" if casino.day_first else "month-first", date_order, decimal_mark)
+    usual_order = "day-first" if casino.day_first else "month-first"
+    return Conventions(casino.calendar, usual_order, date_order, decimal_mark, casino.symbol)
 
 
 def import_log(
@@ -108,6 +114,7 @@ class _Destination:
     book: LockedBook
     limits: list[Limit]  # oldest first
     had_rounds: bool
+    open_round: str | None
 
     def limits_at(self, moment: datetime) -> Limits:
         return {limit.wager: (limit.minimum, limit.maximum) for limit in self.limits if limit.starts_at <= moment}
@@ -154,7 +161,10 @@ class _Importer:
 
     def _settle(self, round: LoggedRound, version: _InForce, to: _Destination) -> None:
         engine, deal, done = version.engine, round.deal, self.done
+        if round.reference == to.open_round:
+            raise Refused("round_differs", "This round is still being played at the table.", field="round")
         results = engine.settle(deal)
+        done.in_the_future += round.played_at > self.now
         limited = to.limits and to.game == engine.paytable.game
         event = RoundSettled(
             table=to.table.code,
@@ -182,7 +192,9 @@ class _Importer:
         done.win += postings.get(accounts.HISTORY, 0)
         done.outside_limits += len(event.outside_limits)
 
-    def _skip(self, round: LoggedRound, earlier: RoundSettled) -> None:
+    def _skip(self, round: LoggedRound, earlier: RoundSettled | BetsReturned) -> None:
+        if isinstance(earlier, BetsReturned):
+            raise Refused("round_differs", "This round is already in the ledger, as a misdeal.", field="round")
         deal = replace(earlier.deal, hands=tuple(sorted(earlier.deal.hands, key=lambda hand: hand.seat)))
         facts = {
             "played_at": (round.played_at, earlier.played_at),
@@ -196,12 +208,12 @@ class _Importer:
                 raise Refused("round_differs", f"This round is already in the ledger, with {what}.", field=column)
         self.done.skipped += 1
 
-    def _recorded(self, wanted: list[tuple[str, int]]) -> dict[tuple[str, str], RoundSettled]:
+    def _recorded(self, wanted: list[tuple[str, int]]) -> dict[tuple[str, str], RoundSettled | BetsReturned]:
         if not wanted:
             return {}
         lines = sql.execute(_RECORDED, [list(column) for column in zip(*wanted, strict=True)])
         events = (read_line(line).event for (line,) in lines)
-        return {(event.table, event.round): event for event in events if isinstance(event, RoundSettled)}
+        return {(event.table, event.round): event for event in events if isinstance(event, RoundSettled | BetsReturned)}
 
     def _version_for(self, round: LoggedRound) -> _InForce:
         if round.paytable not in self.versions:
@@ -218,6 +230,7 @@ class _Importer:
                 LockedBook(book.pk, book.name, book.length, book.head),
                 list(table.limits.order_by("starts_at", "id")),
                 had_rounds=table.books.filter(length__gt=0).exists(),
+                open_round=OpenRound.objects.filter(table=table).values_list("reference", flat=True).first(),
             )
         return self.destinations[round.table.lower()]
 

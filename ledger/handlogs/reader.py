@@ -4,7 +4,6 @@ It goes through the file twice. The first pass learns how the file writes dates 
 which row each round ends, so that the second can hand over each round and forget it.
 """
 
-import difflib
 import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -46,6 +45,7 @@ class Conventions:
     usual_date_order: str = "day-first"
     date_order: str | None = None
     decimal_mark: str | None = None
+    currency: str | None = None  # its symbol
 
 
 class _Entry(Struct):
@@ -86,7 +86,7 @@ class HandLog:
         self.rows_read = 0
         self._faults: list[Fault] = []
         self._notes: list[str] = []
-        self._amounts = AmountReader(conventions.decimal_mark)
+        self._amounts = AmountReader(conventions.decimal_mark, conventions.currency)
         self._times = TimeReader(
             conventions.calendar, usual_order=conventions.usual_date_order, order=conventions.date_order
         )
@@ -105,7 +105,7 @@ class HandLog:
     @property
     def notes(self) -> list[str]:
         """What was assumed or passed over, for the user to check."""
-        return [*dict.fromkeys(self._notes), *sorted(self._times.notes)]
+        return [*dict.fromkeys(self._notes), *sorted(self._times.notes), *self._amounts.notes.values()]
 
     @property
     def has_faults(self) -> bool:
@@ -145,9 +145,13 @@ class HandLog:
         for heading, column in zip(headings, found, strict=True):
             if column and found.count(column) > 1:
                 raise Refused("bad_file", f"The header on line {self._header_line} has the column {column} twice.")
-            absent = [known for known in COLUMNS if known not in found]
-            if not column and (close := difflib.get_close_matches(str(heading).lower(), absent, 1, 0.8)):
-                self._notes.append(f"The column {quoted(heading)} is ignored. Should it be {close[0]}?")
+        ignored = [
+            quoted(text_of(name), 30)
+            for name, column in zip(headings, found, strict=True)
+            if text_of(name) and not column
+        ]
+        if ignored:
+            self._notes.append(f"These columns are not Pitbook's, and are ignored: {', '.join(ignored[:30])}.")
         self._width = len(found)
         self._pick = itemgetter(*(found.index(column) if column in found else self._width for column in COLUMNS))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from casino.refusals import Refused
 from ledger.handlogs.bounds import HEADER_WITHIN, LONGEST_LINE
-from ledger.handlogs.columns import Row, likeliest_header
+from ledger.handlogs.columns import REQUIRED, Row, likeliest_header
 
 SEPARATORS = ",;\t|"
 
@@ -29,10 +29,17 @@ class TextFile:
         line = 1
         try:
             for cells in reader:
+                if reader.line_num > line and self._holds_rows(cells):
+                    cause = f"a quote that is not closed until line {reader.line_num}, and so hides the rows between"
+                    raise Refused("bad_file", f"Line {line} has {cause}.")
                 yield line, cells
                 line = reader.line_num + 1
         except csv.Error as error:
             raise Refused("bad_file", f"Line {line} has a quote that is stray or never closed ({error}).") from None
+
+    def _holds_rows(self, cells: list[str]) -> bool:
+        later_lines = (line for cell in cells for line in cell.splitlines()[1:])
+        return any(line.count(self.separator) >= max(len(REQUIRED), len(cells) - 2) for line in later_lines)
 
     def _top(self, separator: str) -> list[Row]:
         rows: list[Row] = []

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from itertools import islice
@@ -21,6 +21,7 @@ from casino.launcher.programs import own_environment
 from casino.refusals import Refused, quoted
 from ledger.handlogs.bounds import MOST_UNPACKED_BYTES, MOST_WORKBOOK_MEMORY, too_large
 from ledger.handlogs.columns import REQUIRED, Cell, Row, column_named, likeliest_header
+from ledger.handlogs.workbook_errors import cells_in_error
 
 _REFUSED = 2
 
@@ -31,6 +32,8 @@ class Workbook:
             with zipfile.ZipFile(path) as archive:
                 if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
                     raise too_large("Unpacked, this workbook", MOST_UNPACKED_BYTES)
+                if "xl/workbook.xml" not in archive.namelist():
+                    raise Refused("bad_file", "This is a ZIP file, but not an XLSX workbook. Save it as XLSX or CSV.")
         except (zipfile.BadZipFile, NotImplementedError, ValueError):
             raise Refused("bad_file", "This workbook is damaged or cut short.") from None
         self._scratch = tempfile.TemporaryDirectory()
@@ -64,15 +67,20 @@ def _unpack(path: str, out: IO[bytes]) -> None:
     if len(logs) > 1:
         names = " and ".join(map(quoted, logs))
         raise Refused("bad_file", f"The sheets {names} are each a hand log. Put them on one sheet, or in two files.")
-    rows = _rows(sheets[logs[0] if logs else max(headers, key=lambda name: headers[name][0])])
+    name = logs[0] if logs else max(headers, key=lambda name: headers[name][0])
+    rows = _rows(sheets[name], cells_in_error(path, name))
     while some := list(islice(rows, 1000)):
         pickle.dump(some, out)
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
+def _rows(sheet: Any, errors: Mapping[int, Mapping[int, str]] | None = None) -> Iterator[Row]:
     if sheet.start is not None:
         for line, cells in enumerate(sheet.iter_rows(), start=1):
-            yield line, [_cell(cell) for cell in cells]
+            row = [_cell(cell) for cell in cells]
+            for column, error in (errors or {}).get(line, {}).items():
+                if 0 <= column - sheet.start[1] < len(row):
+                    row[column - sheet.start[1]] = error
+            yield line, row
 
 
 def _cell(value: object) -> Cell:

@@ -17,9 +17,9 @@ from games.catalogue import engine_for
 from games.engines.engine import Engine
 from games.models import PaytableVersion
 from ledger.journal import accounts, rows
-from ledger.journal.events import BetsReturned, HandsVoided, RoundSettled, Version, kind_of, read_line
+from ledger.journal.events import BetsReturned, DropCounted, HandsVoided, RoundSettled, Version, kind_of, read_line
 from ledger.journal.replay import BookFault, BookReplay, Position, Replay, Replayed
-from ledger.models import Book, LargePayout, OpenRound, Void
+from ledger.models import Book, Entry, LargePayout, OpenRound, Session, Void
 
 CHUNK = 5000
 _ROW_NAMES = {rows.EntryRow: "columns", rows.PostingRow: "postings", rows.RoundRow: "round", rows.WagerRow: "wagers"}
@@ -94,12 +94,14 @@ def _check_rows(book: Book, chain: BookReplay, version_ids: Mapping[Version, int
     while True:
         entries = _select(rows.EntryRow, first, end, limit=CHUNK)
         last = entries[-1][0] if len(entries) == CHUNK else end
-        stored = {kind: _by_entry(_select(kind, first, last)) for kind in list(_ROW_NAMES)[1:]}
+        kinds: tuple[type[rows.Row], ...] = (rows.PostingRow, rows.RoundRow, rows.WagerRow)
+        stored = {kind: _by_entry(_select(kind, first, last)) for kind in kinds}
         stored[rows.EntryRow] = _by_entry(entries)
         payouts = _by_entry(
             LargePayout.objects.filter(round__gte=first, round__lte=last).values_list("round", "seat", "amount")
         )
         voids = _by_entry(Void.objects.filter(entry__pk__range=(first, last)).values_list("entry", "seat"))
+        counts = {s.count_entry_id: s for s in Session.objects.filter(count_entry__pk__range=(first, last))}
         for entry in entries:
             replayed = chain.take(entry[-1].encode())
             entry_id, event = book.entry_id(chain.length), replayed.line.event
@@ -112,6 +114,9 @@ def _check_rows(book: Book, chain: BookReplay, version_ids: Mapping[Version, int
                 raise BookFault(book.name, chain.length, "its payouts over the cap are not the ones on record")
             if sorted(seat for _, seat in voids.pop(entry_id, ())) != sorted(getattr(event, "seats", ())):
                 raise BookFault(book.name, chain.length, "the hands that it voids are not the ones on record")
+            session = counts.get(entry_id)
+            if (session and session.as_counted()) != (event if isinstance(event, DropCounted) else None):
+                raise BookFault(book.name, chain.length, "its count is not the one on record for the table")
         if orphans := [entry_id for left in stored.values() for entry_id in left]:
             raise BookFault(book.name, min(orphans) - book.entry_id(0), "it is missing, though rows of it remain")
         yield len(entries)
@@ -157,13 +162,12 @@ def _check_balances(book: Book, chain: BookReplay) -> None:
 def _lost_since(earlier: Mapping[str, Heads], books: list[Book], already: set[str]) -> Iterator[BookFault]:
     by_name = {book.name: book for book in books}
     for witness, heads in earlier.items():
+        wanted = [by_name[name].entry_id(length) for name, (length, _) in heads.items() if name in by_name]
+        digests = dict(Entry.objects.filter(id__in=wanted).values_list("book__name", "digest"))
         for name, (length, head) in heads.items():
-            if not length or name in already:
-                continue
-            found = _select(rows.EntryRow, *by_name[name].entry_ids(length, length)) if name in by_name else []
-            if not found or rows.EntryRow(*found[0]).digest != head:
+            if length and name not in already and digests.get(name) != head:
                 already.add(name)
-                what = "it, or one before it, was rewritten" if found else "it is missing"
+                what = "it, or one before it, was rewritten" if name in digests else "it is missing"
                 yield BookFault(name, length, f"{what} since {witness}")
 
 

@@ -45,6 +45,7 @@ class _OfARound(_Event, frozen=True, kw_only=True):
 
 class BetsClosed(_OfARound, frozen=True, kw_only=True, tag="bets"):
     hands: tuple[Hand, ...]
+    seal: str = ""  # the SHA-256 of the server's deck, so that it cannot be changed once the bets are down
 
 
 class BetsReturned(_OfARound, frozen=True, kw_only=True, tag="misdeal"):
@@ -84,6 +85,11 @@ class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):
 
 
 class DropCounted(_Event, frozen=True, kw_only=True, tag="count"):
+    gaming_day: date
+    opener: Pence
+    fills: Pence
+    credits: Pence
+    closer: Pence
     drop: Pence
     over: Pence  # negative when short
 
@@ -125,6 +131,10 @@ read_line = msgspec.json.Decoder(Line).decode
 
 def digest_of(line: bytes) -> str:
     return hashlib.sha256(line).hexdigest()
+
+
+def seal_of(decks: tuple[str, ...]) -> str:
+    return digest_of(decks[0].encode()) if decks else ""
 
 
 def kind_of(event: Event) -> str:

@@ -111,6 +111,8 @@ class BookReplay:
             self.balances[account] += amount
         if accounts.CREDIT in postings and self.balances[accounts.CREDIT] > 0:
             raise self._fault("it leaves the credit box below zero")
+        if accounts.HELD in postings and self.balances[accounts.HELD] > 0:
+            raise self._fault("it releases more than was held")
         self.length, self.head = line.number, events.digest_of(raw)
         self._digests.append(_short(self.head))
         return Replayed(line, self.head, settled, results)
@@ -223,6 +225,8 @@ class BookReplay:
         bets, self._bets = self._bets, None
         laid = tuple(Hand(hand.seat, hand.stake, hand.side_stake, player=hand.player) for hand in event.deal.hands)
         agrees = bets is None or (bets.round, bets.paytable, bets.hands) == (event.round, event.paytable, laid)
+        if bets and bets.seal != events.seal_of(event.decks):
+            raise self._fault("its deck is not the one that was sealed when betting closed")
         if not agrees or sum(map(engine.laid, laid)) != -self.balances[accounts.STAKES]:
             raise self._fault("its stakes are not the ones taken when betting closed")
 

@@ -331,6 +331,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "count_entry",
+                    models.OneToOneField(
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="ledger.entry",
+                    ),
+                ),
+                (
                     "table",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT, related_name="sessions", to="ledger.table"

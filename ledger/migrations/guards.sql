@@ -23,7 +23,9 @@ CREATE TRIGGER moved_only_by_entries BEFORE UPDATE ON ledger_book
 CREATE TRIGGER counts_stand BEFORE UPDATE ON ledger_session
     FOR EACH ROW WHEN (OLD.counted_at IS NOT NULL) EXECUTE FUNCTION pitbook_refuse();
 CREATE TRIGGER amounts_stand BEFORE UPDATE ON ledger_slip FOR EACH ROW
-    WHEN ((OLD.serial, OLD.kind, OLD.table_id, OLD.chips, OLD.amount) <> (NEW.serial, NEW.kind, NEW.table_id, NEW.chips, NEW.amount))
+    WHEN ((OLD.serial, OLD.kind, OLD.table_id, OLD.chips, OLD.amount) <> (NEW.serial, NEW.kind, NEW.table_id, NEW.chips, NEW.amount)
+        OR OLD.session_id <> NEW.session_id OR (OLD.session_id IS NOT NULL AND NEW.session_id IS NULL)
+        OR NOT (NEW.state = OLD.state OR OLD.state = 'waiting' OR (OLD.state, NEW.state) = ('booked', 'void')))
     EXECUTE FUNCTION pitbook_refuse();
 
 -- New entries must carry on from their book's head without a gap, and then become its head.

@@ -11,10 +11,11 @@ from games.deals import HandResult
 from ledger.chips.slips import write_payout_slip
 from ledger.journal import accounts, bookkeeping
 from ledger.journal.batch import Batch
-from ledger.journal.events import BetsClosed, RoundSettled
+from ledger.journal.events import BetsClosed, RoundSettled, seal_of
 from ledger.journal.rows import round_row, wager_rows
 from ledger.rounds.payouts import hold_payout
 from ledger.rounds.recall import Recall, recall_event
+from ledger.tables.access import dealers_since, sessions_at
 from ledger.tables.state import LockedTable, Play
 
 
@@ -30,6 +31,7 @@ def book_bets(table: LockedTable, play: Play) -> None:
         till=table.state.till,
         jackpot=jackpot,
         hands=hands,
+        seal=seal_of(play.decks),
     )
     table.record(event, bookkeeping.for_bets(event, engine))
 
@@ -51,13 +53,13 @@ def book_round(
     if pool:
         move = bookkeeping.pool_on_round(state.code, play.reference, engine, deal, results, step_by_step=step_by_step)
         jackpot = pool.move(move, table.batch)
-    # The chips of a round from an earlier session have gone to its count, which finds them over or short.
-    in_this_session = not late or state.has_stayed_open_since(play.began_at)
+    # A count that was made without a late round has already booked its chips, as over or short.
+    is_to_be_counted = not late or sessions_at(state.id, play.began_at).filter(counted_at=None).exists()
     event = RoundSettled(
         table=state.code,
         round=play.reference,
         paytable=play.version.stamp,
-        till=state.till if in_this_session else accounts.OVER_SHORT,
+        till=state.till if is_to_be_counted else accounts.OVER_SHORT,
         jackpot=jackpot,
         source="late" if late else "live",
         played_at=play.began_at.astimezone(UTC),
@@ -76,7 +78,7 @@ def book_round(
     for hand, result in zip(deal.hands, results, strict=True):
         if bookkeeping.is_held(event, result):
             held.add(hand.seat)
-            dealers = (play.dealer, state.dealer)
+            dealers = dealers_since(state.id, play.began_at)
             table.once_written.append(partial(hold_payout, round_id, event, hand, result, dealers, table.batch.now))
         elif result.jackpot:
             table.once_written.append(partial(write_payout_slip, state.id, result.jackpot, won_at=play.began_at))

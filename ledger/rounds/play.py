@@ -13,7 +13,9 @@ from games.deals import Action, Deal, Hand
 from games.shoe import Shoe
 from ledger.rounds.booking import book_bets, book_round, pool_for
 from ledger.rounds.recall import Recall, recall_play
+from ledger.tables.access import dealer_at
 from ledger.tables.limits import breaches, noted_breaches
+from ledger.tables.setup import last_refit
 from ledger.tables.state import LockedTable, Play, TableState, lock_table
 
 LATEST_ENTRY = timedelta(days=31)
@@ -38,9 +40,12 @@ def enter_late_round(table_id: int, deal: Deal, played_at: datetime, *, now: dat
     with lock_table(table_id, now=now, at=played_at) as table:
         state = table.state
         _require_hand_dealt(state)
-        state.require_open()
+        if (refitted_at := last_refit(state.code)) and played_at < refitted_at:
+            cause = f"The set-up of {state.code} has changed since then. Import the round from a hand log."
+            raise Refused("bad_time", cause, field="played_at")
+        play = replace(_begin(table, deal, played_at), dealer=dealer_at(table_id, played_at))
         outside_limits = noted_breaches(state.version.engine, deal.hands, state.limits)
-        return book_round(table, _begin(table, deal, played_at), late=True, outside_limits=outside_limits)
+        return book_round(table, play, late=True, outside_limits=outside_limits)
 
 
 def open_round(table_id: int, hands: Sequence[Hand], *, now: datetime) -> Recall:
@@ -48,6 +53,8 @@ def open_round(table_id: int, hands: Sequence[Hand], *, now: datetime) -> Recall
     with lock_table(table_id, now=now) as table:
         collect_any_offer(table)
         play = _begin(table, Deal(_take_bets(table, hands)), now)
+        if table.state.server_deals:
+            play = replace(play, decks=Shoe.shuffled().written)
         book_bets(table, play)
         return _carry_on(table, play)
 

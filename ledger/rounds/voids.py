@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from casino.approvals import procedures as approvals
 from casino.models import Approval, Staff
+from casino.money import Pence
 from casino.refusals import Conflict, Forbidden
 from casino.staff import trail
 from casino.staff.roles import Duty
@@ -18,8 +19,8 @@ from games.engines.engine import Engine
 from ledger.journal import accounts, bookkeeping
 from ledger.journal.events import BetsReturned, HandsVoided, JackpotMoved, PoolEntry, round_in
 from ledger.journal.rows import reversed_rows, round_row, wager_rows
-from ledger.models import Pool, Round, Table, Void
-from ledger.tables.access import require_may_ask
+from ledger.models import Book, Entry, Pool, Round, Table, Void
+from ledger.tables.access import dealers_since, require_may_ask
 from ledger.tables.state import LockedTable, lock_table, read_table
 
 
@@ -61,8 +62,13 @@ class Misdeal(approvals.Proposal, frozen=True):
 def ask_to_void(round: Round, reason: str, *, by: Staff, now: datetime) -> Approval:
     require_may_ask(by, round.table)
     _standing_seats(round)
+    dealers = (
+        {round.dealer, *dealers_since(round.table_id, round.played_at)}
+        if round.source != "imported"
+        else {round.dealer}
+    )
     void = RoundVoid(round.pk, approvals.required(reason))
-    return approvals.ask(void, f"Void round {round.reference} at {round.table}", by=by, now=now, barred=[round.dealer])
+    return approvals.ask(void, f"Void round {round.reference} at {round.table}", by=by, now=now, barred=dealers)
 
 
 @transaction.atomic
@@ -70,9 +76,10 @@ def call_misdeal(table: Table, reference: str, reason: str, *, by: Staff, now: d
     """Void the open round at once if this person may, and otherwise ask a pit boss."""
     require_may_ask(by, table)
     play = read_table(table.pk, now).play
-    if play and play.reference == reference and (by.username == play.dealer or not by.may(Duty.RUN_TABLES)):
+    dealers = dealers_since(table.pk, play.began_at) if play else set()
+    if play and play.reference == reference and (by.username in dealers or not by.may(Duty.RUN_TABLES)):
         misdeal = Misdeal(table.pk, reference, approvals.required(reason))
-        return approvals.ask(misdeal, f"Misdeal at {table}", by=by, now=now, barred=[play.dealer])
+        return approvals.ask(misdeal, f"Misdeal at {table}", by=by, now=now, barred=dealers)
     void_open_round(table.pk, reference, reason, by=by, now=now)
     return None
 
@@ -88,8 +95,8 @@ def void_open_round(table_id: int, reference: str, reason: str, *, by: Staff, no
         state, play = table.state, table.state.play
         if play is None or play.reference != reference:
             raise Conflict("round_over", "That round is no longer open. To reverse it, ask for a void from its page.")
-        if by.username == play.dealer:
-            raise Forbidden("second_person", "You dealt this round, so another pit boss must void it.")
+        if by.username in dealers_since(table_id, play.began_at):
+            raise Forbidden("second_person", "You have dealt at this table, so another pit boss must void the round.")
         engine = play.version.engine
         move = bookkeeping.pool_on_misdeal(state.code, reference, engine, play.deal.hands)
         event = BetsReturned(
@@ -133,14 +140,23 @@ def void_hands(
             still_held=still_held,
             reason=reason,
         )
-        # Chips can be handed back only while the same float is on the table, and credit only while it is there.
         takes_back = bookkeeping.for_void(event, settled, results).get(accounts.CREDIT, 0)
-        if not imported and (not table.state.has_stayed_open_since(round.played_at) or takes_back > table.state.credit):
+        if not imported and not _can_be_put_right_at(table, round, takes_back):
             event = replace(event, till=accounts.PLAYERS)
         entry_id = table.record(event, bookkeeping.for_void(event, settled, results))
         table.batch.add_wagers(reversed_rows(entry_id, wager_rows(round.pk, settled, results), seats))
     Void.objects.bulk_create(Void(round=round, seat=seat, entry_id=entry_id) for seat in seats)
     trail.record("Void", round, by=by, now=now, after={"seats": seats, "reason": reason})
+
+
+def _can_be_put_right_at(table: LockedTable, round: Round, takes_back: Pence) -> bool:
+    """Only while the same float is on the table, or the same player's credit is in the machine."""
+    state = table.state
+    if not state.has_stayed_open_since(round.played_at):
+        return False
+    since = Entry.objects.filter(id__range=(round.pk, Book(pk=table.book.id).entry_id(table.book.length)))
+    cash_outs = since.filter(postings__account=accounts.MACHINE_CASH, postings__amount__lt=0)
+    return not state.is_machine or (takes_back <= state.credit and not cash_outs.exists())
 
 
 def _standing_seats(round: Round) -> list[int]:

@@ -3,13 +3,14 @@
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 
-from casino.models import Staff
+from casino.models import Staff, TrailEntry
 from casino.refusals import Conflict, Forbidden
 from casino.staff import trail
 from casino.staff.roles import Duty
 from casino.staff.sign_ins import require_authenticator
-from ledger.models import Table
+from ledger.models import Session, Table
 from ledger.tables.state import lock_table
 
 
@@ -20,6 +21,7 @@ def sign_in_dealer(table_id: int, dealer: Staff, *, now: datetime) -> None:
     require_authenticator(dealer)
     with lock_table(table_id, now=now) as table:
         state = table.state
+        state.require_open()
         if state.is_machine:
             raise Conflict("no_dealer_here", f"{state.code} is a machine, and has no dealer.")
         Table.objects.filter(pk=table_id).update(dealer=dealer)
@@ -41,3 +43,29 @@ def require_may_ask(staff: Staff, table: Table) -> None:
     staff.require(Duty.ASK)
     if not staff.may(Duty.RUN_TABLES) and not Table.objects.filter(pk=table.pk, dealer=staff).exists():
         raise Forbidden("not_your_table", f"{staff} is not signed in at {table}.")
+
+
+def is_the_dealer_to_sign(staff: Staff, table_id: int) -> bool:
+    """While a dealer is signed in at a table, no other dealer signs for its chips."""
+    return Table.objects.get(pk=table_id).dealer_id in (None, staff.pk)
+
+
+def sessions_at(table_id: int, moment: datetime) -> QuerySet[Session]:
+    return Session.objects.filter(Q(closed_at=None) | Q(closed_at__gte=moment), table=table_id, opened_at__lte=moment)
+
+
+def dealer_at(table_id: int, moment: datetime) -> str:
+    last = _sign_ins(table_id, moment).filter(at__lte=moment).first()
+    return last.after.get("dealer", "") if last else ""
+
+
+def dealers_since(table_id: int, moment: datetime) -> set[str]:
+    """Everyone who may have dealt a round that began then: signing out, or taking over, is no way to approve it."""
+    return {name for entry in _sign_ins(table_id, moment) for name in (entry.who, entry.before.get("dealer")) if name}
+
+
+def _sign_ins(table_id: int, moment: datetime) -> QuerySet[TrailEntry]:
+    """At this table, from the start of the session that held this moment."""
+    session, table = sessions_at(table_id, moment).first(), Table.objects.get(pk=table_id)
+    entries = TrailEntry.objects.filter(action__in=("Dealer signed in", "Dealer signed out"), subject=table.code)
+    return entries.filter(at__gte=session.opened_at if session else moment)

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 
-from casino.models import Staff
+from casino.models import Staff, TrailEntry
 from casino.money import Pence, plain, spoken
 from casino.refusals import Conflict, Refused
 from casino.staff import trail
@@ -59,6 +59,10 @@ def refit_table(
         table.paytable, table.dealt_by, table.pool = paytable, dealt_by, pool
         table.save(update_fields=["paytable", "dealt_by", "pool"])
     trail.record("Table changed", table, by=by, now=now, before=before, after=_equipment(table))
+
+
+def last_refit(code: str) -> datetime | None:
+    return TrailEntry.objects.filter(action="Table changed", subject=code).values_list("at", flat=True).first()
 
 
 @transaction.atomic

@@ -72,16 +72,16 @@ class OneFlag(Task):
 
     def context(self) -> dict[str, Any]:
         flag = self.flag
-        context = {
+        context: dict[str, Any] = {
             "flag": flag,
             "recall": flag.round and recall_round(flag.round),
             "may_work": self.staff.may(Duty.WORK_FLAGS),
         }
         if flag.kind == Flag.Kind.PAYOUT_ERROR:
             errors = Flag.objects.filter(kind=flag.kind, dealer=flag.dealer).order_by()
-            totals = {"hands": Count("id"), "net": Sum("amount")}
-            context["by_dealer"] = errors.aggregate(**totals)
-            context["by_player"] = errors.values("player").annotate(**totals).order_by("-net")[:20]
+            context["by_dealer"] = errors.aggregate(hands=Count("id"), net=Sum("amount"))
+            by_player = errors.values("player").annotate(hands=Count("id"), net=Sum("amount"))
+            context["by_player"] = by_player.order_by("-net")[:20]
         return context
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:

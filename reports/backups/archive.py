@@ -135,6 +135,7 @@ def _load(archive: zipfile.ZipFile, manifest: Manifest) -> None:
     cursor = connection.connection.cursor()
     if unknown := manifest.tables.keys() - set(connection.introspection.table_names()):
         raise KeyError(f"there is no table {min(unknown)}")
+    cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # a migration that adds a foreign key leaves it immediate
     for table in manifest.tables:
         cursor.execute(SQL("ALTER TABLE {} DISABLE TRIGGER USER").format(Identifier(table)))
     for table, columns in manifest.tables.items():

@@ -27,7 +27,7 @@ def check(scope: Scope) -> Iterator[Finding]:
             if checked.length:
                 rechecked = audit_one_book(book.pk, rechecked, OLD_CHUNKS)
             if rechecked.length >= checked.length:
-                checked, rechecked = rechecked, Position()
+                rechecked = Position()
             checked = audit_one_book(book.pk, checked)
         except BookFault as fault:
             yield Finding(

@@ -109,7 +109,7 @@ class Filters(msgspec.Struct, frozen=True, omit_defaults=True):
 
     def __str__(self) -> str:
         parts = [self.table and f"Table {self.table}", self.game and GAMES[self.game].engine.title]
-        return ", ".join(filter(None, [*parts, self.by != "day" and f"by {self.by}"])) or "All tables"
+        return ", ".join(filter(None, [*parts, "" if self.by == "day" else f"by {self.by}"])) or "All tables"
 
 
 def _preset(name: str) -> Period:

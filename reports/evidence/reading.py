@@ -144,6 +144,8 @@ def _check_reach(statement: Statement, contents: Contents, since: Statement) -> 
             raise BookFault(
                 name, (now.length if now else 0) + 1, f"it is missing, and {since} has the book {earlier.length} long"
             )
+        if now and now.length == earlier.length and now.head != earlier.head and name not in stretches:
+            raise BookFault(name, now.length, f"it, or one before it, was rewritten since {since}")
         stretch = stretches.get(name)
         if stretch and earlier.length and not stretch.opening.length <= earlier.length <= stretch.closing.length:
             advice = "Export a pack whose period holds that checkpoint."

@@ -87,4 +87,4 @@ def _update(flag: Flag, finding: Finding, now: datetime) -> None:
 
 
 def _is_of_later_play(finding: Finding, flag: Flag) -> bool:
-    return flag.closed_on is not None and finding.first_day > flag.closed_on
+    return finding.strength > 0 and flag.closed_on is not None and finding.first_day > flag.closed_on

@@ -29,7 +29,7 @@ BATCH = 3000  # entries
 
 
 def books_behind() -> QuerySet[Book]:
-    return Book.objects.annotate(behind=F("length") - Coalesce("mark__rolled_up", 0)).filter(behind__gt=0)  # type: ignore[misc]
+    return Book.objects.annotate(behind=F("length") - Coalesce("mark__rolled_up", 0)).filter(behind__gt=0)
 
 
 def backlog() -> int:

@@ -119,5 +119,7 @@ class Croupier:
             )
         if faults.peeking_seat and (engine.is_machine or faults.peeking_seat > seats):
             raise Refused("bad_fault", "A peek needs a table game, and a player in that seat.")
+        if not 0 <= faults.overpays <= 1:
+            raise Refused("bad_fault", "The share of hands that are overpaid runs from 0 to 1.")
         if faults.pays_by and faults.pays_by.game != engine.paytable.game:
             raise Refused("bad_fault", f"{faults.pays_by.name} is not a paytable for {engine.title}.")

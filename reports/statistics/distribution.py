@@ -73,7 +73,7 @@ class Total:
         gains = np.concatenate([self._gains.ravel(), self.shots])
         rates = np.concatenate([(self.chances * self.bets[:, None]).ravel(), self.shot_rates])
         order = np.argsort(-gains)
-        too_rare = np.searchsorted(rates[order].cumsum(), tail / 2)
+        too_rare = int(np.searchsorted(rates[order].cumsum(), tail / 2))
         rest, chance_of_rest = self._without_gains_over(gains[order[min(too_rare, len(order) - 1)]])
         low, high = rest._bound(-1), rest._bound(1)
         if high - low < 1:

@@ -63,7 +63,7 @@ class _Layout:
             needed.append(max(word, min(widest, WRAPS_AT + widest / 12)) if column.kind is Kind.TEXT else widest)
         needed = list(map(min, needed, wanted))
         gaps = GAP * len(headings)
-        self.size = min(LARGEST_TYPE, (WIDTH - 2 * MARGIN) / (sum(needed) + gaps))
+        self.size: float = min(LARGEST_TYPE, (WIDTH - 2 * MARGIN) / (sum(needed) + gaps))
         spare = (WIDTH - 2 * MARGIN) / self.size - gaps - sum(needed)
         share = min(1, spare / max(0.01, sum(wanted) - sum(needed)))
         widths = [need + share * (want - need) for need, want in zip(needed, wanted, strict=True)]

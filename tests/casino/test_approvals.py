@@ -6,6 +6,7 @@ from casino.approvals.procedures import refuse, sign
 from casino.models import Approval, TrailEntry
 from casino.refusals import Refused
 from ledger.jackpots.changes import ask_to_adjust
+from ledger.rounds.voids import void_open_round
 from ledger.tables.access import sign_in_dealer
 from tests.support.floor import faults, race, refused
 from tests.support.play import ROYAL_RIDE
@@ -57,3 +58,21 @@ def test_two_people_releasing_at_once_pay_once(live_floor):
     assert sorted(isinstance(outcome, Refused) for outcome in outcomes) == [False, True]
     assert floor.balances("table/LIR-1")["cage"] == -(10_000_00 + 80_000_00)
     assert not faults()
+
+
+def test_signing_out_or_taking_over_is_no_way_to_approve_what_one_dealt(floor):
+    terminal, table = floor.terminal("LIR-1"), floor["LIR-1"]
+    in_play = terminal.bet({"stake": 5})["id"]
+    sign_in_dealer(table.pk, floor.administrator, now=now())
+    with refused("second_person"):
+        void_open_round(table.pk, in_play, "Mine", by=floor.administrator, now=now())
+    void_open_round(table.pk, in_play, "Misdeal", by=floor.pit_boss, now=now())
+    terminal.ok("sign-out/")
+    with refused("second_person"):
+        sign(floor.settle("LIR-1", ROYAL_RIDE).large_payouts.get().approval, by=floor.administrator, now=now())
+
+
+def test_postgresql_refuses_to_lift_the_bar_on_an_asker(floor):
+    approval = ask_to_adjust(floor.pool, 100_00, "Promotion", by=floor.shift_manager, now=now())
+    with pytest.raises(IntegrityError), transaction.atomic():
+        Approval.objects.filter(pk=approval.pk).update(barred=[])

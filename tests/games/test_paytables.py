@@ -51,6 +51,7 @@ def test_a_paytable_as_people_save_it(saved):
         (LET_IT_RIDE, ("max_payout", "max_pay"), "Did you mean max_payout"),
         (THREE_CARD, ('"5 to 1"', '"5 for 1"'), "must be “to” odds"),
         (THREE_CARD, ("three_card_poker", "four_card_poker"), "game: “four_card_poker” is not a game"),
+        (VIDEO_POKER, ('"3 for 1"', '"3:1"'), "“3:1” could be “3 for 1” or “3 to 1” here"),
         (VIDEO_POKER, ("[rules]", "[rules"), "not a TOML file.*line 4"),
     ],
 )

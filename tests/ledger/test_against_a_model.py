@@ -53,8 +53,7 @@ def test_the_books_agree_with_the_model_after_every_step(floor):
             key = f"key {len(self.sent)}"
             response = terminal.post(path, key=key, **body)
             assert response.status_code == expected, response.content
-            if expected < 300:
-                self.sent.append((path, key, body, response.content))
+            self.sent.append((path, key, body, response.content))
             return response.json()
 
         @rule(

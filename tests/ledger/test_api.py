@@ -81,7 +81,7 @@ def test_a_bad_round_gets_its_place_value_and_cause_and_writes_nothing(floor, bo
     response = floor.terminal("TCP-1").post("rounds/", **body)
     assert problem(response) == expected
     assert detail in response.json()["detail"]
-    assert (Entry.objects.count(), Receipt.objects.count(), floor["TCP-1"].seats) == (1, 0, {})
+    assert (Entry.objects.count(), floor["TCP-1"].seats) == (1, {})
 
 
 @pytest.mark.parametrize(
@@ -111,6 +111,7 @@ def test_a_token_is_good_for_its_own_table_alone_until_it_is_revoked(floor):
     for path in ("/tables/TCP-1/", f"/rounds/{settled['id']}/", f"/rounds/{in_play['id']}/"):
         assert problem(other.get(path)) == (403, "wrong_table")
     assert problem(other.post(f"/rounds/{in_play['id']}/actions/", seat=1, action="fold")) == (403, "wrong_table")
+    assert problem(own.post("rounds")) == (404, "not_found")
     assert problem(own.get("/rounds/none/")) == problem(own.get("/nothing/")) == (404, "not_found")
     assert problem(Client().get("/api/v1/tables/TCP-1/")) == (401, "no_token")
     assert floor.tokens["TCP-1"] not in str(list(Terminal.objects.values()))
@@ -143,7 +144,7 @@ def test_a_retry_gets_the_first_answer_even_when_the_table_has_moved_on(floor):
     assert (again.status_code, again.content, terminal.get().json()["open_round"]) == (201, first.content, None)
     assert problem(terminal.post("rounds/", key="k", hands=[{"stake": 6}])) == (422, "idempotency_key_reused")
     assert problem(terminal.post("rounds/", key="k", hands="nonsense")) == (422, "idempotency_key_reused")
-    assert problem(terminal.post("rounds/", key=" ", hands=[{"stake": 6}])) == (400, "idempotency_key_missing")
+    assert problem(terminal.post("rounds/", key=" ", hands=[{"stake": 6}])) == (400, "bad_idempotency_key")
 
 
 @pytest.mark.parametrize("body", [WHOLE_ROUND, {"hands": [{"stake": 5}]}], ids=["whole", "open"])
@@ -212,3 +213,11 @@ def test_players_take_and_leave_seats_but_never_with_cards_in_hand(floor):
     assert problem(terminal.post("leave-seat/", seat=3)) == (409, "cards_in_hand")
     terminal.act("fold", 4)
     assert terminal.ok("leave-seat/", seat=3)["seats"] == [{"seat": 4, "player": ""}]
+
+
+def test_a_stray_twin_cannot_place_a_bet_that_was_refused(floor):
+    machine = floor.terminal("VP-1")
+    first = machine.post("rounds/", key="k", hands=[{"stake": 5}])
+    machine.ok("credit/", amount=5)
+    again = machine.post("rounds/", key="k", hands=[{"stake": 5}])
+    assert (problem(again), again.content) == ((409, "not_enough_credit"), first.content)

@@ -6,9 +6,11 @@ from ledger.chips.counts import count_drop
 from ledger.chips.sessions import ask_to_close, ask_to_open
 from ledger.chips.slips import ask_for_slip, ask_to_void_slip
 from ledger.models import Slip
+from ledger.rounds.play import enter_late_round
 from ledger.rounds.voids import ask_to_void
-from tests.support.floor import FLOAT, faults, race, refused, report, run
-from tests.support.play import PAIR_OF_SEVENS, ROYAL_RIDE, deal, hand
+from ledger.tables.access import sign_in_dealer
+from tests.support.floor import FLOAT, behind_the_triggers, faults, race, refused, report, run
+from tests.support.play import PAIR_OF_SEVENS, ROYAL_RIDE, STUD_DEALER, deal, hand
 
 LOSES_100 = deal("JS 9D 4C", hand("", "fold", stake=100))
 
@@ -142,3 +144,40 @@ def test_the_second_count_is_blind_by_another_person_and_must_agree(floor):
         count_drop(session, 1_234_56, by=floor.cashier, now=now())
     assert "differ" in count_drop(session, 1_234_00, by=floor.second_cashier, now=now())
     assert floor.count(session, 1_234_00).drop == 1_234_00
+
+
+def test_only_the_tables_own_dealer_signs_its_slip(floor):
+    approval = ask_for_slip(floor["TCP-1"], "fill", {"500": 10}, by=floor.pit_boss, now=now())
+    with refused("not_your_role", "signed in at its table"):
+        sign(approval, by=floor.second_dealer, now=now())
+
+
+def test_a_jackpot_is_a_fill_for_the_session_that_won_it_whichever_is_counted_first(floor):
+    floor.settle("STUD-1", deal(STUD_DEALER, hand("5D 6D 7D 8D 9D", "raise", 5, 1)))
+    first = floor.close("STUD-1")
+    floor.open(floor["STUD-1"], now())
+    assert (floor.count(floor.close("STUD-1"), 0).fills, floor.count(first, 0).fills) == (0, 5_000_03)
+
+
+@pytest.mark.parametrize(("is_counted", "over"), [(False, 0), (True, 100_00)])
+def test_a_late_round_belongs_to_the_session_in_which_it_was_played(floor, is_counted, over):
+    table, played_at = floor["TCP-1"], now()
+    first = floor.close("TCP-1")
+    if is_counted:
+        floor.count(first, 100_00)
+    floor.open(table, now())
+    sign_in_dealer(table.pk, floor.second_dealer, now=now())
+    assert enter_late_round(table.pk, LOSES_100, played_at, now=now()).dealer == "dealer"
+    sign_in_dealer(table.pk, floor.dealer, now=now())
+    assert (first if is_counted else floor.count(first, 100_00)).over == over
+    assert floor.count(floor.close("TCP-1"), 0).over == 0
+    assert (floor.balances("table/TCP-1"), faults()) == (
+        {"chips": 10_000_00, "cage": -9_900_00, "win:ante": -100_00},
+        [],
+    )
+
+
+def test_a_count_that_is_changed_behind_the_triggers_is_caught(floor):
+    floor.count(floor.close("TCP-1"), 500_00)
+    behind_the_triggers("UPDATE ledger_session SET fills = 1")
+    assert faults() == ["table/TCP-1, entry 2: its count is not the one on record for the table."]

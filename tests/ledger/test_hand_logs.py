@@ -180,6 +180,7 @@ REFUSED = {
     "Line 5 has more cells than the header": as_csv(after=",".join([*CLEAN[1], "1"])),
     "Line 5 has a quote": as_csv(after='3,"2026\n4,2026\n'),
     "line 5 .round 3., column played_at, empty": as_csv(after="3,,,,,20\n"),
+    "hides the rows between": as_csv(with_columns(player=["", "x", "y"])).replace(b",x", b',"x').replace(b",y", b',y"'),
     "has no column paytable": as_csv(header=[name.replace("paytable", "game") for name in HEADER]),
     "has the column stake twice": as_csv(header=[*HEADER[:-1], "Stake"]),
     "no header row": b"",
@@ -218,5 +219,20 @@ def test_the_limits_on_size(read, monkeypatch, module, limit, value, content, ca
 
 
 def test_a_misspelt_optional_column_is_pointed_out(read):
-    read(as_csv(header=[name.replace("side_stake", "side_stakes") for name in HEADER]))
-    assert read.log.notes == ["The column “side_stakes” is ignored. Should it be side_stake?"]
+    read(as_csv(header=[name.replace("side_stake", "side bet") for name in HEADER]))
+    assert read.log.notes == ["These columns are not Pitbook's, and are ignored: “side bet”."]
+
+
+def test_money_in_another_currency_than_the_casinos_is_refused(read):
+    with pytest.raises(Refused, match="in €, and the casino's books are in £"):
+        read(as_csv(with_columns(stake=["€5", "5", "5"])), currency="£")
+
+
+@pytest.mark.parametrize(("value", "read_as"), [("#DIV/0!", "#DIV/0!"), ("=5*2", "#NO VALUE")])
+def test_a_cell_in_error_is_not_taken_for_no_bet(read, value, read_as):
+    def spoil(book):
+        book["March"].insert_cols(0, 2)
+        book["March"]["I6"] = value
+
+    with pytest.raises(Refused, match=f"line 6 .round 2., column side_stake, “{read_as}”"):
+        read(as_xlsx(spoil))

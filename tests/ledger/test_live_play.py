@@ -2,14 +2,15 @@ import re
 from datetime import timedelta
 
 import pytest
+from django.db import transaction
 from django.utils.timezone import now
 
 from casino.approvals.procedures import refuse, sign
 from casino.models import Approval
-from ledger.models import OpenRound
-from ledger.rounds.voids import call_misdeal
+from ledger.models import OpenRound, Round
+from ledger.rounds.voids import ask_to_void, call_misdeal
 from ledger.tasks import settle_abandoned_rounds
-from tests.support.floor import PASSWORD, faults, stacked
+from tests.support.floor import PASSWORD, faults, refused, run, stacked
 
 FLUSH = "2H 5H 8H JH QH"
 ROYAL = "10S JS QS KS AS"
@@ -190,3 +191,35 @@ def test_a_machines_payout_over_the_cap_is_held_outside_the_credit_box(floor, ma
     )
     decide(Approval.objects.get(kind="payout"), by=floor.shift_manager, now=now())
     assert (machine.get(f"/rounds/{machine.round['id']}/").json()["hands"][0]["held"], credit(machine)) == (False, left)
+
+
+def test_a_void_never_touches_the_next_players_credit(floor, machine):
+    with stacked(FLUSH):
+        hold_a(machine, FLUSH)
+    machine.ok("cash-out/"), machine.ok("credit/", amount=100)
+    sign(ask_to_void(Round.objects.get(), "Fault", by=floor.pit_boss, now=now()), by=floor.shift_manager, now=now())
+    assert (credit(machine), floor.balances("table/VP-1")["players"]) == ("100.00", 20_00)
+
+
+def test_a_deck_that_is_changed_once_the_bets_are_down_is_caught(floor):
+    terminal = floor.terminal("TCP-2")
+    with transaction.atomic():
+        with stacked("2S 7D 9C  AS AD AC"):
+            terminal.bet({"stake": 5})
+        (deck,) = OpenRound.objects.get().decks
+        OpenRound.objects.update(decks=[" ".join(deck.split()[:3] + deck.split()[:2:-1])])
+        terminal.act("play")
+        assert faults() == ["table/TCP-2, entry 3: its deck is not the one that was sealed when betting closed."]
+        transaction.set_rollback(True)
+
+
+def test_a_log_cannot_take_the_id_of_an_open_round_or_a_misdeal(floor, tmp_path):
+    in_play = floor.terminal("TCP-1").bet({"stake": 5})["id"]
+    (log := tmp_path / "log.csv").write_text(
+        f"round,played_at,table,paytable,stake,decisions\n{in_play},2026-03-14 20:00,TCP-1,three-card-poker,5,fold"
+    )
+    with refused("bad_hand_log", "still being played"):
+        run("import", log)
+    call_misdeal(floor["TCP-1"], in_play, "Misdeal", by=floor.pit_boss, now=now())
+    with refused("bad_hand_log", "as a misdeal"):
+        run("import", log)

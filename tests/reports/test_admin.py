@@ -1,6 +1,7 @@
 """Every role against every page and action, from one table of who may do what."""
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -31,7 +32,7 @@ from reports.exports.making import new_export
 from reports.flags import casework
 from reports.models import Checkpoint, Export, Flag
 from tests.support.floor import FLOAT, PASSWORD, run
-from tests.support.play import ROYAL_RIDE, THREE_CARD, WORKED, deal, hand
+from tests.support.play import ROYAL_RIDE, THREE_CARD, WORKED, deal, hand, source
 
 ROLES = {"d": "dealer", "p": "pit_boss", "s": "shift_manager", "c": "cashier", "a": "auditor", "*": "administrator"}
 HTML = "<img src=x onerror=alert(1)>"
@@ -138,6 +139,7 @@ def test_the_table_names_every_page(world):
 @pytest.mark.parametrize("role", ROLES)
 def test_each_role_opens_its_own_pages_and_no_others(world, role):
     browser = world.floor.browser(ROLES[role])
+    browser.post(url("upload_paytable"), {"file": SimpleUploadedFile("mine.toml", source(THREE_CARD).encode())})
     for roles, name, address in world.pages():
         page = browser.get(address, follow=True)
         assert page.status_code == (200 if role in roles + "*" else 403), name
@@ -181,9 +183,8 @@ def test_the_ledger_is_read_only_for_superusers_too(world):
 
 def test_no_pages_queries_grow_with_its_rows(world):
     floor, browser = world.floor, world.floor.browser("administrator")
-    addresses = [address for _, name, address in world.pages() if name != "report_file"] + [
-        url("report", name) for name in REPORTS if name != "wagers"
-    ]
+    addresses = [address for _, name, address in world.pages() if name not in ("report", "report_file")]
+    addresses += [url("report", name) for name in REPORTS if name != "wagers"]  # which reads a book at a time
 
     def queries(address):
         with CaptureQueriesContext(connection) as made:
@@ -207,11 +208,8 @@ def test_no_pages_queries_grow_with_its_rows(world):
     more_of_everything(["STUD-1"])
     few = {address: queries(address) for address in addresses}
     floor.open(floor["STUD-1"], now())
-    more_of_everything(["STUD-1", "STUD-2"])
-    floor["LIR-2"]
-    assert {address: queries(address) for address in addresses if "wagers" not in address} == {
-        a: n for a, n in few.items() if "wagers" not in a
-    }
+    more_of_everything(["STUD-1", "STUD-2", "LIR-2"])
+    assert {address: queries(address) for address in addresses} == few
 
 
 def test_the_floor_says_loudly_when_the_jobs_have_stopped(floor):

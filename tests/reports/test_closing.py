@@ -63,6 +63,7 @@ def test_closing_signs_a_checkpoint_and_files_the_days_reports_for_good(live_flo
     live_floor.count(live_floor.close("TCP-1"), 0)
     day = close(live_floor)
     make_waiting_exports(now() + timedelta(days=2000))
+    assert not list(Export.objects.exclude(failure="").values_list("report", "failure"))
     filed = Export.objects.filter(filed_for=day, state="ready")
     assert (Checkpoint.objects.get().occasion, filed.count()) == (f"Gaming day {day} closed", 10)
     assert b"".join(content_of(filed.get(report="master-games"))).startswith(b"%PDF")
@@ -87,3 +88,9 @@ def test_closing_approving_and_voiding_race_live_play_with_no_deadlock(live_floo
     assert (Round.objects.count(), floor.pool.meter, faults()) == (66, 50_000_00 + 60 * 30, [])
     signed = json.loads(Checkpoint.objects.get().document)["statement"]["books"]["table/VP-1"]["length"]
     assert Entry.objects.filter(booked_on=yesterday).count() == signed
+
+
+def test_a_day_on_which_only_a_machine_was_played_is_closed_in_its_turn(floor):
+    machine = floor.terminal("VP-1")
+    machine.ok("credit/", amount=5), machine.bet({"stake": 5}), machine.act("hold"), machine.ok("cash-out/")
+    assert next_day_to_close(now() + timedelta(days=3)) == Round.objects.get().played_on

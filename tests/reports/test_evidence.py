@@ -16,6 +16,7 @@ from ledger.rounds.play import settle_whole_round
 from ledger.rounds.voids import ask_to_void
 from reports.evidence.database import check_database
 from reports.evidence.keys import signing_key
+from reports.evidence.reading import PackFault
 from reports.evidence.signing import Head, read_signed, sign
 from tests.support.floor import behind_the_triggers, refused, run, stacked
 from tests.support.play import PAIR_OF_SEVENS, STUD_DEALER, WORKED, deal, hand
@@ -185,7 +186,7 @@ def test_key_catches_another_signer_and_since_catches_history_signed_again(pack,
     )
 
 
-def test_a_tail_cut_neatly_from_the_database_is_caught_by_its_last_checkpoint(floor):
+def test_a_tail_cut_neatly_from_the_database_is_caught_by_any_earlier_checkpoint(floor):
     round = floor.settle("TCP-1", PAIR_OF_SEVENS)
     run("export", "checkpoint")
     behind_the_triggers(
@@ -193,6 +194,7 @@ def test_a_tail_cut_neatly_from_the_database_is_caught_by_its_last_checkpoint(fl
         *(f"DELETE FROM ledger_{table} WHERE entry_id = {round.pk}" for table in ("posting", "wager", "round")),
         f"DELETE FROM ledger_entry WHERE id = {round.pk}",
     )
+    run("export", "checkpoint")
     assert str(check_database()[0].faults[0]).startswith("table/TCP-1, entry 2: it is missing since the checkpoint of")
 
 
@@ -219,3 +221,14 @@ def test_what_is_not_a_pack_or_unpacks_too_far_is_refused(db, tmp_path):
         bomb.writestr("entries.jsonl", bytes(40 * 1024**2))
     with refused("too_large"):
         run("verify", tmp_path / "bomb.zip")
+
+
+@pytest.mark.parametrize("change", ["reports_accounttotal SET debits = '{}'", "reports_daytotal SET wagers = '{}'"])
+def test_a_changed_roll_up_is_caught_and_can_be_made_again(floor, change):
+    floor.settle("TCP-1", PAIR_OF_SEVENS)
+    run("reconcile")
+    behind_the_triggers(f"UPDATE {change}")
+    with pytest.raises(PackFault, match=r"The roll-up of .*TCP-1 for .* is not what the journal gives"):
+        check_database()
+    run("reconcile", "--rebuild")
+    assert not check_database()[0].faults

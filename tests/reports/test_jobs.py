@@ -11,7 +11,7 @@ from reports import tasks
 from reports.checks import registry
 from reports.checks.runs import reconcile_table, tables_due
 from reports.flags.casework import add_note, close_flag, take_flag
-from reports.models import AccountTotal, DayTotal, Flag, Mark, Run, Watch
+from reports.models import Flag, Run
 from reports.rollups import sweep
 from tests.support.floor import behind_the_triggers, race, refused, report, run
 from tests.support.play import PAIR_OF_SEVENS, ROYAL_RIDE, WORKED
@@ -69,10 +69,8 @@ def test_running_it_all_again_or_from_nothing_changes_no_result(db, monkeypatch)
     run("import", WORKED, "--add-tables")
     first = run("reconcile"), report("hold"), report("flags"), report("trial-balance")
     assert (run("reconcile"), report("hold"), report("flags"), report("trial-balance")) == first
-    for roll_ups in (Mark, DayTotal, AccountTotal, Watch):
-        roll_ups.objects.all().delete()
     monkeypatch.setattr(sweep, "BATCH", 2)
-    assert (run("reconcile"), report("flags"), report("trial-balance")) == (first[0], *first[2:])
+    assert (run("reconcile", "--rebuild"), report("flags"), report("trial-balance")) == (first[0], *first[2:])
 
 
 def test_jobs_that_race_count_each_round_once(live_floor):

@@ -41,6 +41,7 @@ class Casino:
             "DJANGO_SETTINGS_MODULE": "casino.settings",
             **settings,
         }
+        self.environment.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
         self.server = self.port = None
 
     def spawn(self, *arguments, **options):

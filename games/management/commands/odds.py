@@ -9,6 +9,7 @@ from games.deals import Deal, Hand
 from games.hands import in_words
 from games.odds.analyst import Odds
 from games.paytables.files import find_paytable
+from games.paytables.review import better_hands_paying_less
 
 
 class Command(PitbookCommand):
@@ -24,6 +25,8 @@ class Command(PitbookCommand):
         terms = find_paytable(paytable)
         analyst = analyst_for(terms)
         analyst.engine.check_bets(Deal((Hand(1, stake or analyst.usual_stake),)))
+        for warning in better_hands_paying_less(terms):
+            self.say(warning)
         if meter and not terms.jackpot:
             self.say(f"{terms.name} has no jackpot, so --meter changes nothing.")
         odds = {wager: analyst.odds(wager, analyst.stake_for(wager, stake), meter) for wager in analyst.engine.wagers}

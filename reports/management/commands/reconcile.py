@@ -16,6 +16,7 @@ from reports.definitions.report import Filters
 from reports.exports.making import heading_for
 from reports.flags.findings import raise_flags
 from reports.models import Flag
+from reports.rollups.proof import forget_roll_ups
 from reports.rollups.sweep import books_behind, catch_up
 from reports.writers.text import as_words
 
@@ -29,9 +30,12 @@ class Command(PitbookCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--from", dest="first", type=day, metavar="DAY", help="default: the days that changed")
         parser.add_argument("--to", dest="last", type=day, metavar="DAY")
+        parser.add_argument("--rebuild", action="store_true", help="first make the roll-ups again from the journal")
 
-    def handle(self, *, first: date | None, last: date | None, **_: Any) -> None:
+    def handle(self, *, first: date | None, last: date | None, rebuild: bool, **_: Any) -> None:
         period, now = Period.of(first, last), timezone.now()
+        if rebuild:
+            forget_roll_ups()
         raise_flags(over_cap.check(), now)
         tables = list(Table.objects.all())
         with self.progress("Reconciling tables", long=2) as progress:

@@ -32,7 +32,7 @@ class Command(PitbookCommand):
             self.stdout.write(f"FAULT: {fault}")
             sys.exit(1)
         if earlier:
-            lines.append(f"The books have only grown since {earlier}.")
+            lines.append(f"The books that were checked have only grown since {earlier}.")
         self.stdout.write("\n".join(lines))
 
     def check_pack(self, pack: Path, earlier: Statement | None, progress: Progress) -> list[str]:

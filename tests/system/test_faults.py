@@ -1,0 +1,166 @@
+"""Real processes, killed under load. After each, every answered round is there exactly once."""
+
+import json
+import os
+import signal
+import time
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from http.client import HTTPException
+from threading import Event
+
+import pytest
+
+from tests.support.processes import eventually
+
+ROYAL = {
+    "house_cards": ["KS", "AS"],
+    "hands": [{"stake": 25, "cards": ["10S", "JS", "QS"], "decisions": ["ride", "ride"]}],
+}
+MOST_ROUNDS = 5000
+
+answered = set()
+
+
+@contextmanager
+def under_load(*casinos):
+    """Two terminals play, and send each round again until one of these servers answers it."""
+    stop, deadline = Event(), time.monotonic() + 120
+
+    def play(turn):
+        for _ in range(MOST_ROUNDS):
+            key, response = uuid.uuid4().hex, None
+            while response is None or response.status == 503:
+                assert time.monotonic() < deadline
+                time.sleep(0.02)
+                turn += 1
+                with suppress(OSError, HTTPException):
+                    response = casinos[turn % len(casinos)].settle(key=key)
+            assert response.status == 201, response.text
+            answered.add(json.loads(response.text)["id"])
+            if stop.is_set():
+                return
+
+    def more_rounds():
+        before = len(answered)
+        eventually(lambda: len(answered) > before + 10)
+
+    with ThreadPoolExecutor(2) as pool:
+        terminals = [pool.submit(play, turn) for turn in range(2)]
+        try:
+            more_rounds()
+            yield
+            more_rounds()
+        finally:
+            stop.set()
+    for terminal in terminals:
+        terminal.result()
+    recorded = [row["round"] for row in casinos[0].rows("wagers") if (row["table"], row["wager"]) == ("TCP-1", "ante")]
+    assert sorted(recorded) == sorted(answered)
+    casinos[0].run("verify")
+
+
+def kill(*pids):
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.killpg(pid, signal.SIGKILL)  # each leads a process group
+
+
+def metric(casino, name):
+    lines = casino.request("GET", "/metrics/").text.splitlines()
+    return next((float(line.split()[-1]) for line in lines if line.startswith(name)), None)
+
+
+def a_royal_is_flagged(casino, meanwhile=lambda: None):
+    flagged = 'pitbook_open_flags{kind="over_cap"}'
+    before = eventually(lambda: (metric(casino, flagged) is not None) and [metric(casino, flagged)])[0]
+    assert eventually(lambda: casino.settle(ROYAL, "LIR-1", key=f"royal {before}").status == 201)
+    meanwhile()
+    eventually(lambda: metric(casino, flagged) == before + 1)
+
+
+def test_a_real_worker_flags_rolls_up_and_reports_on_itself(running):
+    a_royal_is_flagged(running)
+    eventually(lambda: metric(running, "pitbook_entries_to_roll_up") == 0)
+    assert (metric(running, "pitbook_held_payouts "), metric(running, "pitbook_settlement_seconds_count")) == (1, 1)
+    assert metric(running, 'pitbook_job_lag_seconds{job="flag_large_payouts"}') is not None
+    assert [running.request("GET", path).status for path in ("/health/", "/ready/")] == [200, 200]
+    assert running.request("GET", "/metrics/", headers={"X-Forwarded-For": "203.0.113.9"}).status == 403
+
+
+@pytest.mark.parametrize("part", ["gunicorn", "celery"])
+def test_up_restarts_a_child_that_is_killed(running, part):
+    with under_load(running):
+        victims = running.children(part)
+        assert victims
+        kill(*victims)
+    a_royal_is_flagged(running)
+
+
+def test_postgresql_killed_gets_a_503_and_comes_back(running):
+    with under_load(running):
+        running.server.send_signal(signal.SIGSTOP)  # so that it stays down for a moment
+        try:
+            kill(running.postmaster)
+            refusal = eventually(lambda: (ready := running.request("GET", "/ready/")).status == 503 and ready)
+            assert (refusal.headers["Retry-After"], running.request("GET", "/health/").status) == ("1", 200)
+        finally:
+            running.server.send_signal(signal.SIGCONT)
+    a_royal_is_flagged(running)
+
+
+def test_play_goes_on_while_redis_is_down_and_the_jobs_catch_up_once_it_is_wiped(running):
+    (redis,) = running.children("redis-server|valkey-server")
+    os.kill(redis, signal.SIGSTOP)
+    try:
+        with under_load(running):
+            pass
+        a_royal_is_flagged(running, meanwhile=lambda: kill(redis))
+    finally:
+        kill(redis)
+
+
+def test_a_power_cut_loses_no_round_and_an_open_one_keeps_its_cards(running):
+    opened = json.loads(running.settle({"hands": [{"stake": 5}]}, "TCP-2").text)
+    with under_load(running):
+        everything = [running.postmaster, *running.children()]
+        running.server.kill()
+        kill(*everything)
+        running.server.communicate()
+        pid_file = running.home / "postgres/postmaster.pid"  # after a reboot, its number is some stranger's
+        pid_file.write_text("\n".join([str(os.getpid()), *pid_file.read_text().split("\n")[1:]]))
+        running.up()
+    ended = json.loads(running.post("TCP-2", f"rounds/{opened['id']}/actions/", {"seat": 1, "action": "play"}).text)
+    assert (ended["state"], ended["hands"][0]["cards"]) == ("settled", opened["hands"][0]["cards"])
+
+
+def test_two_machines_share_one_database_and_carry_on_when_one_dies(running, casino_in):
+    where = "from django.conf import settings as s; d = s.DATABASES['default']; print(d['PASSWORD'], d['HOST'], s.CELERY_BROKER_URL)"
+    password, host, broker = running.python(where).split()
+    shared = {
+        "DATABASE_URL": f"postgresql://pitbook:{password}@{host.replace('/', '%2F')}/pitbook",
+        "REDIS_URL": broker,
+        "PITBOOK_SECRET_KEY": (running.home / "secret.key").read_text(),
+        "PITBOOK_SIGNING_KEY_FILE": str(running.home / "signing.key"),
+    }
+    second = casino_in(**shared).up()
+    second.tokens = running.tokens
+    assert second.run("export", "public-key").out == running.run("export", "public-key").out
+    with under_load(running, second):
+        a_royal_is_flagged(second)
+        second.server.kill()
+    a_royal_is_flagged(running)
+    assert not (second.home / "postgres").exists()
+
+
+def test_a_backup_taken_during_play_restores_whole_with_its_key(running, casino_in, tmp_path):
+    with under_load(running):
+        already = set(answered)
+        running.run("backup", tmp_path / "casino.backup")
+    restored = casino_in()
+    restored.run("export", "hold")  # leaves a casino that is set up, but has no data
+    assert "Sound" in restored.run("restore", tmp_path / "casino.backup").out
+    assert already <= {row["round"] for row in restored.rows("wagers")}
+    assert (restored.home / "signing.key").read_text() == (running.home / "signing.key").read_text()
+    assert "has data" in restored.run("restore", tmp_path / "casino.backup", status=2).errors

@@ -1,0 +1,76 @@
+"""Long commands, killed half way or out of room."""
+
+import resource
+import zipfile
+
+import pytest
+
+from tests.support.play import WORKED
+from tests.support.processes import Casino, eventually
+
+
+@pytest.fixture(scope="module")
+def log(tmp_path_factory):
+    path = tmp_path_factory.mktemp("log") / "log.csv"
+    with path.open("w") as file:
+        file.write("round,played_at,table,paytable,stake,decisions\n")
+        file.writelines(f"{number},2026-03-14 20:00,BIG,three-card-poker,5,fold\n" for number in range(25_000))
+    return path
+
+
+@pytest.fixture(scope="module")
+def casino(tmp_path_factory):
+    casino = Casino(tmp_path_factory.mktemp("interrupted") / "casino")
+    try:
+        yield casino.up("--only=web")
+    finally:
+        casino.down()
+
+
+def killed(process, when):
+    eventually(when)
+    process.kill()
+    process.communicate()
+    assert process.returncode < 0, "It finished before it could be killed."
+
+
+@pytest.mark.parametrize("stage", ["postgres.new/base", "postgres/postmaster.pid"])
+def test_a_first_start_that_is_killed_leaves_nothing_half_done(casino_in, stage):
+    casino = casino_in()
+    killed(casino.spawn("import", WORKED, "--add-tables"), when=(casino.home / stage).exists)
+    assert "Imported 29 rounds" in casino.run("import", WORKED, "--add-tables").out
+    assert not (casino.home / "postgres/postmaster.pid").exists()
+
+
+def test_an_import_that_is_killed_writes_nothing(casino, log):
+    importing = casino.spawn("import", log, "--add-tables")
+    killed(importing, when=lambda: "Importing" in importing.stderr.readline())
+    assert casino.rows("wagers") == []
+    assert "Imported 25,000 rounds" in casino.run("import", log, "--add-tables").out
+
+
+@pytest.mark.parametrize("command", [("export", "wagers", "--format=xlsx", "--output"), ("backup",)])
+def test_a_file_whose_command_is_killed_or_runs_out_of_room_never_appears(casino, log, tmp_path, command):
+    casino.run("import", log, "--add-tables")
+    (output := tmp_path / "output").write_text("the last good one")
+    full = casino.spawn(
+        *command, output, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
+    )
+    assert (full.communicate()[1].endswith("File too large.\n"), full.returncode, [*tmp_path.iterdir()]) == (
+        True,
+        2,
+        [output],
+    )
+    killed(casino.spawn(*command, output), when=lambda: len([*tmp_path.iterdir()]) > 1)
+    assert output.read_text() == "the last good one"
+
+
+def test_a_backup_whose_books_do_not_verify_is_not_restored(casino, casino_in, tmp_path):
+    casino.run("import", WORKED, "--add-tables")
+    casino.run("backup", tmp_path / "good")
+    with zipfile.ZipFile(tmp_path / "good") as good, zipfile.ZipFile(tmp_path / "bad", "w") as bad:
+        for name in good.namelist():
+            bad.writestr(name, good.read(name).replace(b"8H 5D 2S", b"AH AD AS"))
+    other = casino_in()
+    assert "history/TCP-1, entry 1" in other.run("restore", tmp_path / "bad", status=2).errors
+    assert other.rows("wagers") == []
