@@ -37,7 +37,7 @@ def write_pdf(sheet: Sheet, out: BinaryIO) -> None:
         rows.append(totals_in_words(sheet))
     layout = _Layout(sheet, rows)
     pages = sum(1 for _ in layout.pages())
-    canvas = Canvas(out, pagesize=(WIDTH, HEIGHT), pageCompression=1, initialFontName=PLAIN)
+    canvas = Canvas(out, pagesize=(WIDTH, HEIGHT), pageCompression=1, initialFontName=_font(PLAIN).fontName)
     canvas.setTitle(f"{sheet.heading.title}, {sheet.heading.casino}")
     for number, page in enumerate(layout.pages(), start=1):
         _draw_frame(canvas, sheet, f"Page {number} of {pages}")

@@ -106,7 +106,7 @@ def test_a_slip_needs_three_people_and_holds_the_table_open(floor):
     approval = ask_for_slip(floor["TCP-1"], "fill", {"500": 10}, by=floor.administrator, now=now())
     with refused("second_person"):
         sign(approval, by=floor.administrator, now=now())
-    sign(approval, by=floor.pit_boss, now=now())
+    sign(approval, by=floor.dealer, now=now())
     assert Slip.objects.get().state == "waiting"
     with refused("slip_waiting"):
         floor.close("TCP-1")
