@@ -1,5 +1,6 @@
 """The `pitbook` command: Django's management commands, with the database looked after."""
 
+import gc
 import os
 import signal
 import sys
@@ -33,6 +34,7 @@ usage: pitbook COMMAND [OPTIONS]
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-ups run
+    gc.set_threshold(100_000)  # a batch of rounds is many objects and no cycles, which the default would walk often
     try:
         run(["pitbook", *sys.argv[1:]])
         sys.stdout.flush()

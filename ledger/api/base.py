@@ -1,7 +1,8 @@
 """What every route for terminals does before and after its own work."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import cache
+from typing import Any
 
 from django.conf import settings
 from django.http import HttpResponse, HttpResponseBase
@@ -18,8 +19,6 @@ from ledger.api.idempotency import LONGEST_KEY, Retryable
 from ledger.api.terminals import Caller, TerminalAuthentication
 from ledger.models import OpenRound, Round
 
-S = TypeVar("S", bound=Serializer)
-
 _KEY = OpenApiParameter(
     "Idempotency-Key",
     {"type": "string", "minLength": 1, "maxLength": LONGEST_KEY},
@@ -27,6 +26,12 @@ _KEY = OpenApiParameter(
     required=True,
     description="Unique to this request. Send the same one with a retry.",
 )
+
+
+@cache
+def _built(serializer: type[Serializer]) -> Serializer:
+    """Building its fields takes longer than checking a round, and `run_validation` keeps no state."""
+    return serializer()
 
 
 def describe_get(name: str, answer: type[Answer]) -> Callable[..., Any]:
@@ -62,10 +67,8 @@ class TerminalView(APIView):
                 raise BodyTooLarge(f"A body needs a Content-Length, of {settings.TERMINAL_BODY_LIMIT:,} bytes at most.")
             self.retryable = Retryable(request, self.caller.table_id)
 
-    def body(self, serializer: type[S]) -> S:
-        checked = serializer(data=self.request.data)
-        checked.is_valid(raise_exception=True)
-        return checked
+    def body(self, serializer: type[Serializer]) -> Any:
+        return _built(serializer).run_validation(self.request.data)
 
     def once(self, work: Callable[[], Answer], status: int = 200) -> HttpResponse:
         assert self.retryable

@@ -86,11 +86,9 @@ class NewRoundSerializer(Strict):
     house_cards = _optional(CardsField)
     played_at = _optional(serializers.DateTimeField, help_text="Only for a whole round dealt during an outage.")
 
-    def deal(self) -> Deal:
-        hands = (
-            Hand(**{name: value for name, value in hand.items() if value}) for hand in self.validated_data["hands"]
-        )
-        return Deal(tuple(hands), self.validated_data.get("house_cards") or ())
+    def validate(self, data: dict[str, Any]) -> dict[str, Any]:
+        hands = tuple(Hand(**{name: value for name, value in hand.items() if value}) for hand in data["hands"])
+        return {"deal": Deal(hands, data.get("house_cards") or ()), "played_at": data.get("played_at")}
 
 
 class ActionSerializer(Strict):
@@ -99,8 +97,7 @@ class ActionSerializer(Strict):
     cards = _optional(CardsField, help_text="For `hold` and `show`.")
     position = _optional(serializers.IntegerField, min_value=1, max_value=4, help_text="For `pick`.")
 
-    def as_action(self) -> Action:
-        data = self.validated_data
+    def validate(self, data: dict[str, Any]) -> Action:
         return Action(data["action"], data.get("seat"), data.get("cards") or (), data.get("position"))
 
 

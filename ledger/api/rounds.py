@@ -22,7 +22,7 @@ class NewRound(TerminalView):
     def post(self, request: Request, table: str) -> HttpResponse:
         """With cards or decisions, settle a whole hand-dealt round. With stakes alone, call "no more bets"."""
         body, table_id, now = self.body(NewRoundSerializer), self.caller.table_id, timezone.now()
-        deal, played_at = body.deal(), body.validated_data.get("played_at")
+        deal, played_at = body["deal"], body["played_at"]
 
         def start() -> Recall:
             if played_at:
@@ -49,7 +49,7 @@ class Actions(TerminalView):
     @describe_post("act", ActionSerializer, answers.Round)
     def post(self, request: Request, id: str) -> HttpResponse:
         """Take one of a hand's `choices`, or show the house's cards."""
-        action = self.body(ActionSerializer).as_action()
+        action = self.body(ActionSerializer)
 
         def act() -> answers.Round:
             recall = play.act(self.caller.table_id, id, action, now=timezone.now())
@@ -65,7 +65,7 @@ class Misdeal(TerminalView):
     @describe_post("void_round", VoidSerializer, answers.Round)
     def post(self, request: Request, id: str) -> HttpResponse:
         """A pit boss, signing at the terminal, voids the open round. Its stakes go back."""
-        data, now = self.body(VoidSerializer).validated_data, timezone.now()
+        data, now = self.body(VoidSerializer), timezone.now()
         in_play = read_table(self.caller.table_id, now).play
         if in_play is None or in_play.reference != id:
             raise Conflict("round_over", f"{self.ended_round(id)} has ended.")

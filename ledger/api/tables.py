@@ -29,7 +29,7 @@ class Credit(TerminalView):
     @describe_post("add_credit", CreditSerializer, answers.Table)
     def post(self, request: Request, table: str) -> HttpResponse:
         """Put money in a machine's credit box."""
-        amount = self.body(CreditSerializer).validated_data["amount"]
+        amount = self.body(CreditSerializer)["amount"]
         return self.once(lambda: answers.of_table(players.add_credit(self.caller.table_id, amount, now=timezone.now())))
 
 
@@ -49,7 +49,7 @@ class TakeSeat(TerminalView):
     @describe_post("take_seat", TakeSeatSerializer, answers.Table)
     def post(self, request: Request, table: str) -> HttpResponse:
         """Seat a player, with a reference if they have one."""
-        data, table_id = self.body(TakeSeatSerializer).validated_data, self.caller.table_id
+        data, table_id = self.body(TakeSeatSerializer), self.caller.table_id
         seat, player = data["seat"], data.get("player") or ""
         return self.once(lambda: answers.of_table(players.take_seat(table_id, seat, player, now=timezone.now())))
 
@@ -58,7 +58,7 @@ class LeaveSeat(TerminalView):
     @describe_post("leave_seat", LeaveSeatSerializer, answers.Table)
     def post(self, request: Request, table: str) -> HttpResponse:
         """Free a seat that has no cards in hand."""
-        seat = self.body(LeaveSeatSerializer).validated_data["seat"]
+        seat = self.body(LeaveSeatSerializer)["seat"]
         return self.once(lambda: answers.of_table(players.leave_seat(self.caller.table_id, seat, now=timezone.now())))
 
 
@@ -66,7 +66,7 @@ class SignIn(TerminalView):
     @describe_post("sign_in", SignInSerializer, answers.Table)
     def post(self, request: Request, table: str) -> HttpResponse:
         """A dealer takes the table. Each round records its dealer."""
-        data, table_id, now = self.body(SignInSerializer).validated_data, self.caller.table_id, timezone.now()
+        data, table_id, now = self.body(SignInSerializer), self.caller.table_id, timezone.now()
         if self.retryable and (answer := self.retryable.first_answer()):
             return answer  # before the code is tried again, which would count as a failure
         dealer = identify(request._request, **data)  # outside the transaction, so a failure stays counted
