@@ -42,7 +42,8 @@ def written_whole(path: Path, *, mode: int = 0o600, replace: bool = True) -> Ite
     path = path.resolve()
     draft = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.part")
     try:
-        descriptor = os.open(draft, os.O_RDWR | os.O_CREAT | os.O_EXCL, mode)
+        nameless = _nameless_file(path.parent, mode)
+        descriptor = nameless or os.open(draft, os.O_RDWR | os.O_CREAT | os.O_EXCL, mode)
     except OSError as error:
         raise Refused("cannot_write", f"Cannot write {path}: {error.strerror}.") from None
     try:
@@ -50,6 +51,8 @@ def written_whole(path: Path, *, mode: int = 0o600, replace: bool = True) -> Ite
             yield file
             file.flush()
             os.fsync(descriptor)
+            if nameless:  # naming a folder, though unused, is what makes Python follow the link
+                os.link(f"/proc/self/fd/{descriptor}", draft, src_dir_fd=descriptor)
         if replace:
             draft.replace(path)
         else:
@@ -57,6 +60,14 @@ def written_whole(path: Path, *, mode: int = 0o600, replace: bool = True) -> Ite
                 os.link(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _nameless_file(folder: Path, mode: int) -> int | None:
+    """Linux can open a file that has no name yet, so that even a killed command leaves nothing behind."""
+    with suppress(AttributeError, OSError):
+        if Path("/proc/self/fd").is_dir():
+            return os.open(folder, os.O_RDWR | os.O_TMPFILE, mode)
+    return None
 
 
 def secret(name: str, make: Callable[[], str] = lambda: secrets.token_urlsafe(48)) -> str:

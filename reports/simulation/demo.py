@@ -21,6 +21,7 @@ from games.deals import Deal, Hand
 from games.models import Paytable
 from games.paytables.changes import propose_paytable
 from games.paytables.files import shipped_paytables
+from games.paytables.review import edges
 from games.paytables.terms import Pay
 from games.shoe import Shoe
 from ledger.chips.counts import count_drop, recorded_play
@@ -87,6 +88,8 @@ class Demo:
     def furnish(self, progress: Progress) -> dict[str, Any]:
         """Returns the passwords and tokens, which are not kept anywhere else."""
         Casino.objects.update(name="Demo casino", is_demo=True)
+        with ThreadPoolExecutor(2) as pool:  # a game's first odds take seconds, most of them inside NumPy
+            list(pool.map(edges, shipped_paytables().values()))
         self._hire()
         self._lay_out_floor(self.calendar.start_of(self.today - timedelta(days=DAYS)))
         for days_ago in range(DAYS, 0, -1):

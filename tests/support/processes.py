@@ -28,7 +28,7 @@ def eventually(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (outcome := condition()):
         assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.1)
+        time.sleep(0.02)
     return outcome
 
 

@@ -68,6 +68,7 @@ def kill(*pids):
 
 
 def metric(casino, name):
+    time.sleep(0.1)
     lines = casino.request("GET", "/metrics/").text.splitlines()
     return next((float(line.split()[-1]) for line in lines if line.startswith(name)), None)
 

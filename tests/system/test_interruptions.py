@@ -1,7 +1,10 @@
 """Long commands, killed half way or out of room."""
 
 import resource
+import sys
 import zipfile
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -34,6 +37,11 @@ def killed(process, when):
     assert process.returncode < 0, "It finished before it could be killed."
 
 
+def has_a_file_open_in(folder, process):
+    with suppress(FileNotFoundError):
+        return any(link.readlink().parent == folder for link in Path(f"/proc/{process.pid}/fd").iterdir())
+
+
 @pytest.mark.parametrize("stage", ["postgres.new/base", "postgres/postmaster.pid"])
 def test_a_first_start_that_is_killed_leaves_nothing_half_done(casino_in, stage):
     casino = casino_in()
@@ -49,6 +57,7 @@ def test_an_import_that_is_killed_writes_nothing(casino, log):
     assert "Imported 25,000 rounds" in casino.run("import", log, "--add-tables").out
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="It watches the command through /proc.")
 @pytest.mark.parametrize("command", [("export", "wagers", "--format=xlsx", "--output"), ("backup",)])
 def test_a_file_whose_command_is_killed_or_runs_out_of_room_never_appears(casino, log, tmp_path, command):
     casino.run("import", log, "--add-tables")
@@ -61,8 +70,9 @@ def test_a_file_whose_command_is_killed_or_runs_out_of_room_never_appears(casino
         2,
         [output],
     )
-    killed(casino.spawn(*command, output), when=lambda: len([*tmp_path.iterdir()]) > 1)
-    assert output.read_text() == "the last good one"
+    writing = casino.spawn(*command, output)
+    killed(writing, when=lambda: has_a_file_open_in(tmp_path, writing))
+    assert (output.read_text(), [*tmp_path.iterdir()]) == ("the last good one", [output])
 
 
 def test_a_backup_whose_books_do_not_verify_is_not_restored(casino, casino_in, tmp_path):

@@ -58,15 +58,15 @@ class Command(PitbookCommand):
             postgres = stack.enter_context(database())
 
             brokers = [parts.redis()] if runs_redis else []
-            stack.callback(stop, brokers)
-            for broker in brokers:
-                broker.keep_alive()
-            if demo:
-                call_command("demo", url=url)
             children = [parts.web(listener)] if listener else []
             children += parts.workers() if "worker" in wanted else []
             children += [parts.beat()] if "beat" in wanted else []
+            stack.callback(stop, brokers)
             stack.callback(stop, children)
+            for child in (*brokers, *children):
+                child.keep_alive()
+            if demo:  # while they start
+                call_command("demo", url=url)
 
             self.wait_until_ready([*brokers, *children], listener, with_jobs={"worker", "beat"} <= wanted)
             self.welcome(url, wanted)
@@ -84,8 +84,6 @@ class Command(PitbookCommand):
             waits["The web server did not answer"] = lambda: answers(listener)
         if with_jobs:
             waits["No job ran, so Redis may be out of reach,"] = lambda: Pulse.objects.filter(at__gt=started).exists()
-        for child in children:
-            child.keep_alive()
         for failure, is_ready in waits.items():
             while not is_ready():
                 for child in children:
