@@ -47,8 +47,7 @@ class Bench(Casino):
         return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
 
     def connect(self) -> psycopg.Connection[Any]:
-        where = "from django.conf import settings as s; d = s.DATABASES['default']; print(d['HOST'], d['PASSWORD'])"
-        host, password = self.python(where).split()
+        host, password, _ = self.services()
         return psycopg.connect(host=host, password=password, user="pitbook", dbname="pitbook", autocommit=True)
 
     def pgbench(self, seconds: int = 6) -> float:

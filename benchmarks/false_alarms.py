@@ -42,7 +42,7 @@ def dealt(case: tuple[str, int, bool, bool]) -> list[Result]:
 
 
 def drawn(name: str) -> list[Result]:
-    """Long periods of one seat's best play, with outcomes drawn from the exact odds, as dealing them would take hours."""
+    """Long periods of one seat's best play, drawn from the exact odds, as dealing them would take hours."""
     analyst, chance, results = analyst_for(shipped_paytables()[name]), np.random.default_rng(1), []
     for wager, hands in product(analyst.engine.wagers, (10_000, 100_000)):
         odds = analyst.odds(wager, analyst.stake_for(wager))

@@ -19,9 +19,10 @@ from reports.definitions.catalogue import REPORTS
 from reports.models import DayTotal
 browser, total = Client(SERVER_NAME="localhost"), DayTotal.objects.get(table__code="C", day=None)
 browser.force_login(Staff.objects.get(is_superuser=True), "django.contrib.auth.backends.ModelBackend")
-pages = ["", "hold/", f"hold/{total.table_id}/{total.version_id}/bet/", f"tables/{total.table_id}/", "gaming-day/", "ledger/round/",
-    f"ledger/round/?table__id__exact={total.table_id}", "ledger/round/?q=1-77", "ledger/round/?q=P3", "ledger/entry/", "reports/flag/",
-    *(f"report/{name}/view/" for name in REPORTS)]
+table, version = total.table_id, total.version_id
+pages = ["", "hold/", f"hold/{table}/{version}/bet/", f"tables/{table}/", "gaming-day/", "reports/flag/"]
+pages += [f"ledger/round/?{query}" for query in ("", f"table__id__exact={table}", "q=1-77", "q=P3")]
+pages += ["ledger/entry/", *(f"report/{name}/view/" for name in REPORTS)]
 for page in pages:
     for _ in range(2):
         started = time.perf_counter()

@@ -24,7 +24,7 @@ _TRIES = 10
 
 
 def next_day_to_close(now: datetime) -> date | None:
-    """The first open day on which a table was opened or a machine played, or else today. Closing it closes any quiet days before it."""
+    """The first open day with a session or a round, or else today. Closing it closes any quiet days before it."""
     today, last = Casino.get().calendar.day_of(now), ClosedDay.objects.first()
     first_open = last.day + ONE_DAY if last else date.min
     busy = Session.objects.filter(gaming_day__gte=first_open).aggregate(day=Min("gaming_day"))["day"]

@@ -56,9 +56,8 @@ class Imported:
 
     def in_words(self, casino: Casino, *, dry_run: bool) -> list[str]:
         did = "Would import" if dry_run else "Imported"
-        lines = [
-            f"{did} {count(self.rounds, 'round')} ({count(self.hands, 'hand')}), a house win of {casino.money(self.win)}."
-        ]
+        play = f"{count(self.rounds, 'round')} ({count(self.hands, 'hand')})"
+        lines = [f"{did} {play}, a house win of {casino.money(self.win)}."]
         lines.append(f"Skipped {count(self.skipped, 'round')} already in the ledger.")
         if self.new_tables:
             lines.append(f"{count(len(self.new_tables), 'new table')}: {', '.join(self.new_tables)}.")

@@ -33,6 +33,7 @@ from ledger.handlogs.times import TimeReader
 from ledger.handlogs.workbooks import Workbook
 
 DATE_ORDERS = ("day-first", "month-first")
+LONDON = Calendar(ZoneInfo("Europe/London"), time(6))
 _TOTAL = re.compile(r"\W*(grand |sub-?)?(total|sum)s?\b", re.IGNORECASE)
 _money_cells = itemgetter(*map(COLUMNS.index, MONEY_COLUMNS))
 
@@ -41,7 +42,7 @@ _money_cells = itemgetter(*map(COLUMNS.index, MONEY_COLUMNS))
 class Conventions:
     """What to assume where a file does not say, and what the user has said outright."""
 
-    calendar: Calendar = Calendar(ZoneInfo("Europe/London"), time(6))
+    calendar: Calendar = LONDON
     usual_date_order: str = "day-first"
     date_order: str | None = None
     decimal_mark: str | None = None
@@ -142,7 +143,7 @@ class HandLog:
         found = [column_named(heading) for heading in headings]
         if missing := [column for column in REQUIRED if column not in found]:
             raise Refused("bad_file", f"The header on line {self._header_line} has no column {', '.join(missing)}.")
-        for heading, column in zip(headings, found, strict=True):
+        for column in found:
             if column and found.count(column) > 1:
                 raise Refused("bad_file", f"The header on line {self._header_line} has the column {column} twice.")
         ignored = [

@@ -90,7 +90,7 @@ class TimeReader:
             raise Refused("bad_time", f"The dates are day first on line {day}, but month first on line {month}.")
         if not self._proof and self._in_doubt:
             self.notes.add(
-                f"The dates could be day-first or month-first, and are read as {self._usual}. Set the date order if that is wrong."
+                f"The dates could go either way, and are read as {self._usual}. If that is wrong, set the order."
             )
         return next(iter(self._proof), self._usual)
 

@@ -190,9 +190,9 @@ class LockedTable:
             """INSERT INTO ledger_openround
                 (table_id, reference, version_id, began_at, touched_at, dealer, pool_id, deal, decks)
             VALUES (%s, %s, %s, %s, %s, %s, (SELECT id FROM ledger_pool WHERE code = %s), %s, %s)
-            ON CONFLICT (table_id) DO UPDATE SET (reference, version_id, began_at, touched_at, dealer, pool_id, deal, decks) =
-                (excluded.reference, excluded.version_id, excluded.began_at, excluded.touched_at, excluded.dealer,
-                excluded.pool_id, excluded.deal, excluded.decks)""",
+            ON CONFLICT (table_id) DO UPDATE SET reference = excluded.reference, version_id = excluded.version_id,
+                began_at = excluded.began_at, touched_at = excluded.touched_at, dealer = excluded.dealer,
+                pool_id = excluded.pool_id, deal = excluded.deal, decks = excluded.decks""",
             *(self.state.id, play.reference, play.version.id, play.began_at, play.touched_at, play.dealer, play.pool),
             *(write_line(play.deal).decode(), write_line(play.decks).decode()),
         )

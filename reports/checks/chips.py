@@ -25,7 +25,8 @@ def check(scope: Scope) -> Iterator[Finding]:
                 cause=f"count {session.pk}",
                 reason=(
                     f"The count of {session} is {money(abs(session.over))} {'over' if session.over > 0 else 'short'}: "
-                    f"a win of {money(session.counted_win)}, where its hands give {money(session.counted_win - session.over)}."
+                    f"a win of {money(session.counted_win)}, where its hands give "
+                    f"{money(session.counted_win - session.over)}."
                 ),
                 table_id=scope.table.pk,
                 first_day=session.gaming_day,
@@ -41,7 +42,7 @@ def check(scope: Scope) -> Iterator[Finding]:
             cause=f"drop hold {scope.table.pk} {month_start}",
             reason=(
                 f"Drop hold was {month:.1%} in {month_start:%B %Y}, against {usual:.1%} over the year before. A gap of "
-                f"{scope.casino.drop_hold_gap} points calls for an investigation, by policy and not by any test of chance."
+                f"{scope.casino.drop_hold_gap} points calls for an investigation. That is policy, and no test."
             ),
             table_id=scope.table.pk,
             first_day=month_start,

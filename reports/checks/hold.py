@@ -23,7 +23,8 @@ def check(scope: Scope) -> Iterator[Finding]:
                     reason=(
                         f"{in_words(wager)} ({look.version}): the house {'won' if tally.win >= 0 else 'lost'} "
                         f"{money(abs(tally.win))} over {tally.hands:,} hands {look.when}, where it could expect to win "
-                        f"{money(tally.win - hold.luck)}. The chance of luck this far out is {one_in(hold.probability)}."
+                        f"{money(tally.win - hold.luck)}. "
+                        f"The chance of luck this far out is {one_in(hold.probability)}."
                     ),
                     table_id=scope.table.pk,
                     first_day=look.period.first,

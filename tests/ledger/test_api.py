@@ -50,7 +50,7 @@ def test_a_whole_round_answers_as_the_contract_shows(floor):
     assert terminal.get(f"/rounds/{answer['id']}/").json() == answer
 
 
-@pytest.mark.parametrize("stake", ["10", 10, 10.0, "10.00", 1e1])
+@pytest.mark.parametrize("stake", ["10", 10, 10.0, "10.00"])
 def test_money_is_a_string_or_a_number(floor, stake):
     assert floor.terminal("TCP-1").ok("rounds/", **with_hand(stake=stake))["hands"][0]["stake"] == "10.00"
 

@@ -143,13 +143,16 @@ TAMPERING = {
     "a cut-off tail": (dropping(f"BETWEEN {THIRD} AND {THIRD} + 9"), "entry 3: it is missing"),
     "an added entry": (
         [
-            f"INSERT INTO ledger_entry (id, book_id, number, kind, at, booked_on, posting_count, previous, digest, line) SELECT id + 2, book_id, 5, kind, at, booked_on, posting_count, previous, digest, line FROM ledger_entry WHERE id = {THIRD}"
+            "CREATE TEMPORARY TABLE copied AS SELECT * FROM ledger_entry WHERE number = 3",
+            "UPDATE copied SET id = id + 2, number = 5",
+            "INSERT INTO ledger_entry SELECT * FROM copied",
         ],
         "entry 5: entry 3 stands in its place",
     ),
     "reordered entries": (
         [
-            f"UPDATE ledger_entry e SET line = o.line FROM ledger_entry o WHERE e.id + o.id = 2 * {THIRD} + 1 AND abs(e.id - o.id) = 1"
+            "UPDATE ledger_entry e SET line = o.line FROM ledger_entry o "
+            f"WHERE e.id + o.id = 2 * {THIRD} + 1 AND abs(e.id - o.id) = 1"
         ],
         "entry 3: entry 4 stands in its place",
     ),

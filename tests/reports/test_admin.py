@@ -42,13 +42,14 @@ PAGES = {
     "dpsca": "index password_change authenticator casino_approval_changelist",
     "dps": "fill:table credit:table misdeal:table void_round:round void_slip:slip",
     "psca": "ledger_slip_changelist slip:slip ledger_session_changelist session:session",
-    "psa": "approval:payout table:table ledger_table_changelist ledger_limit_changelist ledger_round_changelist round:round "
-    "games_paytableversion_changelist paytable:version paytable_file:version ledger_pool_changelist pool:pool gaming_day "
-    "hold one_hold:hold reports_flag_changelist flag:flag reports_run_changelist",
-    "ps": "open_table:table close_table:table switch_machine:table set_limits:table edit_paytable:version upload_paytable "
-    "edit_uploaded_paytable adjust_pool:pool retire_pool:pool",
-    "sa": "reports report:report report_file:file exports download:export reports_checkpoint_changelist checkpoint:checkpoint "
-    "public_key ledger_entry_changelist entry:round casino_trailentry_changelist trail_entry:trail token",
+    "psa": "approval:payout table:table ledger_table_changelist ledger_limit_changelist ledger_round_changelist "
+    "round:round games_paytableversion_changelist paytable:version paytable_file:version ledger_pool_changelist "
+    "pool:pool gaming_day hold one_hold:hold reports_flag_changelist flag:flag reports_run_changelist",
+    "ps": "open_table:table close_table:table switch_machine:table set_limits:table edit_paytable:version "
+    "upload_paytable edit_uploaded_paytable adjust_pool:pool retire_pool:pool",
+    "sa": "reports report:report report_file:file exports download:export reports_checkpoint_changelist "
+    "checkpoint:checkpoint public_key ledger_entry_changelist entry:round casino_trailentry_changelist "
+    "trail_entry:trail token",
     "s": "import",
     "c": "count_drop:session",
     "a": "casino casino_staff_changelist staff:staff ledger_terminal_changelist terminal:terminal",

@@ -18,9 +18,17 @@ WHOLE_ROUND = {
 }
 FURNISH = """
 import json
+from django.conf import settings
 from tests.support.floor import Floor
+settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 floor = Floor()
 print(json.dumps({code: floor[code] and floor.tokens[code] for code in ("TCP-1", "LIR-1", "TCP-2", "STUD-1")}))
+"""
+
+
+SERVICES = """
+from django.conf import settings
+print(settings.DATABASES["default"]["HOST"], settings.DATABASES["default"]["PASSWORD"], settings.CELERY_BROKER_URL)
 """
 
 
@@ -60,9 +68,12 @@ class Casino:
         return self.run("shell", "--verbosity=0", "-c", code).out
 
     def furnish(self):
-        quick = "from django.conf import settings; settings.PASSWORD_HASHERS = ['django.contrib.auth.hashers.MD5PasswordHasher']"
-        self.tokens = json.loads(self.python(quick + FURNISH))
+        self.tokens = json.loads(self.python(FURNISH))
         return self
+
+    def services(self):
+        """Its PostgreSQL's socket folder and password, and its Redis."""
+        return self.python(SERVICES).split()
 
     def rows(self, report):
         return json.loads(self.run("export", report, "--format=json").out)["rows"]

@@ -21,13 +21,17 @@ from tests.support.play import PAIR_OF_SEVENS, STUD_DEALER, STUD_ROYAL, deal
 
 settings.ALLOWED_HOSTS.append("testserver")
 floor = Floor()
-sign(ask_to_void(floor.settle("TCP-1", PAIR_OF_SEVENS), "Wrong seat", by=floor.dealer, now=now()), by=floor.pit_boss, now=now())
-sign(floor.settle("STUD-1", deal(STUD_DEALER, STUD_ROYAL)).large_payouts.get().approval, by=floor.shift_manager, now=now())
-void_open_round(floor["STUD-1"].pk, floor.terminal("STUD-1").bet({"stake": 5, "side_stake": 1})["id"], "Misdeal", by=floor.pit_boss, now=now())
+void = ask_to_void(floor.settle("TCP-1", PAIR_OF_SEVENS), "Wrong seat", by=floor.dealer, now=now())
+payout = floor.settle("STUD-1", deal(STUD_DEALER, STUD_ROYAL)).large_payouts.get().approval
+for approval in (void, payout):
+    sign(approval, by=floor.shift_manager, now=now())
+misdeal = floor.terminal("STUD-1").bet({"stake": 5, "side_stake": 1})["id"]
+void_open_round(floor["STUD-1"].pk, misdeal, "Misdeal", by=floor.pit_boss, now=now())
 machine = floor.terminal("VP-1")
 machine.ok("credit/", amount=20)
 with stacked("2H 5H 8H JH QH", "7S KD", "JS JD 4C 8H 3S"):
-    machine.bet({"stake": 5}), machine.act("hold", cards="2H 5H 8H JH QH"), machine.act("half"), machine.act("pick", position=1)
+    machine.bet({"stake": 5}), machine.act("hold", cards="2H 5H 8H JH QH")
+    machine.act("half"), machine.act("pick", position=1)
     machine.bet({"stake": 5})
 floor.count(floor.close("TCP-1"), 0), floor.count(floor.close("STUD-1"), 20_00)
 close_day(next_day_to_close(now()), by=floor.shift_manager, now=now())

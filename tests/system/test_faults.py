@@ -137,8 +137,7 @@ def test_a_power_cut_loses_no_round_and_an_open_one_keeps_its_cards(running):
 
 
 def test_two_machines_share_one_database_and_carry_on_when_one_dies(running, casino_in):
-    where = "from django.conf import settings as s; d = s.DATABASES['default']; print(d['PASSWORD'], d['HOST'], s.CELERY_BROKER_URL)"
-    password, host, broker = running.python(where).split()
+    host, password, broker = running.services()
     shared = {
         "DATABASE_URL": f"postgresql://pitbook:{password}@{host.replace('/', '%2F')}/pitbook",
         "REDIS_URL": broker,

@@ -5,6 +5,8 @@ import socket
 import stat
 import subprocess
 
+import psycopg
+
 from tests.support.play import WORKED
 from tests.support.processes import ROOT
 
@@ -34,8 +36,10 @@ def test_the_demo_is_a_working_casino_that_stops_all_it_started(casino_in):
     }
     assert len(casino.rows("master-games")) == 7 * 14
     assert "already running" in casino.run("up", "--port=0", status=2).errors
-    settings = "from django.db import connection as c; print(c.cursor().execute(\"SELECT current_setting('fsync'), current_setting('listen_addresses')\").fetchone())"
-    assert casino.python(settings) == "('on', '')\n"
+    host, password, _ = casino.services()
+    with psycopg.connect(host=host, password=password, user="pitbook") as database:
+        assert [next(database.execute(f"SHOW {name}"))[0] for name in ("fsync", "listen_addresses")] == ["on", ""]
+    assert stat.S_IMODE(os.stat(host).st_mode) == 0o700
 
     started, before = [*casino.children(), casino.postmaster], casino.run("verify").out
     assert casino.down() == 0

@@ -63,9 +63,8 @@ class Command(PitbookCommand):
                 self.out.flush()
                 shutil.copyfileobj(file, self.out.buffer)
         if output:
-            self.say(
-                f"Wrote {output}: {export.rows:,} {'entries' if report == EVIDENCE else 'rows'}, SHA-256 {export.sha256}"
-            )
+            things = "entries" if report == EVIDENCE else "rows"
+            self.say(f"Wrote {output}: {export.rows:,} {things}, SHA-256 {export.sha256}")
 
     def write_text(self, text: str, output: Path | None) -> None:
         if output is None:
