@@ -7,6 +7,7 @@ from typing import Any
 
 import psycopg
 from django.db import connection, transaction
+from django.db.backends.utils import CursorWrapper
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 
@@ -61,9 +62,24 @@ def execute(statement: str, parameters: Parameters = ()) -> psycopg.Cursor[Any]:
 def stream(statement: str, parameters: Parameters = (), *, size: int = 5000) -> Iterator[list[Any]]:
     """Rows in batches from a cursor on the server, so that memory stays flat."""
     with transaction.atomic(savepoint=False), connection.chunked_cursor() as cursor:
+        _load_times_quickly(cursor)
         cursor.execute(statement, parameters)
         while rows := cursor.fetchmany(size):
             yield rows
+
+
+def fetch_all(statement: str, parameters: Parameters) -> list[Any]:
+    """For many rows. It is planned afresh, as the best plan depends on how many."""
+    with connection.cursor() as cursor:
+        _load_times_quickly(cursor)
+        cursor.execute(statement, parameters)
+        return list(cursor.fetchall())
+
+
+def _load_times_quickly(cursor: CursorWrapper) -> None:
+    """Django's loader is written in Python, and takes longer than all the rest of a row."""
+    oid = psycopg.postgres.types["timestamptz"].oid
+    cursor.cursor.adapters.register_loader(oid, psycopg.adapters.get_loader(oid, psycopg.pq.Format.TEXT))
 
 
 @contextmanager

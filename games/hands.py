@@ -1,7 +1,7 @@
 """What a poker hand is worth."""
 
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from games.cards import ACE, DECK, RANK_OF, Cards
@@ -47,6 +47,7 @@ class Strength(NamedTuple):
         return called if self.ranks[0] >= paying_pair else "low_pair"
 
 
+@lru_cache(maxsize=64)  # a hand is rated several times while its round is settled and checked
 def rate(cards: Cards, *, ace_low: bool = True) -> Strength:
     """Rate three or five cards."""
     tally, suit, suited = 0, cards[0][-1], True

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -16,6 +17,9 @@ from games.shoe import Shoe
 
 LARGEST_STAKE: Pence = 1_000_000_00
 TWO_PAIR_UP = FIVE_CARD_CLASSES[2:]
+
+# A wager's result depends on its stake and line alone, and the same few come up again and again.
+remembered = lru_cache(maxsize=8192)
 
 
 class Engine(ABC):

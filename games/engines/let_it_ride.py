@@ -3,7 +3,7 @@
 from casino.money import Pence, spoken
 from games.cards import TEN, Cards
 from games.deals import Deal, Hand, HandResult, WagerResult
-from games.engines.engine import TWO_PAIR_UP, by_the_line
+from games.engines.engine import TWO_PAIR_UP, by_the_line, remembered
 from games.engines.table_game import TableGame
 from games.hands import Strength, in_words, rate
 from games.paytables.terms import Section
@@ -28,6 +28,7 @@ class LetItRide(TableGame):
     discards = 1
     walk_away = ("pull",)
 
+    @remembered
     def bet(self, stake: Pence, line: str, riding: int) -> WagerResult:
         """The `riding` bets that are still out."""
         out, pay = stake * riding, self.pays["bet"].get(line)
@@ -41,6 +42,7 @@ class LetItRide(TableGame):
             reason += f", clipped to {spoken(most)}"
         return WagerResult("bet", stake, pay.net(out) - clipped, payout - clipped, reason, clipped)
 
+    @remembered
     def bonus(self, stake: Pence, line: str) -> WagerResult:
         return by_the_line("bonus", stake, line, self.pays["bonus"])
 

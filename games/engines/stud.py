@@ -3,7 +3,7 @@
 from casino.money import Pence
 from games.cards import ACE, KING, TEN, Cards
 from games.deals import Deal, Hand, HandResult, WagerResult
-from games.engines.engine import TWO_PAIR_UP, by_the_line
+from games.engines.engine import TWO_PAIR_UP, by_the_line, remembered
 from games.engines.table_game import Showdown, TableGame, showdown
 from games.hands import Strength, in_words, rate
 from games.paytables.terms import Section
@@ -31,6 +31,7 @@ class Stud(TableGame):
     face_up = (1, 5)
     walk_away = ("fold",)
 
+    @remembered
     def ante(self, stake: Pence, line: str, outcome: Showdown) -> WagerResult:
         """The ante and the raise of a hand that raised."""
         match outcome:
@@ -45,6 +46,7 @@ class Stud(TableGame):
             case Showdown.DEALER_WINS:
                 return WagerResult("ante", stake, -3 * stake, 0, outcome.value)
 
+    @remembered
     def progressive(self, stake: Pence, line: str, from_meter: Pence) -> WagerResult:
         prize = self.paytable.shares.get(line)
         if prize is None:

@@ -3,7 +3,7 @@
 from casino.money import Pence, spoken
 from games.cards import QUEEN
 from games.deals import Deal, Hand, HandResult, WagerResult
-from games.engines.engine import by_the_line, refusal
+from games.engines.engine import by_the_line, refusal, remembered
 from games.engines.table_game import Showdown, TableGame, showdown
 from games.hands import THREE_CARD_CLASSES, Strength, in_words, rate
 from games.paytables.terms import Section
@@ -30,6 +30,7 @@ class ThreeCardPoker(TableGame):
     face_up = (0, 3)
     walk_away = ("fold",)
 
+    @remembered
     def ante(self, stake: Pence, line: str, outcome: Showdown) -> WagerResult:
         """The ante, the play bet and the ante bonus of a hand that played."""
         net, reason = stake * ANTES_WON[outcome], outcome.value
@@ -39,6 +40,7 @@ class ThreeCardPoker(TableGame):
             reason += f". {in_words(line)} earns the ante bonus at {pay.words}"
         return WagerResult("ante", stake, net + bonus, max(net, 0) + bonus, reason)
 
+    @remembered
     def pair_plus(self, stake: Pence, line: str) -> WagerResult:
         return by_the_line("pair_plus", stake, line, self.pays["pair_plus"])
 

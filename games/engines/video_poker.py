@@ -8,7 +8,7 @@ from casino.money import Pence, spoken
 from casino.refusals import Refused
 from games.cards import JACK, Cards
 from games.deals import Action, Deal, Hand, HandResult, PlayoffRound, WagerResult
-from games.engines.engine import TWO_PAIR_UP, Engine, by_the_line, count, refusal
+from games.engines.engine import TWO_PAIR_UP, Engine, by_the_line, count, refusal, remembered
 from games.engines.playoff import GAMBLES, POSITIONS, Playoff, play_off
 from games.hands import Strength, rate
 from games.paytables.terms import Pay, Section
@@ -39,6 +39,7 @@ class VideoPoker(Engine):
     def max_bet(self) -> Pence:
         return self.rules.coin * self.rules.max_coins
 
+    @remembered
     def bet(self, stake: Pence, line: str) -> WagerResult:
         return by_the_line("bet", stake, line, self._max_coin_pays if stake == self.max_bet else self.pays["bet"])
 

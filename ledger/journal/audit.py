@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from django.db import connection
 from msgspec.structs import astuple
 
 from casino import sql
@@ -173,11 +172,8 @@ def _lost_since(earlier: Mapping[str, Heads], books: list[Book], already: set[st
 
 def _select(kind: type[rows.Row], first: int, last: int, limit: int | None = None) -> list[tuple[Any, ...]]:
     columns = [f'"{column}"' for column in kind.__struct_fields__]
-    with connection.cursor() as cursor:
-        query = f"SELECT {', '.join(columns)} FROM {kind.into} WHERE {columns[0]} BETWEEN %s AND %s ORDER BY 1 LIMIT %s"
-        cursor.execute(query, [first, last, limit])
-        found: list[tuple[Any, ...]] = cursor.fetchall()
-    return found
+    query = f"SELECT {', '.join(columns)} FROM {kind.into} WHERE {columns[0]} BETWEEN %s AND %s ORDER BY 1 LIMIT %s"
+    return sql.fetch_all(query, [first, last, limit])
 
 
 def _by_entry(found: Any) -> dict[int, list[tuple[Any, ...]]]:

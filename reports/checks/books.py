@@ -15,7 +15,7 @@ from reports.checks.scope import Scope
 from reports.flags.findings import Finding
 from reports.models import Flag, Mark
 
-OLD_CHUNKS = 6  # 30,000 entries
+OLD_CHUNKS = 1  # 5,000 entries
 
 
 def check(scope: Scope) -> Iterator[Finding]:
