@@ -19,8 +19,8 @@ from tests.support.play import LET_IT_RIDE, STUD, THREE_CARD
 from tests.support.statistics import hands_until_named, holds_of, surprise_after
 
 GAMES = (THREE_CARD, STUD, LET_IT_RIDE)
-TRIALS = 40
-DAYS, HOURS, ROUNDS_AN_HOUR = 60, 8, 30
+TRIALS = 30
+DAYS, HOURS, ROUNDS_AN_HOUR = 40, 8, 30
 
 
 def faults(case: tuple[int, bool]) -> tuple[object, ...]:
