@@ -87,7 +87,7 @@ class Slip(NamedTuple):
 
 class Analyst(ABC, Generic[E]):
     # How much of the spread that a slip adds comes from the house's cards, and so is shared with other seats.
-    # Fitted with benchmarks/false_alarms.py.
+    # It is an estimate, which benchmarks/false_alarms.py checks.
     shared_part_of_a_slip: ClassVar[float] = 0.85
 
     def __init__(self, engine: E) -> None:
