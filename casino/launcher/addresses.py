@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import environ
+from psycopg import ProgrammingError
+from psycopg.conninfo import conninfo_to_dict
 
 from casino.folders import data_folder, secret
 from casino.refusals import Refused
@@ -42,13 +43,15 @@ def private_database() -> dict[str, Any]:
 
 
 def named_database(url: str) -> dict[str, Any]:
+    """Read by libpq itself, so that any URL which suits `psql` suits Pitbook."""
     try:
-        database: dict[str, Any] = environ.Env.db_url_config(url) if url.startswith("postgres") else {}
-    except ValueError:
-        database = {}
-    if not database.get("NAME"):
+        options = conninfo_to_dict(url)
+    except ProgrammingError:
+        options = {}
+    if not options.get("dbname"):
         raise Refused("bad_setting", "DATABASE_URL must look like postgresql://user:password@host:5432/database.")
-    return database
+    address = {name.upper(): options.pop(name, "") for name in ("user", "password", "host", "port")}
+    return {"ENGINE": "django.db.backends.postgresql", "NAME": options.pop("dbname"), **address, "OPTIONS": options}
 
 
 def private_broker() -> str:

@@ -144,6 +144,7 @@ def test_two_machines_share_one_database_and_carry_on_when_one_dies(running, cas
         "PITBOOK_SECRET_KEY": (running.home / "secret.key").read_text(),
         "PITBOOK_SIGNING_KEY_FILE": str(running.home / "signing.key"),
     }
+    running.run("export", "public-key")  # which makes the key
     second = casino_in(**shared).up()
     second.tokens = running.tokens
     assert second.run("export", "public-key").out == running.run("export", "public-key").out

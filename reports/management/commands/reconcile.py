@@ -38,7 +38,7 @@ class Command(PitbookCommand):
             forget_roll_ups()
         raise_flags(over_cap.check(), now)
         tables = list(Table.objects.all())
-        with self.progress("Reconciling tables", long=2) as progress:
+        with self.progress("Reconciling tables", long=20) as progress:
             for done, run in enumerate(reconcile_tables(tables, now, period if first or last else None), start=1):
                 progress(done, len(tables))
                 if run and run.failure:
