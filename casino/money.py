@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 from typing import TypeAlias
 
 from casino.refusals import Refused, quoted
@@ -35,6 +36,7 @@ def typed_amount(text: str) -> Pence:
     return pounds(bare.replace(",", "") if re.fullmatch(r"[-+]?\d{1,3}(,\d{3})+(\.\d*)?", bare) else bare or text)
 
 
+@lru_cache(maxsize=1024)  # a seven-seat answer has sixty amounts, most of them alike
 def plain(amount: Pence) -> str:
     """`-1250.00`: for programs."""
     whole, pence = divmod(abs(amount), 100)

@@ -1,11 +1,13 @@
 """What a terminal sends."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from decimal import Decimal
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
+from rest_framework.fields import empty
 
 from casino.money import Pence, pounds
 from casino.refusals import Refused, quoted
@@ -17,14 +19,18 @@ ACTIONS = ("play", "raise", "fold", "ride", "pull", "hold", "double", "half", "p
 
 T = TypeVar("T")
 
+# The same few stakes and decisions come in every round.
+_pounds, _decisions = lru_cache(256)(pounds), lru_cache(16)(read_decisions)
 
-def _read(reader: Callable[[str], T], data: object) -> T:
+
+def _read(reader: Callable[[str], T], data: Any) -> T:
     """Words come as a list or as one string, as in a hand log."""
-    words: list[Any] = data if isinstance(data, list) else [data]
-    if not all(isinstance(word, str) for word in words):
-        raise serializers.ValidationError(f"{quoted(data)} is not a list of strings.")
     try:
-        return reader(" ".join(words))
+        text = " ".join(data if isinstance(data, list) else [data])
+    except TypeError:
+        raise serializers.ValidationError(f"{quoted(data)} is not a list of strings.") from None
+    try:
+        return reader(text)
     except Refused as refusal:
         raise serializers.ValidationError(refusal.message, refusal.code) from None
 
@@ -36,7 +42,7 @@ class MoneyField(serializers.Field):
     def to_internal_value(self, data: object) -> Pence:
         if isinstance(data, Decimal) and abs(data.adjusted()) < 30:
             data = f"{data:f}"
-        return _read(pounds, str(data))
+        return _read(_pounds, str(data))
 
 
 @extend_schema_field({"type": "array", "items": {"type": "string", "example": "10S"}, "maxItems": 5})
@@ -48,7 +54,7 @@ class CardsField(serializers.Field):
 @extend_schema_field({"type": "array", "items": {"type": "string", "enum": list(ACTIONS[:5])}, "maxItems": 2})
 class DecisionsField(serializers.Field):
     def to_internal_value(self, data: object) -> tuple[str, ...]:
-        return _read(read_decisions, data)[0]
+        return _read(_decisions, data)[0]
 
 
 class ReferenceField(serializers.CharField):
@@ -64,12 +70,33 @@ def _optional(field: type[serializers.Field], **options: Any) -> Any:
 
 
 class Strict(serializers.Serializer):
-    """A misspelt `side_stake` must not pass for no bet."""
+    """Refuses unknown fields, as a misspelt `side_stake` must not pass for no bet.
+
+    It has no `validate_<field>` hooks and no `Meta.validators`: looking for them costs more than settling the round.
+    """
 
     def to_internal_value(self, data: Any) -> Any:
-        if isinstance(data, Mapping) and (unknown := data.keys() - self.fields.keys()):
-            raise serializers.ValidationError({name[:60]: ["There is no such field."] for name in sorted(unknown)})
-        return super().to_internal_value(data)
+        if not isinstance(data, dict):
+            return super().to_internal_value(data)
+        checked, errors = {}, {}
+        for name, value in (self._must_be_answered | data).items():
+            try:
+                if name not in self.fields.fields:
+                    raise serializers.ValidationError("There is no such field.")
+                checked[name] = self.fields.fields[name].run_validation(value)
+            except serializers.ValidationError as error:
+                errors[name[:60]] = error.detail
+        if errors:
+            raise serializers.ValidationError(errors)
+        return checked
+
+    def run_validators(self, value: Any) -> None:
+        pass
+
+    @cached_property
+    def _must_be_answered(self) -> dict[str, Any]:
+        """The fields that, when left out, give their default or an error."""
+        return {name: empty for name, field in self.fields.items() if field.required or field.default is not empty}
 
 
 class NewHandSerializer(Strict):
