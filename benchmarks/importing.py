@@ -6,10 +6,7 @@ from benchmarks.bench import bench, row
 from ledger.journal import rows
 
 ROUNDS = 60_000
-TABLES = {
-    kind.into: ", ".join(f'"{c}"' for c in kind.__struct_fields__)
-    for kind in (rows.EntryRow, rows.PostingRow, rows.RoundRow, rows.WagerRow)
-}
+TABLES = {kind.into: kind.columns() for kind in (rows.EntryRow, rows.PostingRow, rows.RoundRow, rows.WagerRow)}
 
 
 def main() -> None:

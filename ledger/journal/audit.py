@@ -171,8 +171,8 @@ def _lost_since(earlier: Mapping[str, Heads], books: list[Book], already: set[st
 
 
 def _select(kind: type[rows.Row], first: int, last: int, limit: int | None = None) -> list[tuple[Any, ...]]:
-    columns = [f'"{column}"' for column in kind.__struct_fields__]
-    query = f"SELECT {', '.join(columns)} FROM {kind.into} WHERE {columns[0]} BETWEEN %s AND %s ORDER BY 1 LIMIT %s"
+    entry_id = kind.__struct_fields__[0]
+    query = f"SELECT {kind.columns()} FROM {kind.into} WHERE {entry_id} BETWEEN %s AND %s ORDER BY 1 LIMIT %s"
     return sql.fetch_all(query, [first, last, limit])
 
 

@@ -1,20 +1,18 @@
 """The one way to write money."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime
 from functools import cache
 
 import msgspec
-from django.db import connection
-from msgspec.structs import astuple
 
 from casino import sql
-from ledger.journal.events import Event, Line, Postings, digest_of, kind_of, write_line
+from games.deals import HandResult
+from ledger.journal.events import BetsReturned, Event, Line, Postings, RoundSettled, digest_of, kind_of, write_line
 from ledger.journal.models import BOOK_SPAN
-from ledger.journal.rows import EntryRow, PostingRow, RoundRow, Row, WagerRow, posting_rows
+from ledger.journal.rows import EntryRow, PostingRow, RoundRow, Row, Rows, WagerRow, posting_rows, round_row, wager_rows
 
-COPY_FROM = 50  # entries; below this, one statement is quicker than four COPYs
 # Each table's trigger looks for rows in the ones before it.
 _ORDER: tuple[type[Row], ...] = (EntryRow, PostingRow, RoundRow, WagerRow)
 
@@ -37,9 +35,6 @@ class Batch:
         self.by = by
         self._rows: defaultdict[type[Row], list[Row]] = defaultdict(list)
         self._statements: list[tuple[str, Sequence[object]]] = []
-
-    def __len__(self) -> int:
-        return len(self._rows[EntryRow])
 
     def record(self, book: LockedBook, event: Event, postings: Postings) -> int:
         """Add an entry to the end of a book, and return its id."""
@@ -66,8 +61,18 @@ class Batch:
         self._rows[PostingRow] += posting_rows(entry_id, postings)
         return entry_id
 
-    def add_round(self, round: RoundRow) -> None:
-        self._rows[RoundRow].append(round)
+    def add_round(
+        self,
+        entry_id: int,
+        table_id: int,
+        version_id: int,
+        event: RoundSettled | BetsReturned,
+        results: Sequence[HandResult] = (),
+    ) -> None:
+        """The rows by which an entry's round and wagers are found."""
+        wagers = wager_rows(entry_id, event, results) if isinstance(event, RoundSettled) else []
+        self._rows[RoundRow].append(round_row(entry_id, table_id, version_id, event, wagers))
+        self._rows[WagerRow] += wagers
 
     def add_wagers(self, wagers: Iterable[WagerRow]) -> None:
         self._rows[WagerRow] += wagers
@@ -77,36 +82,20 @@ class Batch:
         self._statements.append((statement, parameters))
 
     def write(self) -> None:
-        bulk = len(self) >= COPY_FROM
-        rows, statements = self.take_rows(), self._statements
-        self._statements = []
-        if bulk:
-            copy_rows(rows)
-        else:
-            statements += [(_insert(kind), [write_line(some).decode()]) for kind, some in rows.items()]
+        """In one statement. An import sends its rows through `bulk.copier` instead."""
+        statements, self._statements = self._statements, []
+        statements += [(_insert(kind), [write_line(some).decode()]) for kind, some in self.take_rows().items()]
         if statements:
             steps = ", ".join(f"step{n} AS ({statement})" for n, (statement, _) in enumerate(statements))
             sql.execute(f"WITH {steps} SELECT", [value for _, values in statements for value in values])
 
-    def take_rows(self) -> dict[type[Row], list[Row]]:
+    def take_rows(self) -> Rows:
         rows = {kind: self._rows[kind] for kind in _ORDER if self._rows[kind]}
         self._rows = defaultdict(list)
         return rows
 
 
-def copy_rows(rows: Mapping[type[Row], Sequence[Row]]) -> None:
-    with connection.wrap_database_errors, connection.connection.cursor() as cursor:
-        for kind, some in rows.items():
-            with cursor.copy(f"COPY {kind.into} ({_columns(kind)}) FROM STDIN") as copy:
-                for row in some:
-                    copy.write_row(astuple(row))
-
-
-def _columns(kind: type[Row]) -> str:
-    return ", ".join(f'"{column}"' for column in kind.__struct_fields__)
-
-
 @cache
 def _insert(kind: type[Row]) -> str:
-    columns = _columns(kind)
+    columns = kind.columns()
     return f"INSERT INTO {kind.into} ({columns}) SELECT {columns} FROM json_populate_recordset(NULL::{kind.into}, %s)"

@@ -1,8 +1,8 @@
 """The database rows that follow from an entry. A batch writes them, and `verify` derives them again."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date, datetime
-from typing import ClassVar
+from typing import ClassVar, TypeAlias
 
 from msgspec import Struct
 
@@ -14,6 +14,13 @@ from ledger.journal.events import BetsReturned, Postings, RoundSettled
 
 class Row(Struct, gc=False):
     into: ClassVar[str]
+
+    @classmethod
+    def columns(cls) -> str:
+        return ", ".join(f'"{column}"' for column in cls.__struct_fields__)
+
+
+Rows: TypeAlias = Mapping[type[Row], Sequence[Row]]
 
 
 class EntryRow(Row):

@@ -1,18 +1,14 @@
 """Putting a round into the journal: its stakes when betting closes, and its result when it ends."""
 
-from collections.abc import Sequence
 from datetime import UTC
 from functools import partial
 
 from msgspec.structs import replace
 
 from casino.refusals import Conflict
-from games.deals import HandResult
 from ledger.chips.slips import write_payout_slip
 from ledger.journal import accounts, bookkeeping
-from ledger.journal.batch import Batch
 from ledger.journal.events import BetsClosed, RoundSettled, seal_of
-from ledger.journal.rows import round_row, wager_rows
 from ledger.rounds.payouts import hold_payout
 from ledger.rounds.recall import Recall, recall_event
 from ledger.tables.access import dealers_since, sessions_at
@@ -72,7 +68,7 @@ def book_round(
         outside_limits=outside_limits,
     )
     round_id = table.record(event, bookkeeping.for_round(event, engine, results))
-    add_rows(table.batch, round_id, state.id, play.version.id, event, results)
+    table.batch.add_round(round_id, state.id, play.version.id, event, results)
 
     held = set()
     for hand, result in zip(deal.hands, results, strict=True):
@@ -83,14 +79,6 @@ def book_round(
         elif result.jackpot:
             table.once_written.append(partial(write_payout_slip, state.id, result.jackpot, won_at=play.began_at))
     return recall_event(event, engine, results, frozenset(held))
-
-
-def add_rows(
-    batch: Batch, entry_id: int, table_id: int, version_id: int, event: RoundSettled, results: Sequence[HandResult]
-) -> None:
-    wagers = wager_rows(entry_id, event, results)
-    batch.add_round(round_row(entry_id, table_id, version_id, event, wagers))
-    batch.add_wagers(wagers)
 
 
 def pool_for(table: LockedTable, wants_one: bool) -> str | None:

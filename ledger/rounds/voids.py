@@ -18,7 +18,7 @@ from games.catalogue import engine_for
 from games.engines.engine import Engine
 from ledger.journal import accounts, bookkeeping
 from ledger.journal.events import BetsReturned, HandsVoided, JackpotMoved, PoolEntry, round_in
-from ledger.journal.rows import reversed_rows, round_row, wager_rows
+from ledger.journal.rows import reversed_rows, wager_rows
 from ledger.models import Book, Entry, Pool, Round, Table, Void
 from ledger.tables.access import dealers_since, require_may_ask
 from ledger.tables.state import LockedTable, lock_table, read_table
@@ -113,7 +113,7 @@ def void_open_round(table_id: int, reference: str, reason: str, *, by: Staff, no
             reason=reason,
         )
         entry_id = table.record(event, bookkeeping.for_misdeal(event, engine))
-        table.batch.add_round(round_row(entry_id, state.id, play.version.id, event, []))
+        table.batch.add_round(entry_id, state.id, play.version.id, event)
         state.play = None
     trail.record("Misdeal", f"Round {reference} at {state.code}", by=by, now=now, after={"reason": reason})
 

@@ -1,3 +1,4 @@
+import csv
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,18 @@ def test_the_worked_hands_go_into_the_ledger_once(db):
     assert Round.objects.count() == 29
     over = {(row["round"], int(row["seat"])) for row in rows_of(WORKED) if row["expected_over_cap"] == "true"}
     assert {(flag["round"], flag["seat"]) for flag in report("flags")} == over
+    assert not faults()
+
+
+def test_any_text_reaches_the_ledger_as_it_was_written(db, tmp_path):
+    names = ['"', "\\", "\\.", "\\N", '\\"', "],[", "a\\nb", "NULL", "Łukasz, Ελένη", "a\u2028b", "🂡"]
+    with (path := tmp_path / "odd.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(
+            [["round", "player", "dealer", "played_at", "table", "paytable", "stake", "decisions"]]
+            + [[name, name, name, "2026-03-14 20:00", "T", "three-card-poker", 5, "fold"] for name in names]
+        )
+    run("import", path, "--add-tables")
+    assert [(row["round"], row["player"], row["dealer"]) for row in report("wagers")] == [(n, n, n) for n in names]
     assert not faults()
 
 

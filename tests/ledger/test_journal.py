@@ -6,6 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils.timezone import now
 
 from casino import sql
+from ledger.journal import bulk
 from ledger.journal.events import Transfer
 from ledger.models import Entry, Posting, Round, Table
 from ledger.rounds.play import settle_whole_round
@@ -33,7 +34,7 @@ def test_postgresql_refuses_to_change_the_journal(floor, table, statement):
         connection.cursor().execute(statement.format(f"ledger_{table}", column))
 
 
-@pytest.mark.parametrize("entries", [1, 60], ids=["inserted", "copied"])
+@pytest.mark.parametrize("copied", [False, True], ids=["inserted", "copied"])
 @pytest.mark.parametrize(
     ("spoil", "postings", "message"),
     [
@@ -42,15 +43,18 @@ def test_postgresql_refuses_to_change_the_journal(floor, table, statement):
         (lambda book: setattr(book, "head", "f" * 64), {}, "break the chain"),
     ],
 )
-def test_postgresql_refuses_an_entry_that_does_not_balance_or_chain(floor, entries, spoil, postings, message):
+def test_postgresql_refuses_an_entry_that_does_not_balance_or_chain(floor, copied, spoil, postings, message):
     table = floor["TCP-1"]
 
     def write():
         with lock_table(table.pk, now=now()) as locked:
-            for _ in range(entries - 1):
+            for _ in range(60 * copied):
                 locked.record(FILL, {"chips": 100, "cage": -100})
             spoil(locked.book)
             locked.record(FILL, postings)
+            if copied:
+                with bulk.copier() as copier:
+                    copier.queue(locked.batch.take_rows())
 
     with pytest.raises(IntegrityError, match=message), transaction.atomic():
         write()

@@ -1,0 +1,127 @@
+"""Where each round of a hand log belongs: its table, its paytable version, and its entry if it has one already."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from casino import sql
+from casino.models import Staff
+from casino.refusals import Refused, quoted
+from games.catalogue import engine_for
+from games.engines.engine import Engine
+from games.models import Paytable, PaytableVersion
+from ledger.handlogs.reader import HandLog, LoggedRound
+from ledger.handlogs.scoring import unknown_paytable
+from ledger.journal.batch import LockedBook
+from ledger.journal.events import BetsReturned, RoundSettled, Version, read_line
+from ledger.models import Book, Limit, OpenRound, Table
+from ledger.tables.limits import Limits
+from ledger.tables.setup import create_table
+
+# Looked up one by one, so that the cost cannot come to depend on the size of the ledger.
+_RECORDED = """
+SELECT (SELECT line FROM ledger_entry WHERE id = found) FROM (
+    SELECT (SELECT entry_id FROM ledger_round WHERE reference = wanted AND table_id = at) AS found
+    FROM unnest(%s::text[], %s::bigint[]) AS rounds (wanted, at) OFFSET 0
+) rounds WHERE found IS NOT NULL
+"""
+
+
+class Approved(NamedTuple):
+    """A paytable version."""
+
+    id: int
+    stamp: Version
+    engine: Engine
+
+
+@dataclass
+class Destination:
+    """A table, with its history book locked."""
+
+    id: int
+    code: str
+    game: str
+    book: LockedBook
+    limits: list[Limit]  # oldest first
+    had_rounds: bool
+    open_round: str | None
+
+    def limits_at(self, moment: datetime) -> Limits:
+        return {limit.wager: (limit.minimum, limit.maximum) for limit in self.limits if limit.starts_at <= moment}
+
+
+class Placed(NamedTuple):
+    round: LoggedRound
+    version: Approved
+    to: Destination
+    recorded: RoundSettled | BetsReturned | None
+
+
+class Placer:
+    """It makes every query that an import's rounds need, so that settling them needs none."""
+
+    def __init__(self, log: HandLog, *, add_tables: bool, by: Staff | str, now: datetime) -> None:
+        self.log, self.add_tables, self.by, self.now = log, add_tables, by, now
+        self.new_tables: list[str] = []
+        self._destinations: dict[str, Destination] = {}
+        self._starts: defaultdict[str, list[datetime]] = defaultdict(list)
+        self._versions: defaultdict[str, list[Approved]] = defaultdict(list)
+        for version in PaytableVersion.objects.order_by("in_force_from"):
+            if version.number and version.in_force_from:
+                stamp = Version(version.terms.name, version.number, version.digest)
+                self._starts[stamp.name].append(version.in_force_from)
+                self._versions[stamp.name].append(Approved(version.pk, stamp, engine_for(version.terms)))
+
+    def place(self, rounds: list[LoggedRound]) -> list[Placed]:
+        """A round that belongs nowhere is left out, as a fault of the log."""
+        found = []
+        for round in rounds:
+            try:
+                found.append((round, self._version_for(round), self._destination_of(round)))
+            except Refused as refusal:
+                self.log.refuse(round, refusal)
+        recorded = _recorded([(round.reference, to.id) for round, _, to in found if to.had_rounds])
+        return [Placed(round, version, to, recorded.get((to.code, round.reference))) for round, version, to in found]
+
+    def _version_for(self, round: LoggedRound) -> Approved:
+        if round.paytable not in self._versions:
+            raise unknown_paytable(round.paytable, self._versions)
+        return self._versions[round.paytable][bisect_right(self._starts[round.paytable], round.played_at) - 1]
+
+    def _destination_of(self, round: LoggedRound) -> Destination:
+        code = round.table.lower()
+        if code not in self._destinations:
+            table = Table.objects.filter(code__iexact=round.table).first() or self._new_table(round)
+            book = table.books.select_for_update(no_key=True).get(kind=Book.Kind.HISTORY)
+            self._destinations[code] = Destination(
+                table.pk,
+                table.code,
+                table.paytable.game,
+                LockedBook(book.pk, book.name, book.length, book.head),
+                list(table.limits.order_by("starts_at", "id")),
+                had_rounds=table.books.filter(length__gt=0).exists(),
+                open_round=OpenRound.objects.filter(table=table).values_list("reference", flat=True).first(),
+            )
+        return self._destinations[code]
+
+    def _new_table(self, round: LoggedRound) -> Table:
+        if not self.add_tables:
+            # The round's own faults come first: they stand whether or not the table is added.
+            self._version_for(round).engine.settle(round.deal)
+            cause = f"There is no table {quoted(round.table)}. Set it up, or import with --add-tables."
+            raise Refused("unknown_table", cause, field="table")
+        paytable = Paytable.objects.get(name=round.paytable)
+        dealt_by = Table.DealtBy.SERVER if paytable.engine.is_machine else Table.DealtBy.HAND
+        self.new_tables.append(round.table)
+        return create_table(round.table, paytable, dealt_by, None, by=self.by, now=self.now)
+
+
+def _recorded(wanted: list[tuple[str, int]]) -> dict[tuple[str, str], RoundSettled | BetsReturned]:
+    if not wanted:
+        return {}
+    lines = sql.execute(_RECORDED, [list(column) for column in zip(*wanted, strict=True)])
+    events = (read_line(line).event for (line,) in lines)
+    return {(event.table, event.round): event for event in events if isinstance(event, RoundSettled | BetsReturned)}
