@@ -14,7 +14,7 @@ import numpy as np
 from casino.money import Pence
 from games.cards import Cards
 from games.deals import Action, Deal, Hand
-from games.engines.engine import Engine
+from games.engines.engine import Engine, remembered
 from games.odds.enumeration import Array
 
 E = TypeVar("E", bound=Engine)
@@ -153,6 +153,11 @@ class Analyst(ABC, Generic[E]):
         It is taken as the variance, over the house's cards, of what one seat can expect against them.
         """
         return 0.0
+
+
+@remembered
+def folded(stake: Pence) -> Odds:
+    return Odds.of(stake, [("Fold", -stake, 1)])
 
 
 def lowest_terms(nets: Iterable[Pence]) -> tuple[int, ...]:

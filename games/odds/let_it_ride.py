@@ -1,13 +1,14 @@
 """Let It Ride: the 51,979,200 ways to fall, merged into a few hundred kinds of three and four cards."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from casino.money import Pence
 from games.deals import Deal, Hand
+from games.engines.engine import remembered
 from games.engines.let_it_ride import LINES, LetItRide, line_of
 from games.hands import in_words
 from games.odds.analyst import Analyst, Choice, Odds, Spot, spread
@@ -57,10 +58,6 @@ class Strategy(NamedTuple):
 class LetItRideAnalyst(Analyst[LetItRide]):
     shared_part_of_a_slip = 0.2
 
-    def __init__(self, engine: LetItRide) -> None:
-        super().__init__(engine)
-        self._strategy = lru_cache(maxsize=4096)(self._strategy_at)
-
     @cached_property
     def counts(self) -> Counts:
         return counted(let_it_ride_draws, self.ace_low)
@@ -85,11 +82,7 @@ class LetItRideAnalyst(Analyst[LetItRide]):
         return "ride" if rides else "pull"
 
     def prospect(self, spot: Spot, choice: Choice) -> Odds:
-        if spot.earlier:
-            riding = 1 + (*spot.earlier, choice).count("ride")
-            return Odds.of(spot.stake, self._outcomes(spot.stake, riding, self.counts["finishes"][self._kind(spot)]))
-        fourths = self.counts["fourths"][self._kind(spot)]
-        return self._played_out(spot.stake, pulled=fourths * (choice == "pull"), rode=fourths * (choice == "ride"))
+        return self._after(spot.stake, self._kind(spot), (*spot.earlier, choice))
 
     def choices_made(self, deal: Deal, hand: Hand) -> Iterator[tuple[Spot, Choice]]:
         first, second = hand.decisions
@@ -126,7 +119,15 @@ class LetItRideAnalyst(Analyst[LetItRide]):
             for wager, net in nets.items()
         }
 
-    def _strategy_at(self, stake: Pence) -> Strategy:
+    @remembered
+    def _after(self, stake: Pence, kind: int, decisions: tuple[Choice, ...]) -> Odds:
+        if len(decisions) == 2:
+            return Odds.of(stake, self._outcomes(stake, 1 + decisions.count("ride"), self.counts["finishes"][kind]))
+        fourths, rode = self.counts["fourths"][kind], "ride" in decisions
+        return self._played_out(stake, pulled=fourths * (not rode), rode=fourths * rode)
+
+    @remembered
+    def _strategy(self, stake: Pence) -> Strategy:
         nets = np.array([[self.engine.bet(stake, line, riding).net for line in LINES] for riding in (1, 2, 3)])
         worth = nets @ self.counts["finishes"].T
         # Strictly better, because two choices worth the same pull.

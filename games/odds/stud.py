@@ -19,7 +19,7 @@ from games.deals import Deal, Hand
 from games.engines.stud import ACE_KING, LINES, Stud, line_of
 from games.engines.table_game import Showdown
 from games.hands import in_words
-from games.odds.analyst import Analyst, Choice, Odds, Slip, Spot, lowest_terms, spread
+from games.odds.analyst import Analyst, Choice, Odds, Slip, Spot, folded, lowest_terms, spread
 from games.odds.cache import Counts, counted
 from games.odds.enumeration import Array, all_hands, line_numbers, merge_rows, rate_all, row_of, suit_masks
 
@@ -136,7 +136,7 @@ class StudAnalyst(Analyst[Stud]):
 
     def prospect(self, spot: Spot, choice: Choice) -> Odds:
         if choice == "fold":
-            return Odds.of(spot.stake, [("Fold", -spot.stake, 1)])
+            return folded(spot.stake)
         case = self._case(spot)
         return Odds.of(spot.stake, self._raised(spot.stake, self.counts["lines"][case], self.counts["showdowns"][case]))
 

@@ -9,11 +9,12 @@ import numpy as np
 from casino.money import Pence
 from games.cards import Cards
 from games.deals import Deal, Hand
+from games.engines.engine import remembered
 from games.engines.table_game import Showdown
 from games.engines.three_card_poker import QUEEN_HIGH, ThreeCardPoker
 from games.hands import THREE_CARD_CLASSES as LINES
 from games.hands import in_words, rate
-from games.odds.analyst import Analyst, Choice, Odds, Slip, Spot, spread
+from games.odds.analyst import Analyst, Choice, Odds, Slip, Spot, folded, spread
 from games.odds.cache import Counts, counted
 from games.odds.enumeration import Array, all_hands, index_of, line_numbers, rate_all, rename_suits, up_to_suits
 
@@ -64,10 +65,7 @@ class ThreeCardPokerAnalyst(Analyst[ThreeCardPoker]):
         return "play" if self._plays[self._case_of(spot.cards)] else "fold"
 
     def prospect(self, spot: Spot, choice: Choice) -> Odds:
-        if choice == "fold":
-            return Odds.of(spot.stake, [("Fold", -spot.stake, 1)])
-        case = self._case_of(spot.cards)
-        return Odds.of(spot.stake, self._played(spot.stake, self.counts["lines"][case], self.counts["showdowns"][case]))
+        return folded(spot.stake) if choice == "fold" else self._after(spot.stake, self._case_of(spot.cards))
 
     def choices_made(self, deal: Deal, hand: Hand) -> Iterator[tuple[Spot, Choice]]:
         for decision in hand.decisions:
@@ -114,6 +112,10 @@ class ThreeCardPokerAnalyst(Analyst[ThreeCardPoker]):
     def _case_of(self) -> Callable[[Cards], int]:
         cases = {row: case for case, row in enumerate(self.counts["rows"].tolist())}
         return cache(lambda cards: cases[index_of(rename_suits(cards))])
+
+    @remembered
+    def _after(self, stake: Pence, case: int) -> Odds:
+        return Odds.of(stake, self._played(stake, self.counts["lines"][case], self.counts["showdowns"][case]))
 
     def _played(self, stake: Pence, line: int, showdowns: Array) -> Iterator[tuple[str, Pence, int]]:
         for outcome, ways in zip(Showdown, showdowns, strict=True):

@@ -8,6 +8,7 @@ import numpy as np
 
 from casino.money import Pence
 from games.deals import Deal, Hand
+from games.engines.engine import remembered
 from games.engines.video_poker import LINES, VideoPoker, line_of
 from games.hands import in_words
 from games.odds.analyst import Analyst, Choice, Odds, Spot, lowest_terms
@@ -96,10 +97,14 @@ class VideoPokerAnalyst(Analyst[VideoPoker]):
     def prospect(self, spot: Spot, choice: Choice) -> Odds:
         deal, cards = self._locate(spot)
         hold = sum(1 << column for column, card in enumerate(cards) if card in choice)
-        return self._drawing(spot.stake, self.counts["draws"][self.counts["holds"][deal, hold]])
+        return self._after(spot.stake, int(self.counts["holds"][deal, hold]))
 
     def choices_made(self, deal: Deal, hand: Hand) -> Iterator[tuple[Spot, Choice]]:
         yield Spot(hand.stake, hand.cards), frozenset(hand.held)
+
+    @remembered
+    def _after(self, stake: Pence, draw: int) -> Odds:
+        return self._drawing(stake, self.counts["draws"][draw])
 
     def _strategy_at(self, stake: Pence) -> Array:
         return _best_holds(self.ace_low, lowest_terms(self.engine.bet(stake, line).net for line in LINES))

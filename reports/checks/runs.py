@@ -11,7 +11,7 @@ from datetime import date, datetime, timedelta
 from functools import partial
 
 from django.db import OperationalError, connection, connections, transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Sum
 
 from casino import sql
 from casino.days.calendar import Period
@@ -92,11 +92,13 @@ def reconcile_tables(tables: list[Table], now: datetime, period: Period | None =
     if backlog() < WORTH_SHARING or len(tables) < 2 or connection.in_atomic_block or sys.platform != "linux":
         yield from map(reconcile, tables)
         return
+    behind = dict(books_behind().order_by().values_list("table").annotate(Sum("behind")))
+    longest_first = sorted(tables, key=lambda table: -behind.get(table.pk, 0))
     connections.close_all()  # each process opens its own
     with ProcessPoolExecutor(
         min(len(tables), os.cpu_count() or 1), multiprocessing.get_context("fork"), die_with_parent
     ) as pool:
-        yield from pool.map(reconcile, tables)
+        yield from pool.map(reconcile, longest_first)
 
 
 def _covered(days: list[date]) -> str:

@@ -19,7 +19,7 @@ NEGLIGIBLE = 35  # e^-35: the chance that a total falls outside the window
 RESOLVED = 1e-9  # a tail below this is lost in rounding, so Chernoff's bound is given instead
 SMALLEST = 1e-300
 MOST_TERMS = 2_000_000  # frequencies × outcomes, which bounds the time taken
-_BLOCK = 128
+_BLOCK, _FINE_STEPS = 128, 16
 
 
 @dataclass(frozen=True)
@@ -126,10 +126,8 @@ class Total:
         while True:
             half = np.arange(start, start + size) + 0.5
             t = 2 * pi / window * half
-            turns = t[:, None, None] * (self.nets - self._means[:, None])
-            each = (np.cos(turns) * self.chances).sum(axis=2) + 1j * (np.sin(turns) * self.chances).sum(axis=2)
             shots = np.exp(1j * t[:, None] * self.shots) - 1 - 1j * t[:, None] * self.shots
-            log = (np.log(each + SMALLEST) * self.bets).sum(axis=1) + shots @ self.shot_rates
+            log = self.bets @ np.log(self._characteristics(t) + SMALLEST) + shots @ self.shot_rates
             function = np.exp(log - (self.normal_variance + blur**2) * t**2 / 2)
             chances -= (np.exp(-1j * np.outer(totals - self.mean, t)) @ (function / half)).imag / pi
             # With few bets the function dies down and then revives, so only the blur can end the sum.
@@ -137,7 +135,18 @@ class Total:
                 self.bets.sum() > 2000 and np.abs(function[-_BLOCK // 2 :]).max() < 1e-14
             ):
                 return chances
-            start, size = start + size, min(2 * size, max(_BLOCK, 200_000 // self.nets.size))
+            start, size = start + size, min(2 * size, _BLOCK * max(1, 1500 // self.nets.size))
+
+    def _characteristics(self, t: Array) -> Array:
+        """Of each bet about its mean, at these evenly spaced frequencies.
+
+        Each frequency is a coarse step plus a fine one, so a matrix product stands in for most of the sines.
+        """
+        gaps = 1j * (self.nets - self._means[:, None])
+        coarse = np.exp(gaps[:, None, :] * t[::_FINE_STEPS, None]) * self.chances[:, None, :]
+        fine = np.exp(gaps[:, :, None] * (t[1] - t[0]) * np.arange(_FINE_STEPS))
+        functions: Array = (coarse @ fine).reshape(len(gaps), -1)
+        return functions
 
     @cached_property
     def _cumulants(self) -> tuple[Array, Array]:
@@ -149,9 +158,8 @@ class Total:
         most = powers.max(axis=2)
         each = most + np.log((np.exp(powers - most[:, :, None]) * self.chances).sum(axis=2))
         shots = np.minimum(tilts[:, None] * self.shots, 600)
-        return tilts, each @ self.bets + (
-            np.expm1(shots) - shots
-        ) @ self.shot_rates + self.normal_variance * tilts**2 / 2
+        long_shots = (np.expm1(shots) - shots) @ self.shot_rates
+        return tilts, each @ self.bets + long_shots + self.normal_variance * tilts**2 / 2
 
     def _bound(self, side: int) -> float:
         """A total beyond which, on this side, nothing that matters lies."""
