@@ -14,7 +14,7 @@ import json
 from django.utils.timezone import now
 from casino.models import Staff
 from ledger.models import Table
-from ledger.tables.setup import add_table, issue_terminal
+from ledger.tables.set_up import add_table, issue_terminal
 by, paytable = Staff.objects.get(is_superuser=True), Table.objects.get(code="TCP-1").paytable
 tables = [add_table(f"B{n}", paytable, "hand", None, {"ante": (100, 50000)}, by=by, now=now()) for n in range(4)]
 Table.objects.update(opened_at=now())

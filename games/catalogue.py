@@ -9,7 +9,7 @@ from games.engines.let_it_ride import LetItRide
 from games.engines.stud import Stud
 from games.engines.three_card_poker import ThreeCardPoker
 from games.engines.video_poker import VideoPoker
-from games.paytables.terms import Paytable
+from games.paytables.terms import Terms
 
 if TYPE_CHECKING:
     from games.odds.analyst import Analyst
@@ -29,11 +29,11 @@ GAMES = {
 
 
 @lru_cache(maxsize=256)
-def engine_for(paytable: Paytable) -> Engine:
+def engine_for(paytable: Terms) -> Engine:
     return GAMES[paytable.game].engine(paytable)
 
 
 @lru_cache(maxsize=32)
-def analyst_for(paytable: Paytable) -> "Analyst":
+def analyst_for(paytable: Terms) -> "Analyst":
     analyst: Analyst = resolve_name(GAMES[paytable.game].analyst)(engine_for(paytable))
     return analyst

@@ -6,7 +6,7 @@ from django.db import models
 from games.catalogue import GAMES
 from games.engines.engine import Engine
 from games.paytables.files import stored_paytable, write_paytable
-from games.paytables.terms import Paytable as Terms
+from games.paytables.terms import Terms
 
 THE_BEGINNING = datetime(1800, 1, 1, tzinfo=UTC)
 

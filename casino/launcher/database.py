@@ -22,7 +22,7 @@ def database(*, migrate: bool = True) -> Iterator[PrivatePostgres | None]:
         try:
             _check_server()
             if migrate:
-                bring_up_to_date()
+                _migrate()
             yield private
         except (OperationalError, psycopg.OperationalError) as error:
             raise Refused("no_database", f"PostgreSQL could not do that: {_first_line(error)}") from None
@@ -30,7 +30,7 @@ def database(*, migrate: bool = True) -> Iterator[PrivatePostgres | None]:
             connections.close_all()
 
 
-def bring_up_to_date() -> None:
+def _migrate() -> None:
     """Migrate in one transaction, so that a first start which is killed leaves nothing half made."""
     executor = MigrationExecutor(connection)
     loader = executor.loader

@@ -9,7 +9,7 @@ from casino.models import Casino
 from casino.money import Pence
 from games.models import Paytable, PaytableVersion
 from games.paytables import review
-from games.paytables.terms import Paytable as Terms
+from games.paytables.terms import Terms
 
 
 def appraise(terms: Terms, against: PaytableVersion | None, now: datetime) -> dict[str, Any]:

@@ -25,7 +25,7 @@ from games.paytables.files import (
     stored_paytable,
     write_paytable,
 )
-from games.paytables.terms import Paytable, percent
+from games.paytables.terms import Terms, percent
 
 UPLOADED = "uploaded_paytable"
 
@@ -37,7 +37,7 @@ class PaytableForm(forms.Form):
     in_force_from = moment_field("In force from")
     seen = forms.CharField(required=False, widget=forms.HiddenInput)
 
-    def __init__(self, start: Paytable, **bound: Any) -> None:
+    def __init__(self, start: Terms, **bound: Any) -> None:
         super().__init__(**bound)
         self.game = start.game
         self.fields["name"].initial = start.name
@@ -50,7 +50,7 @@ class PaytableForm(forms.Form):
     def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
         return [(group, [self[key] for key in keys]) for group, keys in self.groups.items()]
 
-    def terms(self) -> Paytable:
+    def terms(self) -> Terms:
         document: dict[str, Any] = {"name": self.cleaned_data["name"], "game": self.game}
         for key in (key for keys in self.groups.values() for key in keys if self.cleaned_data[key] != ""):
             *path, last = key.split(".")
@@ -71,7 +71,7 @@ class PaytableForm(forms.Form):
             raise Refused(refusal.code, cause[:1].upper() + cause[1:], field=refusal.field) from None
 
 
-def _terms_of(paytable: Paytable) -> Iterator[tuple[str, str, str, object]]:
+def _terms_of(paytable: Terms) -> Iterator[tuple[str, str, str, object]]:
     engine = GAMES[paytable.game].engine
     for name, section in engine.sections.items():
         group = f"{in_words(name)} pays"
@@ -93,7 +93,7 @@ def _terms_of(paytable: Paytable) -> Iterator[tuple[str, str, str, object]]:
 class Editor(Task):
     duty = Duty.DRAFT
     template = "games/editor.html"
-    start: Paytable
+    start: Terms
     draft: PaytableVersion | None = None
 
     def form(self, **bound: Any) -> PaytableForm:

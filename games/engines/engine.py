@@ -12,7 +12,7 @@ from casino.refusals import Conflict, Refused, quoted
 from games.cards import Cards
 from games.deals import Action, Deal, Hand, HandResult, WagerResult
 from games.hands import FIVE_CARD_CLASSES, in_words
-from games.paytables.terms import Pay, Paytable, Section
+from games.paytables.terms import Pay, Section, Terms
 from games.shoe import Shoe
 
 LARGEST_STAKE: Pence = 1_000_000_00
@@ -34,7 +34,7 @@ class Engine(ABC):
     is_machine: ClassVar[bool] = False
     walk_away: ClassVar[tuple[str, ...]]  # what an abandoned hand does
 
-    def __init__(self, paytable: Paytable) -> None:
+    def __init__(self, paytable: Terms) -> None:
         self.paytable = paytable
         self.rules = paytable.rules
         self.pays = paytable.pays

@@ -76,7 +76,7 @@ class Spot(NamedTuple):
     earlier: tuple[str, ...] = ()
 
 
-class Slip(NamedTuple):
+class Misplay(NamedTuple):
     """A departure from best play: what it gave up, and the odds that it took in place of the best ones."""
 
     wager: str
@@ -86,9 +86,9 @@ class Slip(NamedTuple):
 
 
 class Analyst(ABC, Generic[E]):
-    # How much of the spread that a slip adds comes from the house's cards, and so is shared with other seats.
+    # How much of the spread that a misplay adds comes from the house's cards, and so is shared with other seats.
     # It is an estimate, which benchmarks/false_alarms.py checks.
-    shared_part_of_a_slip: ClassVar[float] = 0.85
+    shared_part_of_a_misplay: ClassVar[float] = 0.85
 
     def __init__(self, engine: E) -> None:
         self.engine = engine
@@ -123,13 +123,13 @@ class Analyst(ABC, Generic[E]):
             return Action(choice, hand.seat)
         return Action("hold", hand.seat, tuple(card for card in hand.cards if card in choice))
 
-    def slips(self, deal: Deal, hand: Hand) -> Iterator[Slip]:
+    def misplays(self, deal: Deal, hand: Hand) -> Iterator[Misplay]:
         """Each departure from best play in a finished hand whose cards were seen."""
         for spot, choice in self.choices_made(deal, hand):
             best = self.best(spot)
             if choice != best:
                 taken, missed = self.prospect(spot, choice), self.prospect(spot, best)
-                yield Slip(self.engine.wagers[0], missed.mean - taken.mean, taken, missed)
+                yield Misplay(self.engine.wagers[0], missed.mean - taken.mean, taken, missed)
 
     @abstractmethod
     def main_odds(self, stake: Pence) -> Odds: ...

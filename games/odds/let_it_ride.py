@@ -56,7 +56,7 @@ class Strategy(NamedTuple):
 
 
 class LetItRideAnalyst(Analyst[LetItRide]):
-    shared_part_of_a_slip = 0.2
+    shared_part_of_a_misplay = 0.2
 
     @cached_property
     def counts(self) -> Counts:

@@ -19,7 +19,7 @@ from games.deals import Deal, Hand
 from games.engines.stud import ACE_KING, LINES, Stud, line_of
 from games.engines.table_game import Showdown
 from games.hands import in_words
-from games.odds.analyst import Analyst, Choice, Odds, Slip, Spot, folded, lowest_terms, spread
+from games.odds.analyst import Analyst, Choice, Misplay, Odds, Spot, folded, lowest_terms, spread
 from games.odds.cache import Counts, counted
 from games.odds.enumeration import Array, all_hands, line_numbers, merge_rows, rate_all, row_of, suit_masks
 
@@ -144,14 +144,14 @@ class StudAnalyst(Analyst[Stud]):
         if deal.house_cards:
             yield Spot(hand.stake, hand.cards, deal.house_cards[:1]), hand.decisions[0]
 
-    def slips(self, deal: Deal, hand: Hand) -> Iterator[Slip]:
+    def misplays(self, deal: Deal, hand: Hand) -> Iterator[Misplay]:
         if deal.house_cards:
-            yield from super().slips(deal, hand)
+            yield from super().misplays(deal, hand)
         else:
             yield self._fold_against_any_up_card(hand)
         if hand.folded and hand.side_stake:
             net = self._progressive(hand.side_stake, line_of(self.engine.rate(hand.cards)), deal.meter)
-            yield Slip("progressive", Fraction(net + hand.side_stake))
+            yield Misplay("progressive", Fraction(net + hand.side_stake))
 
     def mean(self, wager: str, stake: Pence, meter: Pence | None = None) -> Fraction:
         if wager == "ante":
@@ -181,12 +181,12 @@ class StudAnalyst(Analyst[Stud]):
     def seat_covariance(self, wager: str) -> float:
         return self._ante_covariance if wager == "ante" else 0.0
 
-    def _fold_against_any_up_card(self, hand: Hand) -> Slip:
+    def _fold_against_any_up_card(self, hand: Hand) -> Misplay:
         """When every seat folds, a log may leave out the up card, so take the mean over all 47."""
         spots = [Spot(hand.stake, hand.cards, (card,)) for card in DECK if card not in hand.cards]
         missed = [self.prospect(spot, "raise") for spot in spots if self.best(spot) == "raise"]
         cost = sum((odds.mean + hand.stake for odds in missed), Fraction(0))
-        return Slip("ante", cost / len(spots))
+        return Misplay("ante", cost / len(spots))
 
     @cached_property
     def _ante_covariance(self) -> float:

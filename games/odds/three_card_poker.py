@@ -14,7 +14,7 @@ from games.engines.table_game import Showdown
 from games.engines.three_card_poker import QUEEN_HIGH, ThreeCardPoker
 from games.hands import THREE_CARD_CLASSES as LINES
 from games.hands import in_words, rate
-from games.odds.analyst import Analyst, Choice, Odds, Slip, Spot, folded, spread
+from games.odds.analyst import Analyst, Choice, Misplay, Odds, Spot, folded, spread
 from games.odds.cache import Counts, counted
 from games.odds.enumeration import Array, all_hands, index_of, line_numbers, rate_all, rename_suits, up_to_suits
 
@@ -71,11 +71,11 @@ class ThreeCardPokerAnalyst(Analyst[ThreeCardPoker]):
         for decision in hand.decisions:
             yield Spot(hand.stake, hand.cards), decision
 
-    def slips(self, deal: Deal, hand: Hand) -> Iterator[Slip]:
-        yield from super().slips(deal, hand)
+    def misplays(self, deal: Deal, hand: Hand) -> Iterator[Misplay]:
+        yield from super().misplays(deal, hand)
         if hand.folded and hand.side_stake and self.engine.rules.fold_forfeits_pair_plus:
             forfeited = self.engine.pair_plus(hand.side_stake, rate(hand.cards).name).net + hand.side_stake
-            yield Slip("pair_plus", Fraction(forfeited))
+            yield Misplay("pair_plus", Fraction(forfeited))
 
     def worth(self, deal: Deal, hand: Hand) -> float:
         return hand.stake * self._worths[self._case_of(hand.cards)]

@@ -10,7 +10,7 @@ from casino.refusals import Conflict, Refused
 from casino.staff import trail
 from casino.staff.roles import Duty
 from games.models import THE_BEGINNING, Paytable, PaytableVersion
-from games.paytables.terms import Paytable as Terms
+from games.paytables.terms import Terms
 
 
 class PaytableChange(approvals.Proposal, frozen=True):

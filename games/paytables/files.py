@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from casino.money import Pence, plain, pounds
 from casino.refusals import Refused, quoted
 from games.catalogue import GAMES
-from games.paytables.terms import Jackpot, Pay, Paytable, Rules, Section, Share, percent
+from games.paytables.terms import Jackpot, Pay, Rules, Section, Share, Terms, percent
 
 SHIPPED = Path(__file__).with_name("shipped")
 LARGEST_FILE = 64 * 1024
@@ -28,11 +28,11 @@ T = TypeVar("T")
 
 
 @cache
-def shipped_paytables() -> Mapping[str, Paytable]:
+def shipped_paytables() -> Mapping[str, Terms]:
     return {path.stem: read_paytable_file(path) for path in sorted(SHIPPED.glob("*.toml"))}
 
 
-def find_paytable(name_or_file: str) -> Paytable:
+def find_paytable(name_or_file: str) -> Terms:
     shipped = shipped_paytables()
     if name_or_file.lower() in shipped:
         return shipped[name_or_file.lower()]
@@ -43,12 +43,12 @@ def find_paytable(name_or_file: str) -> Paytable:
 
 
 @lru_cache(maxsize=256)
-def stored_paytable(source: str) -> Paytable:
+def stored_paytable(source: str) -> Terms:
     """The same object each time, so that its engine and its odds are worked out once."""
     return read_paytable(source.encode())
 
 
-def read_paytable_file(path: Path) -> Paytable:
+def read_paytable_file(path: Path) -> Terms:
     try:
         with path.open("rb") as file:
             return read_paytable(file.read(LARGEST_FILE + 1))
@@ -58,7 +58,7 @@ def read_paytable_file(path: Path) -> Paytable:
         raise Refused(refusal.code, f"{path}: {refusal}") from None
 
 
-def read_paytable(content: bytes) -> Paytable:
+def read_paytable(content: bytes) -> Terms:
     if len(content) > LARGEST_FILE:
         raise Refused("bad_paytable", f"A paytable file may be {LARGEST_FILE // 1024} KB at most.")
     is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
@@ -71,7 +71,7 @@ def read_paytable(content: bytes) -> Paytable:
     return paytable_from(document)
 
 
-def paytable_from(document: Mapping[str, Any]) -> Paytable:
+def paytable_from(document: Mapping[str, Any]) -> Terms:
     """Check a paytable that has been parsed. A refusal's `field` is the dotted key at fault."""
     top = _Keys(document, "", ("name", "game", "rules", "pays", "jackpot"))
     game = top.read("game", _game)
@@ -92,10 +92,10 @@ def paytable_from(document: Mapping[str, Any]) -> Paytable:
         raise top.fault("jackpot", f"{engine.title} has no jackpot.")
     stated = [rule for rule in engine.house_rules if rule in rules or rule not in OPTIONAL_RULES]
     house_rules = Rules(**{rule: rules.read(rule, _RULE_READERS[rule]) for rule in stated})
-    return Paytable(top.read("name", _name), game, house_rules, pays, shares, jackpot)
+    return Terms(top.read("name", _name), game, house_rules, pays, shares, jackpot)
 
 
-def write_paytable(paytable: Paytable) -> str:
+def write_paytable(paytable: Terms) -> str:
     """The one spelling of these terms. A version's digest is taken from it."""
     engine = GAMES[paytable.game].engine
     lines = [f'name = "{paytable.name}"', f'game = "{paytable.game}"', "", "[rules]"]

@@ -9,7 +9,7 @@ from casino.money import Pence, spoken
 from games.catalogue import GAMES, analyst_for
 from games.hands import in_words
 from games.paytables.files import MONEY_RULES
-from games.paytables.terms import Paytable, percent
+from games.paytables.terms import Terms, percent
 
 
 class Edge(NamedTuple):
@@ -26,7 +26,7 @@ class Difference(NamedTuple):
     after: str
 
 
-def edges(paytable: Paytable, highest_stakes: Mapping[str, Pence] | None = None) -> list[Edge]:
+def edges(paytable: Terms, highest_stakes: Mapping[str, Pence] | None = None) -> list[Edge]:
     """Each wager's edge at its usual stake, and wherever else it differs: one coin, or the table's maximum."""
     analyst, rules = analyst_for(paytable), paytable.rules
     found = []
@@ -43,7 +43,7 @@ def edges(paytable: Paytable, highest_stakes: Mapping[str, Pence] | None = None)
     return found
 
 
-def warnings(paytable: Paytable, highest_stakes: Mapping[str, Pence], cap: Pence, symbol: str) -> Iterator[str]:
+def warnings(paytable: Terms, highest_stakes: Mapping[str, Pence], cap: Pence, symbol: str) -> Iterator[str]:
     for edge in edges(paytable, highest_stakes):
         if edge.edge < 0:
             wager = ", ".join(filter(None, [in_words(edge.wager), edge.condition]))
@@ -58,13 +58,13 @@ def warnings(paytable: Paytable, highest_stakes: Mapping[str, Pence], cap: Pence
         yield f"{at} one hand can win {spoken(most, symbol)} before any clip, over the cap of {spoken(cap, symbol)}."
 
 
-def differences(before: Paytable, after: Paytable) -> list[Difference]:
+def differences(before: Terms, after: Terms) -> list[Difference]:
     old, new = described(before), described(after)
     changed = [what for what in {**old, **new} if old.get(what) != new.get(what)]
     return [Difference(what, old.get(what, "nothing"), new.get(what, "nothing")) for what in changed]
 
 
-def described(paytable: Paytable) -> dict[str, str]:
+def described(paytable: Terms) -> dict[str, str]:
     """Every term, in words."""
     terms = {f"{in_words(section)}: {in_words(line)}": pay for section, line, pay in pay_lines(paytable)}
     for rule in GAMES[paytable.game].engine.house_rules:
@@ -79,7 +79,7 @@ def described(paytable: Paytable) -> dict[str, str]:
     return terms
 
 
-def pay_lines(paytable: Paytable) -> Iterator[tuple[str, str, str]]:
+def pay_lines(paytable: Terms) -> Iterator[tuple[str, str, str]]:
     """Section, line and pay, best hand first."""
     for name, section in GAMES[paytable.game].engine.sections.items():
         for line in reversed(section.lines):
@@ -87,7 +87,7 @@ def pay_lines(paytable: Paytable) -> Iterator[tuple[str, str, str]]:
                 yield name, line, pay.words
 
 
-def better_hands_paying_less(paytable: Paytable) -> Iterator[str]:
+def better_hands_paying_less(paytable: Terms) -> Iterator[str]:
     for name, section in GAMES[paytable.game].engine.sections.items():
         pays = {**paytable.pays["bet"], **paytable.pays[name]} if name == "max_coins" else paytable.pays[name]
         worth = dict.fromkeys(section.lines, Fraction(-1))

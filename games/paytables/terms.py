@@ -61,7 +61,7 @@ class Rules:
 
 
 @dataclass(frozen=True, eq=False)
-class Paytable:
+class Terms:
     name: str
     game: str
     rules: Rules

@@ -15,7 +15,7 @@ from casino.staff.roles import Duty
 from games.models import Paytable
 from ledger.admin.tables import AtATable, terminal_url
 from ledger.models import Pool, Table, Terminal
-from ledger.tables.setup import add_table, issue_terminal, refit_table, revoke_terminal, usual_limits
+from ledger.tables.set_up import add_table, issue_terminal, refit_table, revoke_terminal, usual_limits
 
 
 class EquipmentForm(forms.Form):

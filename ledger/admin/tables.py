@@ -21,7 +21,7 @@ from games.hands import in_words
 from games.models import THE_BEGINNING
 from ledger.models import Limit, Table
 from ledger.rounds.recall import recall_play
-from ledger.tables.setup import limited_wagers, set_limit
+from ledger.tables.set_up import limited_wagers, set_limit
 from ledger.tables.state import read_table
 
 

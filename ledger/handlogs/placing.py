@@ -18,7 +18,7 @@ from ledger.journal.batch import LockedBook
 from ledger.journal.events import BetsReturned, RoundSettled, Version, read_line
 from ledger.models import Book, Limit, OpenRound, Table
 from ledger.tables.limits import Limits
-from ledger.tables.setup import create_table
+from ledger.tables.set_up import create_table
 
 # Looked up one by one, so that the cost cannot come to depend on the size of the ledger.
 _RECORDED = """

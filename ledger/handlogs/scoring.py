@@ -7,7 +7,7 @@ from casino.progress import Progress
 from casino.refusals import Refused, quoted
 from games.catalogue import engine_for
 from games.deals import Hand, HandResult
-from games.paytables.terms import Paytable
+from games.paytables.terms import Terms
 from ledger.handlogs.reader import HandLog
 
 
@@ -19,7 +19,7 @@ class Score(NamedTuple):
     result: HandResult
 
 
-def score(log: HandLog, paytables: Mapping[str, Paytable], progress: Progress) -> list[Score]:
+def score(log: HandLog, paytables: Mapping[str, Terms], progress: Progress) -> list[Score]:
     """In the file's order."""
     scores = []
     for round in log.rounds():

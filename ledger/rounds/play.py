@@ -15,7 +15,7 @@ from ledger.rounds.booking import book_bets, book_round, pool_for
 from ledger.rounds.recall import Recall, recall_play
 from ledger.tables.access import dealer_at
 from ledger.tables.limits import breaches, noted_breaches
-from ledger.tables.setup import last_refit
+from ledger.tables.set_up import last_refit
 from ledger.tables.state import LockedTable, Play, TableState, lock_table
 
 LATEST_ENTRY = timedelta(days=31)

@@ -27,7 +27,7 @@ from casino.refusals import Conflict, Refused
 from ledger.journal.audit import Audit
 from reports.evidence.database import check_database
 from reports.evidence.keys import signing_key
-from reports.evidence.reading import PackFault
+from reports.evidence.reading import EvidenceFault
 
 FORMAT = 1
 MANIFEST = "backup.json"
@@ -99,9 +99,9 @@ def restore_backup(path: Path, progress: Progress) -> tuple[Manifest, Audit]:
             call_command("migrate", verbosity=0, skip_checks=True)
             audit, _ = check_database(progress=progress)
             if audit.faults:
-                raise PackFault(str(audit.faults[0]))
+                raise EvidenceFault(str(audit.faults[0]))
             _install_files(manifest)
-    except PackFault as fault:
+    except EvidenceFault as fault:
         raise Refused("bad_backup", f"Nothing was restored, as the backup's books do not verify. {fault}") from None
     except _DAMAGE as error:
         cause = str(error).partition("\n")[0]

@@ -4,7 +4,7 @@ from casino import sql
 from casino.models import Casino
 from casino.progress import Progress, no_progress
 from ledger.journal.audit import Audit, audit_books
-from reports.evidence.reading import PackFault
+from reports.evidence.reading import EvidenceFault
 from reports.evidence.signing import Forged, Signed, Statement, read_signed
 from reports.models import Checkpoint
 from reports.rollups.proof import disagreements
@@ -18,15 +18,15 @@ def check_database(since: Statement | None = None, progress: Progress = no_progr
             try:
                 latest = read_signed(stored.document)
             except Forged as error:
-                raise PackFault(f"{stored} was changed: {error}.") from None
+                raise EvidenceFault(f"{stored} was changed: {error}.") from None
             witnesses[f"{latest.statement} (number {stored.pk})"] = latest.statement.heads
         if since:
             if since.identity != str(Casino.get().identity):
-                raise PackFault(f"This is {Casino.get()}, and {since} is from another casino.")
+                raise EvidenceFault(f"This is {Casino.get()}, and {since} is from another casino.")
             witnesses[f"{since}, given with --since"] = since.heads
         audit = audit_books(witnesses, progress)
         if not audit.faults and (what := next(disagreements(), None)):
-            raise PackFault(
+            raise EvidenceFault(
                 f"The roll-up of {what} is not what the journal gives. `reconcile --rebuild` makes it again."
             )
     return audit, latest

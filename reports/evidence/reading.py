@@ -27,7 +27,7 @@ LARGEST_CHECKPOINT = 16 * 1024**2
 LONGEST_LINE = 64 * 1024
 
 
-class PackFault(Exception):
+class EvidenceFault(Exception):
     """Something other than an entry is wrong."""
 
 
@@ -39,12 +39,12 @@ class CheckedPack:
 
 
 def check_pack(path: Path, since: Statement | None = None, progress: Progress = no_progress) -> CheckedPack:
-    """Raises BookFault or PackFault at the first fault."""
+    """Raises BookFault or EvidenceFault at the first fault."""
     with _opened(path) as pack:
         signed = _checkpoint_in(pack)
         statement, contents = signed.statement, signed.statement.pack
         if contents is None:
-            raise PackFault(f"{CHECKPOINT} does not describe a pack.")
+            raise EvidenceFault(f"{CHECKPOINT} does not describe a pack.")
         _check_members(pack, contents)
         if since:
             _check_reach(statement, contents, since)
@@ -93,12 +93,12 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
         try:
             yield pack
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
-            raise PackFault(f"The pack is damaged: {error}.") from None
+            raise EvidenceFault(f"The pack is damaged: {error}.") from None
 
 
 def _read(pack: zipfile.ZipFile, name: str, most: int) -> bytes:
     if name not in pack.namelist():
-        raise PackFault(f"{name} is missing from the pack.")
+        raise EvidenceFault(f"{name} is missing from the pack.")
     with pack.open(name) as file:
         return file.read(most)
 
@@ -107,7 +107,7 @@ def _checkpoint_in(pack: zipfile.ZipFile) -> Signed:
     try:
         return read_signed(_read(pack, CHECKPOINT, LARGEST_CHECKPOINT))
     except Forged as error:
-        raise PackFault(f"{CHECKPOINT} was changed: {error}.") from None
+        raise EvidenceFault(f"{CHECKPOINT} was changed: {error}.") from None
 
 
 def _check_members(pack: zipfile.ZipFile, contents: Contents) -> None:
@@ -116,17 +116,19 @@ def _check_members(pack: zipfile.ZipFile, contents: Contents) -> None:
     for member in pack.infolist():
         if not member.is_dir():
             if member.filename not in expected:
-                raise PackFault(f"{quoted(member.filename)} was added to the pack: the checkpoint does not sign it.")
+                raise EvidenceFault(
+                    f"{quoted(member.filename)} was added to the pack: the checkpoint does not sign it."
+                )
             expected.remove(member.filename)
     if expected:
-        raise PackFault(f"{min(expected)} is missing from the pack.")
+        raise EvidenceFault(f"{min(expected)} is missing from the pack.")
 
 
 def _paytables(pack: zipfile.ZipFile, contents: Contents) -> Iterator[tuple[Version, Engine]]:
     for name, digest in contents.paytables.items():
         source = _read(pack, name, LARGEST_FILE)
         if digest_of(source) != digest or not Path(name).stem.isdecimal():
-            raise PackFault(f"{name} was changed: its hash is not the one in the checkpoint.")
+            raise EvidenceFault(f"{name} was changed: its hash is not the one in the checkpoint.")
         paytable = read_paytable(source)
         yield Version(paytable.name, int(Path(name).stem), digest), engine_for(paytable)
 
@@ -134,10 +136,10 @@ def _paytables(pack: zipfile.ZipFile, contents: Contents) -> Iterator[tuple[Vers
 def _check_reach(statement: Statement, contents: Contents, since: Statement) -> None:
     """The pack can vouch for an earlier head only if it holds the chain from there to its own."""
     if since.identity != statement.identity:
-        raise PackFault(f"The pack is from {quoted(statement.casino)}, and {since} from another casino.")
+        raise EvidenceFault(f"The pack is from {quoted(statement.casino)}, and {since} from another casino.")
     stretches = {stretch.book: stretch for stretch in contents.books}
     if not contents.table and (left_out := statement.books.keys() - stretches.keys()):
-        raise PackFault(f"The book {min(left_out)} is missing from the pack.")
+        raise EvidenceFault(f"The book {min(left_out)} is missing from the pack.")
     for name, earlier in since.books.items():
         now = statement.books.get(name)
         if earlier.length > (now.length if now else 0):
@@ -185,4 +187,4 @@ def _added(line: bytes, contents: Contents) -> Exception:
     for stretch in contents.books:
         if line.startswith(b'{"book":' + write_line(stretch.book)):
             return BookFault(stretch.book, stretch.closing.length + 1, "it was added: the checkpoint does not sign it")
-    return PackFault(f"A line was added to the end of {ENTRIES}.")
+    return EvidenceFault(f"A line was added to the end of {ENTRIES}.")

@@ -13,7 +13,7 @@ from games.catalogue import analyst_for, engine_for
 from games.deals import Action, Deal, Hand
 from games.engines.engine import Engine
 from games.odds.peeking import choice_with_a_peek
-from games.paytables.terms import Paytable
+from games.paytables.terms import Terms
 from games.shoe import Shoe
 
 CARELESS = 0.25  # how often a careless player chooses at random
@@ -33,7 +33,7 @@ class Faults:
     missing_cards: Cards = ()
     peeking_seat: int | None = None
     overpays: float = 0  # the share of winning hands that are paid one stake too many
-    pays_by: Paytable | None = None
+    pays_by: Terms | None = None
 
 
 HONEST = Faults()
@@ -47,7 +47,7 @@ class _Shoe(Shoe):
 
 
 class Croupier:
-    def __init__(self, paytable: Paytable, players: Players, faults: Faults = HONEST, *, seed: int | str) -> None:
+    def __init__(self, paytable: Terms, players: Players, faults: Faults = HONEST, *, seed: int | str) -> None:
         self.engine, self.analyst = engine_for(paytable), analyst_for(paytable)
         self.players, self.faults, self.chance = players, faults, random.Random(seed)
         self.cards = tuple(card for card in DECK if card not in faults.missing_cards)

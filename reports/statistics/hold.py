@@ -116,7 +116,7 @@ class Hold:
         for net, rate in tally.long_shots.items():
             if rate > 1e-12:  # chances that poor play threw away are left in, which errs towards silence
                 long_shots[rounded_up(net)] = long_shots.get(rounded_up(net), 0) + rate
-        variance = max(0.0, tally.shared_variance) + max(0.0, tally.slip_variance)
+        variance = max(0.0, tally.shared_variance) + max(0.0, tally.misplay_variance)
         return Total.of(self._bets, long_shots, variance if variance > 1 else 0)
 
     @cached_property

@@ -11,7 +11,7 @@ import msgspec
 from casino.money import Pence
 from games.deals import Deal, Hand, HandResult
 from games.engines.video_poker import VideoPoker
-from games.odds.analyst import Analyst, Odds, Slip
+from games.odds.analyst import Analyst, Misplay, Odds
 
 LONG_SHOT = 20  # stakes: an outcome this large is too rare and too big to pass for a normal curve
 
@@ -27,7 +27,7 @@ class Tally(msgspec.Struct, omit_defaults=True):
     bets: dict[Pence, dict[Pence, int]] = {}
     # The variance that seats add by sharing the house's cards, and that poor play adds.
     shared_variance: float = 0
-    slip_variance: float = 0
+    misplay_variance: float = 0
     long_shots: dict[Pence, float] = {}  # how many more of each large net poor play leads one to expect
     unseen_folds: int = 0
     unseen_stake: Pence = 0
@@ -79,7 +79,7 @@ class Tallier:
     ) -> None:
         analyst, engine = self.analyst, self.analyst.engine
         error = 0 if hand.result is None else result.net - hand.result
-        slips = list(analyst.slips(deal, hand)) if hand.cards and hand.stake else []
+        misplays = list(analyst.misplays(deal, hand)) if hand.cards and hand.stake else []
         for wager in result.wagers:
             name, tally = wager.wager, self._tallies[wager.wager]
             tally.hands += sign
@@ -94,10 +94,10 @@ class Tallier:
                 continue
             self._bets[name, wager.stake, (deal.meter or 0) if engine.has_jackpot and not is_main else 0] += sign
             exposure = wager.stake * sqrt(analyst.seat_covariance(name))
-            for slip in slips:
-                if slip.wager == name:
-                    exposure += self._count_slip(tally, slip, wager.stake, sign)
-                    tally.worth_seen += 0 if is_main else sign * float(slip.cost)
+            for misplay in misplays:
+                if misplay.wager == name:
+                    exposure += self._count_misplay(tally, misplay, wager.stake, sign)
+                    tally.worth_seen += 0 if is_main else sign * float(misplay.cost)
             exposures[name].append(exposure)
             if not hand.cards:
                 tally.unseen_folds += sign
@@ -105,14 +105,14 @@ class Tallier:
             else:
                 tally.worth_seen += sign * (analyst.worth(deal, hand) if is_main else wager.stake + wager.net)
 
-    def _count_slip(self, tally: Tally, slip: Slip, stake: Pence, sign: int) -> float:
+    def _count_misplay(self, tally: Tally, misplay: Misplay, stake: Pence, sign: int) -> float:
         """Tally what it cost and how it changed the odds. Returns the change in exposure to the house's cards."""
-        tally.decisions += sign * slip.cost
-        if slip.taken is None or slip.missed is None:
+        tally.decisions += sign * misplay.cost
+        if misplay.taken is None or misplay.missed is None:
             return 0
-        taken, missed = (_count_long_shots(tally, *each) for each in ((slip.taken, sign), (slip.missed, -sign)))
-        tally.slip_variance += sign * (taken - missed)
-        return self.analyst.shared_part_of_a_slip * max(-2 * stake, min(2 * stake, sqrt(taken) - sqrt(missed)))
+        taken, missed = (_count_long_shots(tally, *each) for each in ((misplay.taken, sign), (misplay.missed, -sign)))
+        tally.misplay_variance += sign * (taken - missed)
+        return self.analyst.shared_part_of_a_misplay * max(-2 * stake, min(2 * stake, sqrt(taken) - sqrt(missed)))
 
 
 def _count_long_shots(tally: Tally, odds: Odds, sign: int) -> float:

@@ -100,8 +100,8 @@ def test_a_choices_worth_is_what_the_engine_pays_over_every_card_that_could_come
 
 def test_pulling_a_sure_winner_costs_exactly_that_bet():
     played = deal("2D 5C", hand("AS AD AC", "ride pull"))
-    (slip,) = analyst_for(LET_IT_RIDE).slips(played, played.hands[0])
-    assert slip.cost == Fraction(pounds(10) * (44 * 3 + 3 * 11 + 50), 48)
+    (misplay,) = analyst_for(LET_IT_RIDE).misplays(played, played.hands[0])
+    assert misplay.cost == Fraction(pounds(10) * (44 * 3 + 3 * 11 + 50), 48)
 
 
 def test_a_damaged_cache_is_counted_again(tmp_path, monkeypatch):

@@ -8,7 +8,7 @@ from django.utils.timezone import now
 
 from ledger.models import Entry, Receipt, Round, Terminal
 from ledger.tables import state
-from ledger.tables.setup import revoke_terminal, set_limit
+from ledger.tables.set_up import revoke_terminal, set_limit
 from tests.support.floor import PASSWORD, faults, race, report
 from tests.support.processes import WHOLE_ROUND
 

@@ -16,7 +16,7 @@ from ledger.rounds.play import settle_whole_round
 from ledger.rounds.voids import ask_to_void
 from reports.evidence.database import check_database
 from reports.evidence.keys import signing_key
-from reports.evidence.reading import PackFault
+from reports.evidence.reading import EvidenceFault
 from reports.evidence.signing import Head, read_signed, sign
 from tests.support.floor import behind_the_triggers, refused, run, stacked
 from tests.support.play import PAIR_OF_SEVENS, STUD_DEALER, WORKED, deal, hand
@@ -228,7 +228,7 @@ def test_a_changed_roll_up_is_caught_and_can_be_made_again(floor, change):
     floor.settle("TCP-1", PAIR_OF_SEVENS)
     run("reconcile")
     behind_the_triggers(f"UPDATE {change}")
-    with pytest.raises(PackFault, match=r"The roll-up of .*TCP-1 for .* is not what the journal gives"):
+    with pytest.raises(EvidenceFault, match=r"The roll-up of .*TCP-1 for .* is not what the journal gives"):
         check_database()
     run("reconcile", "--rebuild")
     assert not check_database()[0].faults

@@ -28,7 +28,7 @@ from ledger.journal.audit import audit_books
 from ledger.models import Pool, Posting, Round
 from ledger.rounds.play import settle_whole_round
 from ledger.tables.access import sign_in_dealer
-from ledger.tables.setup import add_table, issue_terminal, usual_limits
+from ledger.tables.set_up import add_table, issue_terminal, usual_limits
 from reports.simulation.demo import FLOOR, STAFF
 
 PASSWORD = "a long enough password"

@@ -17,7 +17,7 @@ from games.catalogue import engine_for
 from games.deals import Deal
 from games.notation import write_decisions, write_playoff
 from games.paytables.files import find_paytable
-from games.paytables.terms import Paytable
+from games.paytables.terms import Terms
 from ledger.handlogs.columns import COLUMNS
 from ledger.journal import bookkeeping
 from reports.simulation.croupier import Croupier, Faults, Players
@@ -104,7 +104,7 @@ def hand_cells(deal: Deal) -> Iterator[tuple[object, ...]]:
         )
 
 
-def read_faults(named: list[str], paytable: Paytable) -> Faults:
+def read_faults(named: list[str], paytable: Terms) -> Faults:
     planted: dict[str, Any] = {}
     for name, _, value in (each.partition("=") for each in named):
         try:
@@ -124,7 +124,7 @@ def read_faults(named: list[str], paytable: Paytable) -> Faults:
     return Faults(**planted)
 
 
-def too_generous(paytable: Paytable) -> Paytable:
+def too_generous(paytable: Terms) -> Terms:
     """The lowest line of its first section pays one more."""
     section, lines = next((section, lines) for section, lines in paytable.pays.items() if lines)
     line, pay = next(iter(lines.items()))

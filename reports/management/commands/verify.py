@@ -8,7 +8,7 @@ from casino.progress import Progress
 from casino.refusals import printable
 from ledger.journal.replay import BookFault
 from reports.evidence.keys import read_public_key
-from reports.evidence.reading import PackFault, check_pack, read_checkpoint
+from reports.evidence.reading import EvidenceFault, check_pack, read_checkpoint
 from reports.evidence.signing import Signed, Statement
 
 
@@ -28,7 +28,7 @@ class Command(PitbookCommand):
             earlier = self.vouched_for(read_checkpoint(since), "The earlier checkpoint") if since else None
             with self.progress("Verifying") as progress:
                 lines = self.check_pack(pack, earlier, progress) if pack else self.check_database(earlier, progress)
-        except (BookFault, PackFault) as fault:
+        except (BookFault, EvidenceFault) as fault:
             self.stdout.write(f"FAULT: {fault}")
             sys.exit(1)
         if earlier:
@@ -57,7 +57,7 @@ class Command(PitbookCommand):
         with database():
             audit, latest = check_database(earlier, progress)
         if audit.faults:
-            raise PackFault("\nFAULT: ".join(map(str, audit.faults)))
+            raise EvidenceFault("\nFAULT: ".join(map(str, audit.faults)))
         lines = [sound(audit.books, audit.entries, audit.hands)]
         if latest:
             lines += [f"They agree with {self.vouched_for(latest, 'The latest checkpoint')}.", self.signer(latest)]
@@ -67,7 +67,7 @@ class Command(PitbookCommand):
 
     def vouched_for(self, signed: Signed, what: str) -> Statement:
         if self.pinned not in (None, signed.public_key):
-            raise PackFault(f"{what} is signed by another key, {signed.public_key}, and not by the one given.")
+            raise EvidenceFault(f"{what} is signed by another key, {signed.public_key}, and not by the one given.")
         return signed.statement
 
     def signer(self, signed: Signed) -> str:
