@@ -9,6 +9,7 @@ from typing import Any, TextIO, TypeVar, cast
 
 from django.core.management.base import BaseCommand, CommandParser
 
+from casino.days.calendar import FIRST_DAY, LAST_DAY
 from casino.money import Pence, typed_amount
 from casino.progress import Progress
 from casino.refusals import Refused, printable, quoted
@@ -89,7 +90,7 @@ def day(text: str) -> date:
         found = date.fromisoformat(text)
     except ValueError:
         found = date.min
-    if not 1900 <= found.year < 9000:
+    if not FIRST_DAY <= found <= LAST_DAY:
         raise Refused("bad_day", f"{quoted(text)} is not a day. Write it as 2026-03-14.")
     return found
 

@@ -1,13 +1,17 @@
-"""Money in models and forms: pence in the database, pounds on the page."""
+"""Money and days in models and forms. Money is pence in the database, and pounds on the page."""
 
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
+from casino.days.calendar import FIRST_DAY, LAST_DAY
 from casino.money import Pence, plain, typed_amount
 from casino.refusals import Refused
+
+DAY_VALIDATORS = (MinValueValidator(FIRST_DAY), MaxValueValidator(LAST_DAY))
 
 
 class PoundsField(forms.Field):

@@ -111,12 +111,18 @@ def first_open_day(day: date, last_closed: date | None) -> date:
 class Pulse(models.Model):
     """When a scheduled job last finished."""
 
-    job = models.CharField(primary_key=True, max_length=60)
+    class Job(models.TextChoices):
+        FLAG_LARGE_PAYOUTS = "flag_large_payouts", "Flag large payouts"
+        ROLL_UP = "roll_up", "Roll up play"
+        RECONCILE = "reconcile"
+        SETTLE_ABANDONED_ROUNDS = "settle_abandoned_rounds", "Settle abandoned rounds"
+
+    job = models.CharField(primary_key=True, max_length=60, choices=Job.choices)
     at = models.DateTimeField()
 
     def __str__(self) -> str:
         return self.job
 
     @staticmethod
-    def beat(job: str, now: datetime) -> None:
+    def beat(job: Job, now: datetime) -> None:
         Pulse.objects.bulk_create([Pulse(job, now)], update_conflicts=True, update_fields=["at"], unique_fields=["job"])

@@ -75,9 +75,3 @@ def _rate(tally: int, suited: bool, ace_low: bool) -> Strength:
             name = "royal_flush" if size == 5 and ranks[0] == ACE else "straight_flush"
     classes = FIVE_CARD_CLASSES if size == 5 else THREE_CARD_CLASSES
     return Strength(classes.index(name), ranks, name)
-
-
-@cache
-def in_words(name: str) -> str:
-    """`three_of_a_kind` as `Three of a kind`."""
-    return "Pair Plus" if name == "pair_plus" else name.replace("_", " ").capitalize()

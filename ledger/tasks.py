@@ -22,4 +22,4 @@ def settle_abandoned_rounds() -> None:
             settle_if_abandoned(table_id, idle_since=idle_since, now=now)
         except OperationalError:
             logger.exception("An abandoned round could not be settled yet.")
-    Pulse.beat("Settle abandoned rounds", timezone.now())
+    Pulse.beat(Pulse.Job.SETTLE_ABANDONED_ROUNDS, timezone.now())

@@ -1,9 +1,7 @@
 """The read-only API for auditors."""
 
-from datetime import date
 from typing import Any
 
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -19,6 +17,7 @@ from rest_framework.views import APIView
 
 from casino.api.bearer import BearerAuthentication
 from casino.api.problems import problems
+from casino.fields import DAY_VALIDATORS
 from casino.models import Staff
 from casino.refusals import Forbidden, quoted
 from casino.staff.roles import Duty
@@ -76,9 +75,8 @@ class QuerySerializer(serializers.Serializer):
     by = serializers.ChoiceField(GROUPINGS, required=False)
 
     def get_fields(self) -> dict[str, serializers.Field]:
-        bounds = [MinValueValidator(date(1900, 1, 1)), MaxValueValidator(date(8999, 12, 31))]
         return super().get_fields() | {
-            name: serializers.DateField(required=False, validators=bounds) for name in ("from", "to")
+            name: serializers.DateField(required=False, validators=DAY_VALIDATORS) for name in ("from", "to")
         }
 
 

@@ -26,7 +26,7 @@ class CasinoCollector(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         lag = GaugeMetricFamily("pitbook_job_lag_seconds", "Time since each job last finished.", labels=["job"])
         for pulse in Pulse.objects.all():
-            lag.add_metric([pulse.job.lower().replace(" ", "_")], (timezone.now() - pulse.at).total_seconds())
+            lag.add_metric([pulse.job], (timezone.now() - pulse.at).total_seconds())
         yield lag
         yield GaugeMetricFamily("pitbook_entries_to_roll_up", "Entries that the roll-up has not reached.", backlog())
         flags = GaugeMetricFamily("pitbook_open_flags", "Flags that are not closed.", labels=["kind"])

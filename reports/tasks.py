@@ -23,14 +23,14 @@ TURN = 20  # seconds for which one book may keep a worker
 @app.task
 def flag_large_payouts() -> None:
     raise_flags(over_cap.check(), timezone.now())
-    Pulse.beat("Flag large payouts", timezone.now())
+    Pulse.beat(Pulse.Job.FLAG_LARGE_PAYOUTS, timezone.now())
 
 
 @app.task
 def roll_up() -> None:
     for book_id in sweep.books_behind().values_list("pk", flat=True):
         roll_up_book.apply_async([book_id], expires=TURN)
-    Pulse.beat("Roll up play", timezone.now())
+    Pulse.beat(Pulse.Job.ROLL_UP, timezone.now())
 
 
 @app.task
@@ -49,7 +49,7 @@ def roll_up_book(book_id: int) -> None:
 def reconcile() -> None:
     for table_id in tables_due(timezone.now()).values_list("pk", flat=True):
         reconcile_one_table.apply_async([table_id], expires=60)
-    Pulse.beat("Reconcile", timezone.now())
+    Pulse.beat(Pulse.Job.RECONCILE, timezone.now())
 
 
 @app.task

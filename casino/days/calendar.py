@@ -8,6 +8,8 @@ from zoneinfo import ZoneInfo
 from casino.refusals import Refused
 
 ONE_DAY = timedelta(days=1)
+# The days that a user may name. Arithmetic on them stays well inside what a `date` can hold.
+FIRST_DAY, LAST_DAY = date(1900, 1, 1), date(8999, 12, 31)
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Period:
 
     def moments(self, calendar: Calendar) -> tuple[datetime, datetime]:
         """From the first instant, up to but not including the second."""
-        first, last = max(self.first, date(1900, 1, 1)), min(self.last, date(9000, 1, 1))
+        first, last = max(self.first, FIRST_DAY), min(self.last, LAST_DAY)
         return calendar.start_of(first), calendar.start_of(last + ONE_DAY)
 
     def __str__(self) -> str:

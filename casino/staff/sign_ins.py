@@ -46,7 +46,7 @@ def require_authenticator(staff: Staff) -> None:
 
 @receiver(user_logged_in)
 def signed_in(user: Staff, request: HttpRequest, **_: Any) -> None:
-    trail.record("Signed in", user.username, by=user, now=timezone.now(), after=_origin(request))
+    trail.record(trail.SIGNED_IN, user.username, by=user, now=timezone.now(), after=_origin(request))
 
 
 @receiver(user_logged_out)

@@ -6,6 +6,12 @@ from datetime import datetime
 
 from casino.models import Staff, TrailEntry
 
+# These actions are looked up again, in trails that earlier versions wrote too, so their words must never change.
+SIGNED_IN = "Signed in"
+DEALER_SIGNED_IN = "Dealer signed in"
+DEALER_SIGNED_OUT = "Dealer signed out"
+TABLE_CHANGED = "Table changed"
+
 
 def record(
     action: str,

@@ -9,6 +9,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from casino.money import Pence, spoken
+from casino.wording import in_words
 
 register = template.Library()
 
@@ -29,7 +30,7 @@ def percent(fraction: SupportsFloat | None, places: int = 2) -> str:
 
 @register.filter
 def words(name: str | None) -> str:
-    return "Pair Plus" if name == "pair_plus" else (name or "").replace("_", " ").capitalize()
+    return in_words(name or "")
 
 
 @register.filter

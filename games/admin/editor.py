@@ -12,9 +12,9 @@ from casino.admin.pages import Task, moment_field, page, url
 from casino.money import plain
 from casino.refusals import Refused
 from casino.staff.roles import Duty
+from casino.wording import in_words
 from games.admin.appraisal import appraise, in_force
 from games.catalogue import GAMES
-from games.hands import in_words
 from games.models import PaytableVersion
 from games.paytables.changes import propose_paytable
 from games.paytables.files import (

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from casino.money import Pence, spoken
 from casino.refusals import Conflict, Refused, quoted
+from casino.wording import count, in_words
 from games.cards import Cards
 from games.deals import Action, Deal, Hand, HandResult, WagerResult
-from games.hands import FIVE_CARD_CLASSES, in_words
+from games.hands import FIVE_CARD_CLASSES
 from games.paytables.terms import Pay, Section, Terms
 from games.shoe import Shoe
 
@@ -141,7 +142,9 @@ class Engine(ABC):
         if len(cards) == len(shown) + due and cards[: len(shown)] == shown:
             return replace(deal, house_cards=cards)  # the cards already face up were named again
         if len(cards) != due:
-            raise Refused("wrong_card_count", f"The house turns {count(due)} now, not {len(cards)}.", field="cards")
+            raise Refused(
+                "wrong_card_count", f"The house turns {count(due, 'card')} now, not {len(cards)}.", field="cards"
+            )
         return replace(deal, house_cards=shown + cards)
 
     # Each game's own part
@@ -179,10 +182,6 @@ def by_the_line(wager: str, stake: Pence, line: str, pays: Mapping[str, Pay]) ->
 
 def refusal(hand: Hand, code: str, field: str, cause: str) -> Refused:
     return Refused(code, cause, field=field, seat=hand.seat)
-
-
-def count(number: int, thing: str = "card") -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def _impossible_stake(hand: Hand) -> Refused:

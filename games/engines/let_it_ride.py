@@ -1,19 +1,16 @@
 """Bonus Let It Ride."""
 
 from casino.money import Pence, spoken
-from games.cards import TEN, Cards
+from casino.wording import in_words
+from games.cards import Cards
 from games.deals import Deal, Hand, HandResult, WagerResult
-from games.engines.engine import TWO_PAIR_UP, by_the_line, remembered
+from games.engines.engine import by_the_line, remembered
 from games.engines.table_game import TableGame
-from games.hands import Strength, in_words, rate
+from games.engines.tens_or_better import LINES, line_of
+from games.hands import rate
 from games.paytables.terms import Section
 
-LINES = ("high_card", "low_pair", "tens_or_better", *TWO_PAIR_UP)
 _BETS = ("", "one bet", "two bets", "all three bets")
-
-
-def line_of(strength: Strength) -> str:
-    return strength.line(TEN, "tens_or_better")
 
 
 class LetItRide(TableGame):

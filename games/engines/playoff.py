@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from casino.money import Pence
 from casino.refusals import quoted
+from casino.wording import count
 from games.cards import RANK_OF
 from games.deals import Hand, PlayoffRound
-from games.engines.engine import count, refusal
+from games.engines.engine import refusal
 
 GAMBLES = ("double", "half")
 POSITIONS = (1, 2, 3, 4)

@@ -1,19 +1,16 @@
 """Progressive stud."""
 
 from casino.money import Pence
-from games.cards import ACE, KING, TEN, Cards
+from casino.wording import in_words
+from games.cards import ACE, KING, Cards
 from games.deals import Deal, Hand, HandResult, WagerResult
-from games.engines.engine import TWO_PAIR_UP, by_the_line, remembered
+from games.engines.engine import by_the_line, remembered
 from games.engines.table_game import Showdown, TableGame, showdown
-from games.hands import Strength, in_words, rate
+from games.engines.tens_or_better import LINES, line_of
+from games.hands import Strength, rate
 from games.paytables.terms import Section
 
 ACE_KING = Strength(0, (ACE, KING), "high_card")
-LINES = ("high_card", "low_pair", "tens_or_better", *TWO_PAIR_UP)
-
-
-def line_of(strength: Strength) -> str:
-    return strength.line(TEN, "tens_or_better")
 
 
 class Stud(TableGame):

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from casino.money import spoken
 from casino.refusals import Refused
+from casino.wording import count
 from games.cards import Cards
 from games.deals import Action, Deal, Hand
-from games.engines.engine import Engine, count, refusal
+from games.engines.engine import Engine, refusal
 from games.hands import Strength
 from games.shoe import Shoe
 

@@ -1,11 +1,12 @@
 """Three Card Poker."""
 
 from casino.money import Pence, spoken
+from casino.wording import in_words
 from games.cards import QUEEN
 from games.deals import Deal, Hand, HandResult, WagerResult
 from games.engines.engine import by_the_line, refusal, remembered
 from games.engines.table_game import Showdown, TableGame, showdown
-from games.hands import THREE_CARD_CLASSES, Strength, in_words, rate
+from games.hands import THREE_CARD_CLASSES, Strength, rate
 from games.paytables.terms import Section
 
 QUEEN_HIGH = Strength(0, (QUEEN,), "high_card")

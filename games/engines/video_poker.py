@@ -6,9 +6,10 @@ from msgspec.structs import replace
 
 from casino.money import Pence, spoken
 from casino.refusals import Refused
+from casino.wording import count
 from games.cards import JACK, Cards
 from games.deals import Action, Deal, Hand, HandResult, PlayoffRound, WagerResult
-from games.engines.engine import TWO_PAIR_UP, Engine, by_the_line, count, refusal, remembered
+from games.engines.engine import TWO_PAIR_UP, Engine, by_the_line, refusal, remembered
 from games.engines.playoff import GAMBLES, POSITIONS, Playoff, play_off
 from games.hands import Strength, rate
 from games.paytables.terms import Pay, Section
@@ -126,7 +127,7 @@ class VideoPoker(Engine):
         self._check_held(hand, "decisions")
         if self.house_cards_due(deal):
             held, drawn = len(hand.held), len(deal.house_cards)
-            cause = f"Holding {count(held)} draws {self.hand_size - held}, not {drawn}."
+            cause = f"Holding {count(held, 'card')} draws {self.hand_size - held}, not {drawn}."
             raise Refused("wrong_card_count", cause, field="house_cards")
         if not all(turn.shown and turn.picked for turn in hand.playoff):
             raise refusal(hand, "bad_playoff", "playoff", "A playoff round needs the machine's card and the pick.")

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from casino.money import Pence
+from casino.wording import in_words
 from games.deals import Deal, Hand
 from games.engines.engine import remembered
-from games.engines.let_it_ride import LINES, LetItRide, line_of
-from games.hands import in_words
+from games.engines.let_it_ride import LetItRide
+from games.engines.tens_or_better import LINES, line_of
 from games.odds.analyst import Analyst, Choice, Odds, Spot, spread
 from games.odds.cache import Counts, counted
 from games.odds.enumeration import Array, all_hands, completions, index, line_numbers, merge_rows, rate_all, row_of

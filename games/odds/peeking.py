@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from games.cards import ACE, DECK, KING, QUEEN, RANK_OF, Card, Cards
 from games.deals import Deal, Hand
-from games.engines import let_it_ride, stud, three_card_poker
+from games.engines import stud, tens_or_better, three_card_poker
 from games.engines.table_game import Showdown, showdown
 from games.hands import Strength, rate
 from games.odds.analyst import Analyst, Spot
@@ -69,7 +69,7 @@ def _rides(analyst: LetItRideAnalyst, cards: Cards, known: Cards) -> bool:
     if len(known) == 1:
         return analyst.best(Spot(stake, cards, known, ("pull",))) == "ride"
     final = rate(cards + known, ace_low=analyst.ace_low)
-    return analyst.engine.bet(stake, let_it_ride.line_of(final), 1).net > 0
+    return analyst.engine.bet(stake, tens_or_better.line_of(final), 1).net > 0
 
 
 def _three_card_poker(analyst: ThreeCardPokerAnalyst, house: Cards, hand: Hand) -> list[Fit]:

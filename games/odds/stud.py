@@ -14,11 +14,12 @@ from operator import mul
 import numpy as np
 
 from casino.money import Pence
+from casino.wording import in_words
 from games.cards import DECK, RANK_OF, Card, Cards
 from games.deals import Deal, Hand
-from games.engines.stud import ACE_KING, LINES, Stud, line_of
+from games.engines.stud import ACE_KING, Stud
 from games.engines.table_game import Showdown
-from games.hands import in_words
+from games.engines.tens_or_better import LINES, line_of
 from games.odds.analyst import Analyst, Choice, Misplay, Odds, Spot, folded, lowest_terms, spread
 from games.odds.cache import Counts, counted
 from games.odds.enumeration import Array, all_hands, line_numbers, merge_rows, rate_all, row_of, suit_masks

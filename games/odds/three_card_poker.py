@@ -7,13 +7,14 @@ from functools import cache, cached_property
 import numpy as np
 
 from casino.money import Pence
+from casino.wording import in_words
 from games.cards import Cards
 from games.deals import Deal, Hand
 from games.engines.engine import remembered
 from games.engines.table_game import Showdown
 from games.engines.three_card_poker import QUEEN_HIGH, ThreeCardPoker
 from games.hands import THREE_CARD_CLASSES as LINES
-from games.hands import in_words, rate
+from games.hands import rate
 from games.odds.analyst import Analyst, Choice, Misplay, Odds, Spot, folded, spread
 from games.odds.cache import Counts, counted
 from games.odds.enumeration import Array, all_hands, index_of, line_numbers, rate_all, rename_suits, up_to_suits

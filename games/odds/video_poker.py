@@ -7,10 +7,10 @@ from math import comb, lcm
 import numpy as np
 
 from casino.money import Pence
+from casino.wording import in_words
 from games.deals import Deal, Hand
 from games.engines.engine import remembered
 from games.engines.video_poker import LINES, VideoPoker, line_of
-from games.hands import in_words
 from games.odds.analyst import Analyst, Choice, Odds, Spot, lowest_terms
 from games.odds.cache import Counts, counted
 from games.odds.enumeration import (

@@ -6,8 +6,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 from casino.money import Pence, spoken
+from casino.wording import in_words
 from games.catalogue import GAMES, analyst_for
-from games.hands import in_words
 from games.paytables.files import MONEY_RULES
 from games.paytables.terms import Terms, percent
 

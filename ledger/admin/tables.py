@@ -17,8 +17,9 @@ from casino.folders import data_folder
 from casino.models import Casino, Staff
 from casino.staff.roles import Duty
 from casino.templatetags.pit import badge
-from games.hands import in_words
+from casino.wording import in_words
 from games.models import THE_BEGINNING
+from ledger.chips.sessions import float_of
 from ledger.models import Limit, Table
 from ledger.rounds.recall import recall_play
 from ledger.tables.set_up import limited_wagers, set_limit
@@ -91,7 +92,7 @@ class OneTable(AtATable):
             "seats": sorted(state.seats.items()),
             "recall": recall_play(state, state.play) if state.play else None,
             "may_ask": self.staff.may(Duty.ASK),
-            "waiting": waiting().filter(subject=f"float {table.pk}"),
+            "waiting": waiting().filter(subject=float_of(table.pk)),
             "limits": table.limits.all()[:12],
             "the_beginning": THE_BEGINNING,
             "sessions": table.sessions.all()[:8],

@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TypeAlias
 
 from django.db import models
@@ -72,6 +72,11 @@ class Session(models.Model):
     @property
     def counted_win(self) -> Pence:
         return self.closer_value + self.credits + self.drop - self.opener_value - self.fills
+
+
+def drop_hold(sessions: Collection[Session]) -> float | None:
+    drop = sum(session.drop for session in sessions)
+    return sum(session.counted_win for session in sessions) / drop if drop else None
 
 
 class Slip(models.Model):

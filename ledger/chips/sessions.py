@@ -14,8 +14,13 @@ from ledger.chips.slips import checked_chips
 from ledger.journal import accounts, bookkeeping
 from ledger.journal.events import Transfer
 from ledger.models import Book, Entry, Session, Slip, Table
-from ledger.tables.access import is_the_dealer_to_sign
+from ledger.tables.access import may_sign_for_chips
 from ledger.tables.state import LockedTable, lock_table
+
+
+def float_of(table_id: int) -> str:
+    """The subject of an opener and of a closer, so that only one of them waits at a time."""
+    return f"float {table_id}"
 
 
 class Opener(approvals.Proposal, frozen=True):
@@ -28,7 +33,7 @@ class Opener(approvals.Proposal, frozen=True):
 
     @property
     def subject(self) -> str:
-        return f"float {self.table}"
+        return float_of(self.table)
 
     def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
         with lock_table(self.table, now=now, by=by) as table:
@@ -56,11 +61,11 @@ class Closer(approvals.Proposal, frozen=True):
     last_entry: int  # the count is of the float as it stood at this entry
 
     def may_sign_as(self, duty: Duty, staff: Staff) -> bool:
-        return staff.may(duty) and (duty != Duty.DEAL or is_the_dealer_to_sign(staff, self.table))
+        return may_sign_for_chips(staff, duty, self.table)
 
     @property
     def subject(self) -> str:
-        return f"float {self.table}"
+        return float_of(self.table)
 
     def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
         with lock_table(self.table, now=now, by=by) as table:
@@ -90,7 +95,7 @@ def ask_to_close(table: Table, chips: Chips, *, by: Staff, now: datetime) -> App
     by.require(Duty.RUN_TABLES)
     casino = Casino.get()
     chips = checked_chips(chips, casino)
-    approvals.lapse(Opener(table.pk, chips).subject, "The float was counted again.", by=by, now=now)
+    approvals.lapse(float_of(table.pk), "The float was counted again.", by=by, now=now)
     with lock_table(table.pk, now=now) as locked:
         _check_closer(locked)
     closer = Closer(table.pk, chips, locked.book.length)

@@ -16,7 +16,7 @@ from ledger.chips.models import Chips, value_of
 from ledger.journal import bookkeeping
 from ledger.journal.events import Transfer
 from ledger.models import Session, Slip, Table
-from ledger.tables.access import is_the_dealer_to_sign, require_may_ask
+from ledger.tables.access import may_sign_for_chips, require_may_ask
 from ledger.tables.state import LockedTable, lock_table
 
 
@@ -30,7 +30,7 @@ class ChipTransfer(approvals.Proposal, frozen=True):
     chips: dict[str, int]
 
     def may_sign_as(self, duty: Duty, staff: Staff) -> bool:
-        return staff.may(duty) and (duty != Duty.DEAL or is_the_dealer_to_sign(staff, self.table))
+        return may_sign_for_chips(staff, duty, self.table)
 
     @property
     def subject(self) -> str:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from casino.refusals import Refused, printable, quoted
-from games.engines.engine import count
+from casino.wording import count
 from ledger.handlogs.bounds import MOST_FAULTS_LISTED
 
 

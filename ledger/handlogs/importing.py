@@ -14,7 +14,7 @@ from casino.progress import Progress, no_progress
 from casino.refusals import Refused
 from casino.staff import trail
 from casino.staff.roles import Duty
-from games.engines.engine import count
+from casino.wording import count
 from ledger.handlogs.placing import Approved, Destination, Placed, Placer
 from ledger.handlogs.reader import Conventions, HandLog, LoggedRound
 from ledger.journal import accounts, bookkeeping, bulk

@@ -26,7 +26,7 @@ def sign_in_dealer(table_id: int, dealer: Staff, *, now: datetime) -> None:
             raise Conflict("no_dealer_here", f"{state.code} is a machine, and has no dealer.")
         Table.objects.filter(pk=table_id).update(dealer=dealer)
     change = {"before": {"dealer": state.dealer}, "after": {"dealer": dealer.username}}
-    trail.record("Dealer signed in", state.code, by=dealer, now=now, **change)
+    trail.record(trail.DEALER_SIGNED_IN, state.code, by=dealer, now=now, **change)
 
 
 @transaction.atomic
@@ -35,7 +35,7 @@ def sign_out_dealer(table_id: int, *, now: datetime) -> None:
         table.state.require_no_round()
         Table.objects.filter(pk=table_id).update(dealer=None)
     if dealer := table.state.dealer:
-        trail.record("Dealer signed out", table.state.code, by=dealer, now=now, before={"dealer": dealer})
+        trail.record(trail.DEALER_SIGNED_OUT, table.state.code, by=dealer, now=now, before={"dealer": dealer})
 
 
 def require_may_ask(staff: Staff, table: Table) -> None:
@@ -45,9 +45,9 @@ def require_may_ask(staff: Staff, table: Table) -> None:
         raise Forbidden("not_your_table", f"{staff} is not signed in at {table}.")
 
 
-def is_the_dealer_to_sign(staff: Staff, table_id: int) -> bool:
+def may_sign_for_chips(staff: Staff, duty: Duty, table_id: int) -> bool:
     """While a dealer is signed in at a table, no other dealer signs for its chips."""
-    return Table.objects.get(pk=table_id).dealer_id in (None, staff.pk)
+    return staff.may(duty) and (duty != Duty.DEAL or Table.objects.get(pk=table_id).dealer_id in (None, staff.pk))
 
 
 def sessions_at(table_id: int, moment: datetime) -> QuerySet[Session]:
@@ -67,5 +67,7 @@ def dealers_since(table_id: int, moment: datetime) -> set[str]:
 def _sign_ins(table_id: int, moment: datetime) -> QuerySet[TrailEntry]:
     """At this table, from the start of the session that held this moment."""
     session, table = sessions_at(table_id, moment).first(), Table.objects.get(pk=table_id)
-    entries = TrailEntry.objects.filter(action__in=("Dealer signed in", "Dealer signed out"), subject=table.code)
+    entries = TrailEntry.objects.filter(
+        action__in=(trail.DEALER_SIGNED_IN, trail.DEALER_SIGNED_OUT), subject=table.code
+    )
     return entries.filter(at__gte=session.opened_at if session else moment)

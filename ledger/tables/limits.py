@@ -5,9 +5,9 @@ from typing import TypeAlias
 
 from casino.money import Pence, spoken
 from casino.refusals import Refused
+from casino.wording import in_words
 from games.deals import Hand
 from games.engines.engine import Engine
-from games.hands import in_words
 
 Limits: TypeAlias = Mapping[str, tuple[Pence, Pence]]  # for each wager, the least and the most
 

@@ -1,8 +1,11 @@
+from datetime import datetime
+from typing import Self
+
 from django.db import models
 from django.db.models.functions import Lower
 
 from casino.fields import PenceField
-from games.hands import in_words
+from casino.wording import in_words
 
 
 class Table(models.Model):
@@ -40,6 +43,12 @@ class Table(models.Model):
         return self.paytable.engine.is_machine
 
 
+class LimitQuerySet(models.QuerySet["Limit"]):
+    def in_force(self, moment: datetime) -> Self:
+        latest_first = self.filter(starts_at__lte=moment).order_by("table_id", "wager", "-starts_at", "-id")
+        return latest_first.distinct("table_id", "wager")
+
+
 class Limit(models.Model):
     """A wager's limits from a time until the next such row. Rows are only ever added, so they are the history."""
 
@@ -50,6 +59,8 @@ class Limit(models.Model):
     starts_at = models.DateTimeField()
     set_by = models.CharField(max_length=200)
     set_at = models.DateTimeField()
+
+    objects = LimitQuerySet.as_manager()
 
     class Meta:
         ordering = ["-starts_at", "-id"]

@@ -10,8 +10,8 @@ from casino.refusals import Conflict, Refused
 from casino.staff import trail
 from casino.staff.roles import Duty
 from casino.tokens import new_token
+from casino.wording import in_words
 from games.engines.engine import LARGEST_STAKE
-from games.hands import in_words
 from games.models import THE_BEGINNING, Paytable
 from ledger.models import Book, Limit, Pool, Table, Terminal
 from ledger.tables.limits import Limits
@@ -58,11 +58,11 @@ def refit_table(
         before = _equipment(table)
         table.paytable, table.dealt_by, table.pool = paytable, dealt_by, pool
         table.save(update_fields=["paytable", "dealt_by", "pool"])
-    trail.record("Table changed", table, by=by, now=now, before=before, after=_equipment(table))
+    trail.record(trail.TABLE_CHANGED, table, by=by, now=now, before=before, after=_equipment(table))
 
 
 def last_refit(code: str) -> datetime | None:
-    return TrailEntry.objects.filter(action="Table changed", subject=code).values_list("at", flat=True).first()
+    return TrailEntry.objects.filter(action=trail.TABLE_CHANGED, subject=code).values_list("at", flat=True).first()
 
 
 @transaction.atomic

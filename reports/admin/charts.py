@@ -6,8 +6,8 @@ from datetime import date
 from math import floor, log10
 from typing import Any
 
+from casino.wording import in_words
 from games.engines.engine import Engine
-from games.hands import in_words
 from reports.statistics.cards import Seen, class_chances
 from reports.statistics.hold import Hold
 

@@ -1,12 +1,11 @@
 """Choosing a period, a table and a game."""
 
-from datetime import date
 from typing import Any
 
 from django import forms
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.http import QueryDict
 
+from casino.fields import DAY_VALIDATORS
 from casino.refusals import Refused
 from games.catalogue import GAMES
 from ledger.models import Table
@@ -14,8 +13,9 @@ from reports.definitions.report import GROUPINGS, PRESETS, Filters
 
 
 def day_field(label: str) -> forms.DateField:
-    bounds = [MinValueValidator(date(1900, 1, 1)), MaxValueValidator(date(8999, 12, 31))]
-    return forms.DateField(label=label, required=False, validators=bounds, widget=forms.DateInput({"type": "date"}))
+    return forms.DateField(
+        label=label, required=False, validators=DAY_VALIDATORS, widget=forms.DateInput({"type": "date"})
+    )
 
 
 class FilterForm(forms.Form):

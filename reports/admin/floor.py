@@ -17,7 +17,6 @@ from reports.models import DayTotal, Flag, Run
 from reports.rollups.totals import Totals
 from reports.statistics.tally import Tally
 
-JOBS = ("Flag large payouts", "Roll up play", "Reconcile", "Settle abandoned rounds")
 STOPPED_AFTER = timedelta(seconds=60)
 
 
@@ -41,6 +40,7 @@ class Floor(Page):
             return own | {"dealing": self.dealing()}
         flags = Flag.objects.exclude(state=Flag.State.CLOSED)
         pulses = dict(Pulse.objects.values_list("job", "at"))
+        jobs = [(job.label, pulses.get(job)) for job in Pulse.Job]
         last_runs = (
             Run.objects.order_by("table_id", "-id")
             .distinct("table_id")
@@ -52,14 +52,13 @@ class Floor(Page):
             "others_waiting": waiting().exclude(pk__in=mine).count(),
             "flags": flags.select_related("table")[:6],
             "flag_count": flags.count(),
-            "jobs": [(job, pulses.get(job)) for job in JOBS],
-            "stopped": [job for job in JOBS if job not in pulses or pulses[job] < self.now - STOPPED_AFTER],
+            "jobs": jobs,
+            "stopped": [job for job, at in jobs if at is None or at < self.now - STOPPED_AFTER],
             "failed_runs": [run for run in last_runs.select_related("table") if run.failure],
         }
 
     def rows(self, terminals: Any) -> list[dict[str, Any]]:
-        in_force = Limit.objects.filter(starts_at__lte=self.now).order_by("table_id", "wager", "-starts_at", "-id")
-        limits = {(limit.table_id, limit.wager): limit for limit in in_force.distinct("table_id", "wager")}
+        limits = {(limit.table_id, limit.wager): limit for limit in Limit.objects.in_force(self.now)}
         counted = Session.objects.filter(gaming_day=self.today).exclude(counted_at=None).order_by()
         drops = dict(counted.values_list("table").annotate(Sum("drop")))
         play = todays_play(self.today)

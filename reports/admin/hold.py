@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404
 from casino.admin.pages import Link, Listing, Page, page, url
 from casino.admin.site import site
 from casino.staff.roles import Duty
+from casino.wording import in_words
 from games.catalogue import analyst_for
-from games.hands import in_words
 from games.models import PaytableVersion
 from ledger.admin.rounds import rounds_url
 from ledger.models import Table

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from casino.days.calendar import ONE_DAY
-from ledger.models import Session
+from ledger.chips.models import drop_hold
 from reports.checks.scope import Scope
 from reports.flags.findings import Finding
 from reports.models import Flag
@@ -48,8 +48,3 @@ def check(scope: Scope) -> Iterator[Finding]:
             first_day=month_start,
             last_day=month_end,
         )
-
-
-def drop_hold(sessions: list[Session]) -> float | None:
-    drop = sum(session.drop for session in sessions)
-    return sum(session.counted_win for session in sessions) / drop if drop else None

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from casino.wording import in_words
 from games.catalogue import analyst_for
-from games.hands import in_words
 from reports.checks.scope import Scope
 from reports.flags.findings import Finding, strength_of
 from reports.models import Flag

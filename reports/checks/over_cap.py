@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from django.db.models import Exists, OuterRef
 
 from casino.models import Casino
+from casino.wording import in_words
 from games.catalogue import engine_for
-from games.hands import in_words
 from ledger.journal.events import round_in
 from ledger.models import LargePayout
 from reports.flags.findings import Finding

@@ -17,7 +17,7 @@ from casino import sql
 from casino.days.calendar import Period
 from casino.launcher.supervisor import die_with_parent
 from casino.models import Casino
-from games.engines.engine import count
+from casino.wording import count
 from ledger.models import Table
 from reports.checks.registry import TABLE_CHECKS
 from reports.checks.scope import Scope

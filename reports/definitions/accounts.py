@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import groupby
 
+from ledger.chips.models import drop_hold
 from ledger.journal import accounts
 from ledger.models import Pool, Session
-from reports.checks.chips import drop_hold
 from reports.definitions.report import Column, Filters, Kind, Report, Row, money, of_kind, text
 from reports.models import AccountTotal
 

@@ -9,7 +9,8 @@ from django.db.models import Max, QuerySet
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from casino.models import Approval, Casino, Staff, TrailEntry
-from games.hands import in_words
+from casino.staff import trail
+from casino.wording import in_words
 from games.models import PaytableVersion
 from ledger.journal import events
 from ledger.models import Entry, Limit, Pool, Round, Slip, Terminal, Void
@@ -105,7 +106,7 @@ def _both(approval: Approval) -> str:
 
 def access_rows(filters: Filters) -> Iterator[Row]:
     if not filters.is_narrowed:
-        sign_ins = TrailEntry.objects.filter(action__in=("Signed in", "Dealer signed in")).order_by()
+        sign_ins = TrailEntry.objects.filter(action__in=(trail.SIGNED_IN, trail.DEALER_SIGNED_IN)).order_by()
         last: dict[str, Any] = dict(sign_ins.values_list("who").annotate(Max("at")))
         with_totp = set(TOTPDevice.objects.filter(confirmed=True).values_list("user", flat=True))
         for staff in Staff.objects.all():

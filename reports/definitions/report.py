@@ -13,8 +13,8 @@ from django.utils import timezone
 from casino.days.calendar import ONE_DAY, Period
 from casino.models import Casino
 from casino.refusals import Refused, quoted
+from casino.wording import in_words
 from games.catalogue import GAMES
-from games.hands import in_words
 from ledger.models import Table
 
 Row: TypeAlias = Sequence[Any]

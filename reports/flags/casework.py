@@ -11,7 +11,7 @@ from casino.models import Casino, Staff
 from casino.refusals import Conflict, Forbidden, printable
 from casino.staff import trail
 from casino.staff.roles import Duty
-from games.engines.engine import count
+from casino.wording import count
 from reports.models import Flag, Note
 
 MOST_IN_A_MAIL = 50

@@ -9,10 +9,11 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
+from casino.wording import in_words
 from games.cards import DECK
 from games.deals import Deal, HandResult
 from games.engines.engine import Engine
-from games.hands import FIVE_CARD_CLASSES, THREE_CARD_CLASSES, in_words, rate
+from games.hands import FIVE_CARD_CLASSES, THREE_CARD_CLASSES, rate
 from games.odds.cache import Counts, counted
 from games.odds.enumeration import all_hands, line_numbers, rate_all
 from reports.statistics.tally import add_counts

@@ -12,6 +12,7 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from casino.refusals import Refused
+from casino.wording import count
 from reports.definitions.report import Kind
 from reports.writers.sheet import NO_ACTIVITY, Sheet
 from reports.writers.text import as_words, totals_in_words
@@ -124,7 +125,7 @@ class _Layout:
 
 def _draw_frame(canvas: Any, sheet: Sheet, page: str) -> None:
     facts = {name: _printable(fact) for name, fact in sheet.heading.facts.items()}
-    rows = f"{sheet.count:,} row{'' if sheet.count == 1 else 's'}"
+    rows = count(sheet.count, "row")
     lines = [
         (HEIGHT - 42, BOLD, 15, f"{facts['Report']}  ·  {facts['Casino']}"),
         (HEIGHT - 60, PLAIN, 10, f"{facts['Period']}  ·  {facts['Filters']}  ·  {facts['Currency']}  ·  {rows}"),

@@ -64,7 +64,3 @@ class Sheet:
     def __iter__(self) -> Iterator[Row]:
         for columns in self.batches():
             yield from zip(*columns, strict=True)
-
-    @property
-    def totals_label(self) -> str:
-        return f"Total of {self.count:,} row{'' if self.count == 1 else 's'}"

@@ -23,7 +23,6 @@ from ledger.jackpots import changes as pools
 from ledger.models import Round, Slip, Table
 from ledger.rounds import voids
 from ledger.tables import access, setup
-from reports.admin.floor import JOBS
 from reports.closing import close_day
 from reports.definitions.catalogue import REPORTS
 from reports.definitions.report import Filters
@@ -217,7 +216,7 @@ def test_no_pages_queries_grow_with_its_rows(world):
 def test_the_floor_says_loudly_when_the_jobs_have_stopped(floor):
     browser = floor.browser("pit_boss")
     assert b"The jobs have stopped" in browser.get("/admin/").content
-    for job in JOBS:
+    for job in Pulse.Job:
         Pulse.beat(job, now())
     assert b"The jobs have stopped" not in browser.get("/admin/").content
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from casino.commands import PitbookCommand, some_money
 from casino.money import Pence, plain, spoken
+from casino.wording import in_words
 from games.catalogue import analyst_for
 from games.deals import Deal, Hand
-from games.hands import in_words
 from games.odds.analyst import Odds
 from games.paytables.files import find_paytable
 from games.paytables.review import better_hands_paying_less

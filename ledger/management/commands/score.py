@@ -8,7 +8,7 @@ import msgspec
 from casino.commands import PitbookCommand, some_money
 from casino.money import DEFAULT_CAP, Pence, plain, spoken
 from casino.spreadsheets import as_text
-from games.hands import in_words
+from casino.wording import in_words
 from games.paytables.files import find_paytable, shipped_paytables
 from ledger.handlogs.options import add_hand_log_arguments
 from ledger.handlogs.reader import Conventions, HandLog

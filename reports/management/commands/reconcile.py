@@ -7,7 +7,7 @@ from django.utils import timezone
 from casino.commands import PitbookCommand, day
 from casino.days.calendar import Period
 from casino.refusals import printable
-from games.engines.engine import count
+from casino.wording import count
 from ledger.models import Table
 from reports.checks import over_cap
 from reports.checks.runs import reconcile_tables
