@@ -27,7 +27,7 @@ import statistics, time
 from django.test import Client
 from django.test.utils import setup_test_environment
 from casino.models import Staff
-from games.admin.editor import PaytableForm
+from ledger.admin.paytables.editor import PaytableForm
 from games.models import PaytableVersion
 browser, version = Client(SERVER_NAME="localhost"), PaytableVersion.objects.get(paytable__name={name!r})
 browser.force_login(Staff.objects.get(username="pit_boss"), "django.contrib.auth.backends.ModelBackend")

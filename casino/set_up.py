@@ -3,23 +3,24 @@
 from collections.abc import Mapping
 from datetime import datetime, time
 
-from django.apps import apps
 from django.db import transaction
+from django.dispatch import Signal
 from django.forms.models import model_to_dict
 
 from casino.models import Casino, Shift, Staff
 from casino.money import plain
-from casino.refusals import Conflict
 from casino.staff import trail
 from casino.staff.roles import Duty
+
+changing_currency = Signal()  # whoever holds amounts in the present `currency` may refuse
 
 
 @transaction.atomic
 def change_casino(casino: Casino, shifts: Mapping[str, time], *, by: Staff, now: datetime) -> None:
     by.require(Duty.SET_UP)
     old = Casino.objects.select_for_update().get()
-    if casino.currency != old.currency and apps.get_model("ledger.Entry").objects.exists():
-        raise Conflict("books_begun", f"The books are kept in {old.currency}, so the currency stays.", field="currency")
+    if casino.currency != old.currency:
+        changing_currency.send(Casino, currency=old.currency)
     before = model_to_dict(old) | {"shifts": dict(Shift.objects.values_list("name", "starts"))}
     after = model_to_dict(casino) | {"shifts": dict(shifts)}
     if changed := [name for name in after if after[name] != before[name]]:

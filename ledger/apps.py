@@ -5,7 +5,8 @@ class LedgerConfig(AppConfig):
     name = "ledger"
 
     def ready(self) -> None:
-        # Each registers its proposals.
+        # Each registers its proposals, or a receiver.
         from ledger.chips import sessions, slips  # noqa: F401
         from ledger.jackpots import changes  # noqa: F401
+        from ledger.journal import currency  # noqa: F401
         from ledger.rounds import payouts, voids  # noqa: F401

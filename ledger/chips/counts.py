@@ -13,7 +13,7 @@ from casino.staff import trail
 from casino.staff.roles import Duty
 from ledger.journal import accounts, bookkeeping
 from ledger.models import Book, DropCount, Posting, Round, Session, Slip
-from ledger.tables.state import LockedTable, lock_table
+from ledger.tables.locking import LockedTable, lock_table
 
 
 @transaction.atomic

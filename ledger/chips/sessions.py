@@ -15,7 +15,7 @@ from ledger.journal import accounts, bookkeeping
 from ledger.journal.events import Transfer
 from ledger.models import Book, Entry, Session, Slip, Table
 from ledger.tables.access import may_sign_for_chips
-from ledger.tables.state import LockedTable, lock_table
+from ledger.tables.locking import LockedTable, lock_table
 
 
 def float_of(table_id: int) -> str:

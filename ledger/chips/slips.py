@@ -17,7 +17,7 @@ from ledger.journal import bookkeeping
 from ledger.journal.events import Transfer
 from ledger.models import Session, Slip, Table
 from ledger.tables.access import may_sign_for_chips, require_may_ask
-from ledger.tables.state import LockedTable, lock_table
+from ledger.tables.locking import LockedTable, lock_table
 
 
 class ChipTransfer(approvals.Proposal, frozen=True):

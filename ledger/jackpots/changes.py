@@ -18,7 +18,7 @@ from ledger.jackpots.meter import LockedPool
 from ledger.journal.batch import Batch
 from ledger.journal.events import JackpotMoved
 from ledger.models import Book, Pool, Table
-from ledger.tables.state import lock_book
+from ledger.tables.locking import lock_book
 
 
 class PoolAdjustment(approvals.Proposal, frozen=True):

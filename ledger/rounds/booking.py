@@ -12,7 +12,8 @@ from ledger.journal.events import BetsClosed, RoundSettled, seal_of
 from ledger.rounds.payouts import hold_payout
 from ledger.rounds.recall import Recall, recall_event
 from ledger.tables.access import dealers_since, sessions_at
-from ledger.tables.state import LockedTable, Play
+from ledger.tables.locking import LockedTable
+from ledger.tables.state import Play
 
 
 def book_bets(table: LockedTable, play: Play) -> None:

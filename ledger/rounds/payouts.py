@@ -13,7 +13,7 @@ from ledger.journal import bookkeeping
 from ledger.journal.events import RoundSettled, Transfer
 from ledger.models import LargePayout, Round
 from ledger.rounds.voids import void_hands
-from ledger.tables.state import lock_table
+from ledger.tables.locking import lock_table
 
 
 class PayoutRelease(approvals.Proposal, frozen=True):

@@ -15,8 +15,9 @@ from ledger.rounds.booking import book_bets, book_round, pool_for
 from ledger.rounds.recall import Recall, recall_play
 from ledger.tables.access import dealer_at
 from ledger.tables.limits import breaches, noted_breaches
+from ledger.tables.locking import LockedTable, lock_table
 from ledger.tables.set_up import last_refit
-from ledger.tables.state import LockedTable, Play, TableState, lock_table
+from ledger.tables.state import Play, TableState
 
 LATEST_ENTRY = timedelta(days=31)
 

@@ -21,7 +21,8 @@ from ledger.journal.events import BetsReturned, HandsVoided, JackpotMoved, PoolE
 from ledger.journal.rows import reversed_rows, wager_rows
 from ledger.models import Book, Entry, Pool, Round, Table, Void
 from ledger.tables.access import dealers_since, require_may_ask
-from ledger.tables.state import LockedTable, lock_table, read_table
+from ledger.tables.locking import LockedTable, lock_table
+from ledger.tables.state import read_table
 
 
 class RoundVoid(approvals.Proposal, frozen=True):

@@ -11,7 +11,7 @@ from casino.staff import trail
 from casino.staff.roles import Duty
 from casino.staff.sign_ins import require_authenticator
 from ledger.models import Session, Table
-from ledger.tables.state import lock_table
+from ledger.tables.locking import lock_table
 
 
 @transaction.atomic

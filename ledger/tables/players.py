@@ -8,7 +8,8 @@ from games.engines.engine import LARGEST_STAKE
 from ledger.journal import bookkeeping
 from ledger.journal.events import Transfer
 from ledger.rounds.play import collect_any_offer
-from ledger.tables.state import LockedTable, TableState, lock_table
+from ledger.tables.locking import LockedTable, lock_table
+from ledger.tables.state import TableState
 
 
 def take_seat(table_id: int, seat: int, player: str, *, now: datetime) -> TableState:

@@ -15,7 +15,8 @@ from games.engines.engine import LARGEST_STAKE
 from games.models import THE_BEGINNING, Paytable
 from ledger.models import Book, Limit, Pool, Table, Terminal
 from ledger.tables.limits import Limits
-from ledger.tables.state import lock_table, read_table
+from ledger.tables.locking import lock_table
+from ledger.tables.state import read_table
 
 
 @transaction.atomic

@@ -1,41 +1,21 @@
-"""A table as it stands, read in one statement, and the lock under which it changes.
+"""A table as it stands, read in one statement."""
 
-Locks are taken in one order everywhere: approval, gaming day, table, pool, slip serials.
-"""
-
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
 import msgspec
-from django.db import transaction
 
 from casino import sql
 from casino.days.calendar import Calendar
-from casino.models import Staff, first_open_day
 from casino.money import Pence
 from casino.refusals import Conflict
 from games.catalogue import engine_for
 from games.deals import Deal
 from games.engines.engine import Engine
 from games.paytables.files import stored_paytable
-from ledger.jackpots.meter import LockedPool
 from ledger.journal import accounts
-from ledger.journal.batch import Batch, LockedBook
-from ledger.journal.events import Event, Postings, Version, write_line
+from ledger.journal.events import Version
 
-LOCK_TIMEOUT = "2s"
-
-_LOCK = f"""
-WITH day AS MATERIALIZED (
-    SELECT set_config('lock_timeout', '{LOCK_TIMEOUT}', true), pg_advisory_xact_lock_shared({sql.Lock.GAMING_DAY:d})
-)
-SELECT b.id, b.name, b.length, b.head FROM day, ledger_book b
-WHERE b.table_id = %s AND b.kind = %s FOR NO KEY UPDATE OF b
-"""
-
-# A statement of its own: one that had waited for the lock would still see what was there before the wait.
 _READ = """
 SELECT to_json(state)::text FROM (
     SELECT t.id, t.code, t.dealt_by, t.opened_at, t.seats, t.credit, c.cap, c.time_zone, c.day_starts,
@@ -142,69 +122,3 @@ _decode = msgspec.json.Decoder(TableState).decode
 def read_table(table_id: int, at: datetime) -> TableState:
     """With the paytable version and limits that are in force `at` that time."""
     return _decode(next(sql.execute(_READ, {"table": table_id, "at": at}))[0])
-
-
-def lock_book(table_id: int, kind: str) -> LockedBook:
-    return LockedBook(*next(sql.execute(_LOCK, [table_id, kind])))
-
-
-class LockedTable:
-    """A locked table and the batch of what is being done to it."""
-
-    def __init__(self, book: LockedBook, state: TableState, *, now: datetime, by: str) -> None:
-        self.book = book
-        self.state = state
-        self.batch = Batch(now=now, booked_on=first_open_day(state.calendar.day_of(now), state.last_closed), by=by)
-        self.once_written: list[Callable[[], object]] = []
-        self._pools: dict[str, LockedPool] = {}
-        self._as_read = (state.credit, dict(state.seats), state.play)
-
-    def record(self, event: Event, postings: Postings) -> int:
-        self.state.credit -= postings.get(accounts.CREDIT, 0)
-        return self.batch.record(self.book, event, postings)
-
-    def pool(self, code: str) -> LockedPool:
-        if code not in self._pools:
-            self._pools[code] = LockedPool.lock(code)
-        return self._pools[code]
-
-    def write(self) -> None:
-        state, batch = self.state, self.batch
-        credit, seats, play = self._as_read
-        if (state.credit, state.seats) != (credit, seats):
-            update = "UPDATE ledger_table SET credit = %s, seats = %s WHERE id = %s"
-            batch.also(update, state.credit, write_line(state.seats).decode(), state.id)
-        if state.play is not play:
-            self._save_play(state.play)
-        for pool in self._pools.values():
-            pool.save(batch)
-        batch.write()
-        for step in self.once_written:
-            step()
-
-    def _save_play(self, play: Play | None) -> None:
-        if play is None:
-            self.batch.also("DELETE FROM ledger_openround WHERE table_id = %s", self.state.id)
-            return
-        self.batch.also(
-            """INSERT INTO ledger_openround
-                (table_id, reference, version_id, began_at, touched_at, dealer, pool_id, deal, decks)
-            VALUES (%s, %s, %s, %s, %s, %s, (SELECT id FROM ledger_pool WHERE code = %s), %s, %s)
-            ON CONFLICT (table_id) DO UPDATE SET reference = excluded.reference, version_id = excluded.version_id,
-                began_at = excluded.began_at, touched_at = excluded.touched_at, dealer = excluded.dealer,
-                pool_id = excluded.pool_id, deal = excluded.deal, decks = excluded.decks""",
-            *(self.state.id, play.reference, play.version.id, play.began_at, play.touched_at, play.dealer, play.pool),
-            *(write_line(play.deal).decode(), write_line(play.decks).decode()),
-        )
-
-
-@contextmanager
-def lock_table(
-    table_id: int, *, now: datetime, by: Staff | None = None, at: datetime | None = None, book: str = "table"
-) -> Iterator[LockedTable]:
-    """All that is done to the table inside is written at the end, or none of it is."""
-    with transaction.atomic(savepoint=False):
-        locked = lock_book(table_id, book)
-        table = LockedTable(locked, read_table(table_id, at or now), now=now, by=by.username if by else "")
-        yield table
-        table.write()

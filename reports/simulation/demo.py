@@ -32,9 +32,9 @@ from ledger.jackpots.changes import add_pool
 from ledger.models import Table
 from ledger.rounds.play import play_whole_round, settle_whole_round
 from ledger.tables.access import sign_in_dealer
+from ledger.tables.locking import lock_table
 from ledger.tables.players import empty_credit_box, put_in_credit_box
 from ledger.tables.set_up import add_table, issue_terminal, usual_limits
-from ledger.tables.state import lock_table
 from reports.closing import close_day
 from reports.simulation.croupier import HONEST, Croupier, Faults, Players
 

@@ -7,7 +7,7 @@ from django.test import Client
 from django.utils.timezone import now
 
 from ledger.models import Entry, Receipt, Round, Terminal
-from ledger.tables import state
+from ledger.tables import locking
 from ledger.tables.set_up import revoke_terminal, set_limit
 from tests.support.floor import PASSWORD, faults, race, report
 from tests.support.processes import WHOLE_ROUND
@@ -157,7 +157,7 @@ def test_a_retry_pays_once_even_when_it_races_its_twins(live_floor, body):
 
 def test_a_lock_held_too_long_gets_a_503_and_the_retry_pays_once(live_floor, monkeypatch):
     terminal = live_floor.terminal("TCP-1")
-    monkeypatch.setattr(state, "_LOCK", state._LOCK.replace(state.LOCK_TIMEOUT, "50ms"))
+    monkeypatch.setattr(locking, "_LOCK", locking._LOCK.replace(locking.LOCK_TIMEOUT, "50ms"))
     other = connections.create_connection("default")
     other.cursor().execute("BEGIN; SELECT FROM ledger_book FOR UPDATE")
     response = terminal.post("rounds/", key="k", **WHOLE_ROUND)

@@ -10,8 +10,8 @@ from ledger.journal import bulk
 from ledger.journal.events import Transfer
 from ledger.models import Entry, Posting, Round, Table
 from ledger.rounds.play import settle_whole_round
-from ledger.tables import state
-from ledger.tables.state import lock_table
+from ledger.tables import locking
+from ledger.tables.locking import lock_table
 from tests.support.floor import behind_the_triggers, faults, race
 from tests.support.play import PAIR_OF_SEVENS, STUD_DEALER, STUD_ROYAL, deal
 
@@ -101,7 +101,9 @@ def test_rounds_racing_at_one_table_form_one_chain(live_floor):
 
 def test_without_the_lock_that_race_is_lost_and_postgresql_still_keeps_the_chain(live_floor, monkeypatch):
     table = live_floor["TCP-1"]
-    monkeypatch.setattr(state, "_LOCK", state._LOCK.replace("FOR NO KEY UPDATE OF b", "AND pg_sleep(0.2) IS NOT NULL"))
+    monkeypatch.setattr(
+        locking, "_LOCK", locking._LOCK.replace("FOR NO KEY UPDATE OF b", "AND pg_sleep(0.2) IS NOT NULL")
+    )
     with pytest.raises(IntegrityError):
         race(*[lambda: settle_whole_round(table.pk, PAIR_OF_SEVENS, now=now())] * 2)
     assert (Round.objects.count(), faults()) == (1, [])

@@ -13,8 +13,8 @@ from ledger.journal.events import Transfer
 from ledger.models import Entry, Round
 from ledger.rounds.play import settle_whole_round
 from ledger.rounds.voids import ask_to_void
+from ledger.tables.locking import lock_table
 from ledger.tables.players import add_credit
-from ledger.tables.state import lock_table
 from reports.closing import close_day, next_day_to_close
 from reports.exports.jobs import content_of, make_waiting_exports
 from reports.models import Checkpoint, Export

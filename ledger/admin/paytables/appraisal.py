@@ -3,13 +3,12 @@
 from datetime import datetime
 from typing import Any
 
-from django.apps import apps
-
 from casino.models import Casino
 from casino.money import Pence
 from games.models import Paytable, PaytableVersion
 from games.paytables import review
 from games.paytables.terms import Terms
+from ledger.models import Limit
 
 
 def appraise(terms: Terms, against: PaytableVersion | None, now: datetime) -> dict[str, Any]:
@@ -32,11 +31,6 @@ def in_force(name: str, now: datetime) -> PaytableVersion | None:
 
 def _highest_stakes(name: str, now: datetime) -> dict[str, Pence]:
     """The highest maximum, in force or to come, at any table that plays this paytable."""
-    limits = apps.get_model("ledger.Limit").objects.filter(table__paytable__name=name)
-    current = (
-        limits.filter(starts_at__lte=now)
-        .order_by("table_id", "wager", "-starts_at", "-id")
-        .distinct("table_id", "wager")
-    )
-    found = sorted([*current, *limits.filter(starts_at__gt=now)], key=lambda limit: limit.maximum)
+    limits = Limit.objects.filter(table__paytable__name=name)
+    found = sorted([*limits.in_force(now), *limits.filter(starts_at__gt=now)], key=lambda limit: limit.maximum)
     return {limit.wager: limit.maximum for limit in found}

@@ -15,11 +15,11 @@ from casino.admin.site import site
 from casino.models import Approval
 from casino.staff.roles import Duty
 from casino.templatetags.pit import badge
-from games.admin.appraisal import appraise, in_force
 from games.models import THE_BEGINNING, PaytableVersion
 from games.paytables.changes import PaytableChange
 from games.paytables.files import stored_paytable
 from games.paytables.review import described
+from ledger.admin.paytables.appraisal import appraise, in_force
 
 
 def with_standing() -> QuerySet[PaytableVersion]:
@@ -64,7 +64,7 @@ class Versions(Listing):
 @page("paytables/<int:pk>/", "paytable")
 class OneVersion(Page):
     duty = Duty.SEE_FLOOR
-    template = "games/version.html"
+    template = "ledger/paytables/version.html"
 
     def load(self, pk: int) -> None:
         self.version = get_object_or_404(with_standing(), pk=pk)
@@ -102,7 +102,7 @@ class VersionFile(Page):
         return attachment(self.version.source, f"{self.version.terms.name}.toml", "application/toml")
 
 
-@shows("games/change.html", PaytableChange)
+@shows("ledger/paytables/change.html", PaytableChange)
 def change_details(change: PaytableChange) -> dict[str, Any]:
     terms, now = stored_paytable(change.source), timezone.now()
     approved = PaytableVersion.objects.filter(pk=change.draft, source=change.source).exclude(number=None).first()

@@ -13,7 +13,6 @@ from casino.money import plain
 from casino.refusals import Refused
 from casino.staff.roles import Duty
 from casino.wording import in_words
-from games.admin.appraisal import appraise, in_force
 from games.catalogue import GAMES
 from games.models import PaytableVersion
 from games.paytables.changes import propose_paytable
@@ -26,6 +25,7 @@ from games.paytables.files import (
     write_paytable,
 )
 from games.paytables.terms import Terms, percent
+from ledger.admin.paytables.appraisal import appraise, in_force
 
 UPLOADED = "uploaded_paytable"
 
@@ -92,7 +92,7 @@ def _terms_of(paytable: Terms) -> Iterator[tuple[str, str, str, object]]:
 
 class Editor(Task):
     duty = Duty.DRAFT
-    template = "games/editor.html"
+    template = "ledger/paytables/editor.html"
     start: Terms
     draft: PaytableVersion | None = None
 
