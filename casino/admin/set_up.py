@@ -126,11 +126,7 @@ class OneOfStaff(SetUpTask):
         self.title = str(self.member)
 
     def buttons(self) -> list[Link]:
-        return (
-            links(self.staff, ("Remove their authenticator", "remove_authenticator", self.member.pk))
-            if self.member.pk
-            else []
-        )
+        return links(self.staff, ("Remove their authenticator", "remove_authenticator", self.member.pk))
 
     def form(self, **bound: Any) -> forms.BaseForm:
         return StaffForm(instance=self.member, **bound)
@@ -146,6 +142,9 @@ class AddStaff(OneOfStaff):
 
     def load(self) -> None:  # type: ignore[override]
         self.member, self.title = Staff(), "Add a member of staff"
+
+    def buttons(self) -> list[Link]:
+        return []
 
 
 @page("set-up/staff/<int:pk>/remove-authenticator/", "remove_authenticator")

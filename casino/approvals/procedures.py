@@ -49,9 +49,9 @@ def proposal_of(approval: Approval) -> Proposal:
 
 
 def ask(proposal: Proposal, title: str, *, by: Staff | None, now: datetime, barred: Iterable[str] = ()) -> Approval:
-    own = next(
-        (duty for duty in proposal.signers if by and proposal.asker_signs and proposal.may_sign_as(duty, by)), None
-    )
+    own = None  # the duty in which the asker signs
+    if by and proposal.asker_signs:
+        own = next((duty for duty in proposal.signers if proposal.may_sign_as(duty, by)), None)
     try:
         with transaction.atomic():
             approval = Approval.objects.create(

@@ -190,11 +190,9 @@ class OneSession(Page):
         self.title = str(self.session)
 
     def buttons(self) -> list[Link]:
-        return (
-            links(self.staff, ("Count the drop", "count_drop", self.session.pk))
-            if self.session.state == "to_count"
-            else []
-        )
+        if self.session.state != "to_count":
+            return []
+        return links(self.staff, ("Count the drop", "count_drop", self.session.pk))
 
     def context(self) -> dict[str, Any]:
         session = self.session
@@ -222,6 +220,5 @@ class CountDrop(Task):
         self.title = f"Count the drop of {self.session}"
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
-        return self.done(
-            counts.count_drop(self.session, data["amount"], by=self.staff, now=self.now), "session", self.session.pk
-        )
+        outcome = counts.count_drop(self.session, data["amount"], by=self.staff, now=self.now)
+        return self.done(outcome, "session", self.session.pk)

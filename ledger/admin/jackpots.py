@@ -41,12 +41,10 @@ class OnePool(AtAPool):
     template = "ledger/pool.html"
 
     def buttons(self) -> list[Link]:
-        tasks = (
-            []
-            if self.pool.successor_id
-            else [("Adjust", "adjust_pool", self.pool.pk), ("Retire", "retire_pool", self.pool.pk)]
-        )
-        return [Link("Wall display", reverse("meter", args=[self.pool.code])), *links(self.staff, *tasks)]
+        pool, display = self.pool, Link("Wall display", reverse("meter", args=[self.pool.code]))
+        if pool.successor_id:
+            return [display]
+        return [display, *links(self.staff, ("Adjust", "adjust_pool", pool.pk), ("Retire", "retire_pool", pool.pk))]
 
     def context(self) -> dict[str, Any]:
         latest = Entry.objects.filter(id__range=self.pool.book.entry_ids()).order_by("-id")[:30]

@@ -21,11 +21,9 @@ class ByBook(admin.SimpleListFilter):
 
     def queryset(self, request: HttpRequest, entries: QuerySet[Entry]) -> QuerySet[Entry]:
         chosen = self.value() or ""
-        return (
-            entries.filter(id__range=Book(pk=int(chosen)).entry_ids())
-            if chosen in dict(self.lookup_choices)
-            else entries
-        )
+        if chosen not in dict(self.lookup_choices):
+            return entries
+        return entries.filter(id__range=Book(pk=int(chosen)).entry_ids())
 
 
 @admin.register(Entry, site=site)

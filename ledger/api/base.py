@@ -34,6 +34,12 @@ def _built(serializer: type[Serializer]) -> Serializer:
     return serializer()
 
 
+def _check_length(request: Request) -> None:
+    length, most = request.META.get("CONTENT_LENGTH") or "0", settings.TERMINAL_BODY_LIMIT
+    if "HTTP_TRANSFER_ENCODING" in request.META or not length.isdecimal() or int(length) > most:
+        raise BodyTooLarge(f"A body needs a Content-Length, of {most:,} bytes at most.")
+
+
 def describe_get(name: str, answer: type[Answer]) -> Callable[..., Any]:
     return extend_schema(operation_id=name, responses={200: answer, **problems(401, 403, 404, 429, 503)})
 
@@ -58,13 +64,7 @@ class TerminalView(APIView):
         if kwargs.get("table", self.caller.table) != self.caller.table:
             raise self.not_your_table()
         if request.method == "POST" and hasattr(self, "post"):
-            length = request.META.get("CONTENT_LENGTH") or "0"
-            if (
-                "HTTP_TRANSFER_ENCODING" in request.META
-                or not length.isdecimal()
-                or int(length) > settings.TERMINAL_BODY_LIMIT
-            ):
-                raise BodyTooLarge(f"A body needs a Content-Length, of {settings.TERMINAL_BODY_LIMIT:,} bytes at most.")
+            _check_length(request)
             self.retryable = Retryable(request, self.caller.table_id)
 
     def body(self, serializer: type[Serializer]) -> Any:

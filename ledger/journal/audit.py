@@ -96,32 +96,49 @@ def _check_rows(book: Book, chain: BookReplay, version_ids: Mapping[Version, int
         kinds: tuple[type[rows.Row], ...] = (rows.PostingRow, rows.RoundRow, rows.WagerRow)
         stored = {kind: _by_entry(_select(kind, first, last)) for kind in kinds}
         stored[rows.EntryRow] = _by_entry(entries)
-        payouts = _by_entry(
-            LargePayout.objects.filter(round__gte=first, round__lte=last).values_list("round", "seat", "amount")
-        )
-        voids = _by_entry(Void.objects.filter(entry__pk__range=(first, last)).values_list("entry", "seat"))
-        counts = {s.count_entry_id: s for s in Session.objects.filter(count_entry__pk__range=(first, last))}
+        records = _Records(first, last)
         for entry in entries:
             replayed = chain.take(entry[-1].encode())
-            entry_id, event = book.entry_id(chain.length), replayed.line.event
+            entry_id = book.entry_id(chain.length)
             for kind, derived in _derive_rows(book, entry_id, entry[-1], replayed, version_ids).items():
-                if sorted(stored[kind].pop(entry_id, ())) != sorted(map(astuple, derived)):
+                if _differ(stored[kind].pop(entry_id, []), list(map(astuple, derived))):
                     cause = f"it was changed: the {_ROW_NAMES[kind]} stored for it and its text disagree"
                     raise BookFault(book.name, chain.length, cause)
-            over = [r for r in replayed.results if isinstance(event, RoundSettled) and r.is_over(event.cap)]
-            if sorted(payouts.pop(entry_id, ())) != sorted((entry_id, r.seat, r.payout) for r in over):
-                raise BookFault(book.name, chain.length, "its payouts over the cap are not the ones on record")
-            if sorted(seat for _, seat in voids.pop(entry_id, ())) != sorted(getattr(event, "seats", ())):
-                raise BookFault(book.name, chain.length, "the hands that it voids are not the ones on record")
-            session = counts.get(entry_id)
-            if (session and session.as_counted()) != (event if isinstance(event, DropCounted) else None):
-                raise BookFault(book.name, chain.length, "its count is not the one on record for the table")
+            if disagreement := records.disagreement(entry_id, replayed):
+                raise BookFault(book.name, chain.length, disagreement)
         if orphans := [entry_id for left in stored.values() for entry_id in left]:
             raise BookFault(book.name, min(orphans) - book.entry_id(0), "it is missing, though rows of it remain")
         yield len(entries)
         if last == end:
             return
         first = last + 1
+
+
+class _Records:
+    """The large payouts, voids and counts that are on record for a range of entries."""
+
+    def __init__(self, first: int, last: int) -> None:
+        payouts = LargePayout.objects.filter(round__gte=first, round__lte=last)
+        self.payouts = _by_entry(payouts.values_list("round", "seat", "amount"))
+        self.voids = _by_entry(Void.objects.filter(entry__pk__range=(first, last)).values_list("entry", "seat"))
+        sessions = Session.objects.filter(count_entry__pk__range=(first, last))
+        self.counts = {session.count_entry_id: session.as_counted() for session in sessions}
+
+    def disagreement(self, entry_id: int, replayed: Replayed) -> str | None:
+        event = replayed.line.event
+        over = [result for result in replayed.results if isinstance(event, RoundSettled) and result.is_over(event.cap)]
+        voided = event.seats if isinstance(event, HandsVoided) else ()
+        if _differ(self.payouts.get(entry_id, []), [(entry_id, result.seat, result.payout) for result in over]):
+            return "its payouts over the cap are not the ones on record"
+        if _differ(self.voids.get(entry_id, []), [(entry_id, seat) for seat in voided]):
+            return "the hands that it voids are not the ones on record"
+        if self.counts.get(entry_id) != (event if isinstance(event, DropCounted) else None):
+            return "its count is not the one on record for the table"
+        return None
+
+
+def _differ(stored: list[tuple[Any, ...]], derived: list[tuple[Any, ...]]) -> bool:
+    return stored != derived and sorted(stored) != sorted(derived)
 
 
 def _derive_rows(

@@ -200,14 +200,9 @@ class BookReplay:
     def _void(self, event: events.HandsVoided, engine: Engine) -> tuple[Postings, RoundSettled, Sequence[HandResult]]:
         original = bytes(event.corrects)
         settled, index = events.round_in(original), events.read_line(original).number - self.opening.length - 1
-        is_ours = index < 0 or (
-            index < len(self._digests) and self._digests[index] == _short(events.digest_of(original))
-        )
-        if not is_ours or (settled.table, settled.round, settled.paytable) != (
-            event.table,
-            event.round,
-            event.paytable,
-        ):
+        is_in_book = index < 0 or _short(events.digest_of(original)) in self._digests[index : index + 1]
+        is_named = (settled.table, settled.round, settled.paytable) == (event.table, event.round, event.paytable)
+        if not (is_in_book and is_named):
             raise self._fault("the round that it voids is not the one in the book")
         voided = self._voided.setdefault(event.round, set(event.voided_before if index < 0 else ()))
         standing = {hand.seat for hand in settled.deal.hands} - voided

@@ -63,11 +63,9 @@ class Misdeal(approvals.Proposal, frozen=True):
 def ask_to_void(round: Round, reason: str, *, by: Staff, now: datetime) -> Approval:
     require_may_ask(by, round.table)
     _standing_seats(round)
-    dealers = (
-        {round.dealer, *dealers_since(round.table_id, round.played_at)}
-        if round.source != "imported"
-        else {round.dealer}
-    )
+    dealers = {round.dealer}
+    if round.source != Round.Source.IMPORTED:
+        dealers |= dealers_since(round.table_id, round.played_at)
     void = RoundVoid(round.pk, approvals.required(reason))
     return approvals.ask(void, f"Void round {round.reference} at {round.table}", by=by, now=now, barred=dealers)
 

@@ -5,8 +5,9 @@ import multiprocessing
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from datetime import date, datetime, timedelta
 from functools import partial
 
@@ -48,19 +49,11 @@ def reconcile_table(table: Table, now: datetime, period: Period | None = None, *
     with sql.claimed(sql.Lock.RECONCILE, table.pk, wait=not if_due) as is_ours:
         if not is_ours or (if_due and not tables_due(now).filter(pk=table.pk).exists()):
             return None
-        started, failures = time.monotonic(), []
+        started = time.monotonic()
         findings: list[Finding] = []
-
-        def attempt(name: str, step: Callable[[], object]) -> None:
-            try:
-                step()
-            except OperationalError:
-                raise
-            except Exception as error:
-                logger.exception("Reconciling a table failed.", extra={"facts": {"table": table.code, "step": name}})
-                failures.append(f"{name}: {type(error).__name__}: {error}")
-
-        attempt("roll-up", lambda: catch_up(books_behind().filter(table=table), now))
+        failures: list[str] = []
+        with _attempt("roll-up", table, failures):
+            catch_up(books_behind().filter(table=table), now)
         # Whatever is rolled up from here on names a later entry, and so is left for the next run.
         summoned_by = list(Summons.objects.filter(table=table).values_list("entry", flat=True))
         rows = DayTotal.objects.filter(table=table)
@@ -69,7 +62,8 @@ def reconcile_table(table: Table, now: datetime, period: Period | None = None, *
         casino = Casino.get()
         scope = Scope(casino, table, casino.calendar.day_of(now), [(v, day) for v, day, _ in days if day], period)
         for check in TABLE_CHECKS:
-            attempt(check.__module__.rpartition(".")[2], lambda check=check: findings.extend(check(scope)))  # type: ignore[misc]
+            with _attempt(check.__module__.rpartition(".")[2], table, failures):
+                findings += check(scope)
         with transaction.atomic():
             sql.lock_one(sql.Lock.ROLL_UP, table.pk)
             if period is None:
@@ -99,6 +93,17 @@ def reconcile_tables(tables: list[Table], now: datetime, period: Period | None =
         min(len(tables), os.cpu_count() or 1), multiprocessing.get_context("fork"), die_with_parent
     ) as pool:
         yield from pool.map(reconcile, longest_first)
+
+
+@contextmanager
+def _attempt(step: str, table: Table, failures: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except OperationalError:
+        raise
+    except Exception as error:
+        logger.exception("Reconciling a table failed.", extra={"facts": {"table": table.code, "step": step}})
+        failures.append(f"{step}: {type(error).__name__}: {error}")
 
 
 def _covered(days: list[date]) -> str:

@@ -65,16 +65,8 @@ def _of_pools(filters: Filters) -> Iterator[Row]:
     decided = decided.filter(terms__pool__in=list(pools.values_list("code", flat=True)))
     for approval in _decided_in(decided, filters):
         terms = approval.terms
-        who = _both(approval)
-        yield (
-            approval.decided_at,
-            f"jackpot_{approval.kind}",
-            "",
-            terms["pool"],
-            terms.get("amount"),
-            who,
-            terms["reason"],
-        )
+        facts = terms["pool"], terms.get("amount"), _both(approval), terms["reason"]
+        yield approval.decided_at, f"jackpot_{approval.kind}", "", *facts
 
 
 def _of_set_up(filters: Filters, casino: Casino, start: datetime, end: datetime) -> Iterator[Row]:
@@ -106,29 +98,21 @@ def _both(approval: Approval) -> str:
 
 def access_rows(filters: Filters) -> Iterator[Row]:
     if not filters.is_narrowed:
-        sign_ins = TrailEntry.objects.filter(action__in=(trail.SIGNED_IN, trail.DEALER_SIGNED_IN)).order_by()
-        last: dict[str, Any] = dict(sign_ins.values_list("who").annotate(Max("at")))
-        with_totp = set(TOTPDevice.objects.filter(confirmed=True).values_list("user", flat=True))
-        for staff in Staff.objects.all():
-            keys = ", ".join(
-                ["password", *["authenticator"] * (staff.pk in with_totp), *["token"] * bool(staff.token_digest)]
-            )
-            state = "active" if staff.is_active else "inactive"
-            yield (
-                "staff",
-                staff.username,
-                staff.get_full_name(),
-                staff.role_names,
-                "",
-                state,
-                keys,
-                last.get(staff.username),
-            )
-    terminals = filters.narrow(Terminal.objects.all()).values_list(
-        "name", "table__code", "revoked_at", "traffic__since"
-    )
-    for name, table, revoked_at, last_seen in terminals:
-        yield "terminal", name, "", "", table, "revoked" if revoked_at else "active", "token", last_seen
+        yield from _staff_rows()
+    terminals = filters.narrow(Terminal.objects.all())
+    for name, table, revoked_at, seen in terminals.values_list("name", "table__code", "revoked_at", "traffic__since"):
+        yield "terminal", name, "", "", table, "revoked" if revoked_at else "active", "token", seen
+
+
+def _staff_rows() -> Iterator[Row]:
+    sign_ins = TrailEntry.objects.filter(action__in=(trail.SIGNED_IN, trail.DEALER_SIGNED_IN)).order_by()
+    last: dict[str, Any] = dict(sign_ins.values_list("who").annotate(Max("at")))
+    with_totp = set(TOTPDevice.objects.filter(confirmed=True).values_list("user", flat=True))
+    for staff in Staff.objects.all():
+        keys = {"password": True, "authenticator": staff.pk in with_totp, "token": staff.token_digest}
+        held, state = ", ".join(key for key in keys if keys[key]), "active" if staff.is_active else "inactive"
+        name = staff.username
+        yield "staff", name, staff.get_full_name(), staff.role_names, "", state, held, last.get(name)
 
 
 FLAGS = Report(

@@ -67,25 +67,17 @@ def wager_count(filters: Filters) -> int:
 def large_payout_rows(filters: Filters) -> Iterator[Row]:
     payouts = LargePayout.objects.filter(round__played_on__range=filters.period.days)
     payouts = filters.narrow(payouts, "round__table__", f"round__{_GAME}")
-    related = payouts.select_related("round__entry", "round__table", "approval__decided_by").prefetch_related(
-        "round__voids"
-    )
-    for payout in related.order_by("round__played_at", "id").iterator(chunk_size=1000):
+    payouts = payouts.select_related("round__entry", "round__table", "approval__decided_by")
+    for payout in payouts.prefetch_related("round__voids").order_by("round__played_at", "id").iterator(chunk_size=1000):
         round, approval = payout.round, payout.approval
         hand = next(hand for hand in round_in(round.entry.line).deal.hands if hand.seat == payout.seat)
         is_void = payout.state != "refused" and any(void.seat == payout.seat for void in round.voids.all())
+        decided_by = approval.decided_by.username if approval and approval.decided_by else ""
         yield (
             *(round.table.code, round.reference, payout.seat, round.played_at, payout.player, round.dealer),
-            *(
-                " ".join(hand.cards),
-                round.house_cards,
-                payout.amount,
-                payout.clipped,
-                "void" if is_void else payout.state,
-            ),
-            approval.decided_by.username if approval and approval.decided_by else "",
-            approval and approval.decided_at,
-            approval.reason if approval else "",
+            *(" ".join(hand.cards), round.house_cards, payout.amount, payout.clipped),
+            "void" if is_void else payout.state,
+            *((decided_by, approval.decided_at, approval.reason) if approval else ("", None, "")),
         )
 
 

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from datetime import datetime, timedelta
 
 from django.db import OperationalError, connections, transaction
-from django.db.models import F, Sum
+from django.db.models import F
 
 from casino import sql
 from casino.progress import Progress
@@ -30,7 +30,7 @@ _QUICK = {"csv": 20_000, "json": 20_000, "xlsx": 5_000, "pdf": 2_000}  # rows th
 def is_large(export: Export) -> bool:
     """Whether it needs a job, rather than being made while its reader waits."""
     if export.report == EVIDENCE:
-        return Book.objects.aggregate(entries=Sum("length", default=0))["entries"] > _QUICK["csv"]  # type: ignore[no-any-return]
+        return sum(Book.objects.values_list("length", flat=True)) > _QUICK["csv"]
     return export.expected_rows > _QUICK[export.format] or has_backlog()
 
 

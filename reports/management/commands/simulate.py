@@ -82,11 +82,8 @@ class Command(PitbookCommand):
         with self.progress("Dealing") as progress:
             for number in range(1, options["rounds"] + 1):
                 deal = croupier.play(meter)
-                round = (
-                    f"{options['seed']}-{number}",
-                    f"{start + timedelta(minutes=number - 1):%Y-%m-%dT%H:%MZ}",
-                    table,
-                )
+                played_at = start + timedelta(minutes=number - 1)
+                round = (f"{options['seed']}-{number}", f"{played_at:%Y-%m-%dT%H:%MZ}", table)
                 writer.writerows((*round, engine.paytable.name, *cells) for cells in hand_cells(deal))
                 if meter is not None:
                     meter -= sum(result.from_meter for result in engine.settle(deal))
