@@ -26,7 +26,20 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Pulse",
             fields=[
-                ("job", models.CharField(max_length=60, primary_key=True, serialize=False)),
+                (
+                    "job",
+                    models.CharField(
+                        choices=[
+                            ("flag_large_payouts", "Flag large payouts"),
+                            ("roll_up", "Roll up play"),
+                            ("reconcile", "Reconcile"),
+                            ("settle_abandoned_rounds", "Settle abandoned rounds"),
+                        ],
+                        max_length=60,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
                 ("at", models.DateTimeField()),
             ],
         ),

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -63,7 +63,9 @@ class Rounds(Listing):
         for match in (Q(reference=words), Q(dealer=words)):
             if rounds.filter(match).exists():
                 return rounds.filter(match), False
-        return rounds.filter(pk__in=Wager.objects.filter(player=words).values("round")), False
+        theirs = rounds.filter(pk__in=Wager.objects.filter(player=words).values("round"))
+        # Told their last day, PostgreSQL does not walk back through every round since to fill the page.
+        return theirs.filter(played_on__lte=theirs.aggregate(last=Max("played_on", default=date.min))["last"]), False
 
     def house(self, round: Round) -> str:
         return cards(round.house_cards)

@@ -51,7 +51,13 @@ class TimeReader:
                 raise ValueError("the year is out of range")
         except (ValueError, OverflowError) as error:
             raise Refused("bad_time", f"There is no such date or time: {error}.") from None
-        return (moment if moment.tzinfo else moment.replace(tzinfo=self._calendar.zone)).astimezone(UTC)
+        if moment.tzinfo is None:
+            zone = self._calendar.zone
+            if zone.utcoffset(moment) != zone.utcoffset(moment.replace(fold=1)):
+                day = moment.date()
+                self.notes.add(f"On {day} the clocks changed. Times in that hour are read by the old clock.")
+            moment = moment.replace(tzinfo=zone)
+        return moment.astimezone(UTC)
 
     def _parse(self, cell: Cell) -> datetime:
         if isinstance(cell, datetime):

@@ -653,13 +653,25 @@ class Migration(migrations.Migration):
                 condition=models.Q(("closed_at", None)), fields=("table",), name="one_open_session"
             ),
         ),
+        migrations.AddIndex(
+            model_name="wager",
+            index=models.Index(
+                condition=models.Q(("player", ""), _negated=True), fields=["player", "round"], name="wagers_by_player"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="void",
             constraint=models.UniqueConstraint(fields=("round", "seat"), name="a_hand_is_voided_once"),
         ),
         migrations.AddIndex(
             model_name="round",
-            index=models.Index(fields=["played_on", "played_at"], name="ledger_roun_played__4d15a7_idx"),
+            index=models.Index(fields=["played_on", "played_at"], name="rounds_by_time"),
+        ),
+        migrations.AddIndex(
+            model_name="round",
+            index=models.Index(
+                condition=models.Q(("dealer", ""), _negated=True), fields=["dealer"], name="rounds_by_dealer"
+            ),
         ),
         migrations.AddIndex(
             model_name="round",

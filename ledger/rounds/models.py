@@ -27,7 +27,8 @@ class Round(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["reference", "table"], name="one_round_to_a_reference")]
         indexes = [
-            models.Index(fields=["played_on", "played_at"]),
+            models.Index(fields=["played_on", "played_at"], name="rounds_by_time"),
+            models.Index(fields=["dealer"], condition=~models.Q(dealer=""), name="rounds_by_dealer"),
             models.Index(fields=["source"], condition=models.Q(source__in=("late", "misdeal")), name="unusual_rounds"),
         ]
 
@@ -48,6 +49,9 @@ class Wager(models.Model):
     overpaid = PenceField()
     cards = models.CharField(max_length=20, blank=True)
     player = models.CharField(max_length=100, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["player", "round"], condition=~models.Q(player=""), name="wagers_by_player")]
 
     def __str__(self) -> str:
         return f"Seat {self.seat} {self.wager}"

@@ -153,6 +153,12 @@ def test_dates_that_could_be_either_follow_the_casino_and_say_so(read):
     assert not read.log.notes
 
 
+def test_a_time_that_the_clocks_skipped_or_repeated_is_read_by_the_old_clock_and_noted(read):
+    rounds = read(with_times("2026-03-29 01:30", "2026-10-25 01:30"))
+    assert [round[2].isoformat() for round in rounds] == ["2026-03-29T01:30:00+00:00", "2026-10-25T00:30:00+00:00"]
+    assert [note[:32] for note in read.log.notes] == [f"On 2026-{day} the clocks changed" for day in ("03-29", "10-25")]
+
+
 def test_an_amount_that_could_be_either_is_refused_until_the_mark_is_named(read):
     either = as_csv(with_columns(stake=["1.250", "20", "20"], side_stake=[""] * 3, result=[""] * 3))
     with pytest.raises(Refused, match=r"“1.250” may be 1.25 or 1250"):

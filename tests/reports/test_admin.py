@@ -22,7 +22,7 @@ from ledger.handlogs.reader import Conventions, HandLog
 from ledger.jackpots import changes as pools
 from ledger.models import Round, Slip, Table
 from ledger.rounds import voids
-from ledger.tables import access, setup
+from ledger.tables import access, set_up
 from reports.closing import close_day
 from reports.definitions.catalogue import REPORTS
 from reports.definitions.report import Filters
@@ -64,7 +64,7 @@ ACTIONS = [
     ("ps", lambda w, **who: sessions.ask_to_open(w.session.table, FLOAT, **who)),
     ("ps", lambda w, **who: sessions.ask_to_close(w.floor["LIR-1"], FLOAT, **who)),
     ("ps", lambda w, **who: sessions.switch_machine(w.floor["VP-1"], on=False, **who)),
-    ("ps", lambda w, **who: setup.set_limit(w.table, "ante", 100, 200, None, **who)),
+    ("ps", lambda w, **who: set_up.set_limit(w.table, "ante", 100, 200, None, **who)),
     ("ps", lambda w, **who: propose_paytable(THREE_CARD, None, **who)),
     ("ps", lambda w, **who: pools.ask_to_adjust(w.pool, 100, "Why", **who)),
     ("ps", lambda w, **who: pools.ask_to_retire(w.pool, w.pool, "Why", **who)),
@@ -82,10 +82,10 @@ ACTIONS = [
     ("", lambda w, **who: change_casino(Casino.get(), {}, **who)),
     ("", lambda w, **who: staff.save_staff(w.staff, "", **who)),
     ("", lambda w, **who: staff.remove_authenticator(w.staff, **who)),
-    ("", lambda w, **who: setup.add_table("NEW", w.table.paytable, "hand", None, {}, **who)),
-    ("", lambda w, **who: setup.refit_table(w.table, w.table.paytable, "hand", None, **who)),
-    ("", lambda w, **who: setup.issue_terminal(w.table, "New", **who)),
-    ("", lambda w, **who: setup.revoke_terminal(w.terminal, **who)),
+    ("", lambda w, **who: set_up.add_table("NEW", w.table.paytable, "hand", None, {}, **who)),
+    ("", lambda w, **who: set_up.refit_table(w.table, w.table.paytable, "hand", None, **who)),
+    ("", lambda w, **who: set_up.issue_terminal(w.table, "New", **who)),
+    ("", lambda w, **who: set_up.revoke_terminal(w.terminal, **who)),
     ("", lambda w, **who: pools.add_pool("new", "New", w.pool.paytable, **who)),
 ]
 
