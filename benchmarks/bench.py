@@ -8,8 +8,10 @@ import subprocess
 import tempfile
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,6 +28,22 @@ SEVEN_SEATS = {
         for seat, cards in enumerate(_CARDS, start=1)
     ],
 }
+MORE_TABLES = """
+import json
+from django.utils.timezone import now
+from casino.models import Staff
+from games.models import Paytable
+from ledger.models import Pool, Table
+from ledger.tables.set_up import add_table, issue_terminal, usual_limits
+from reports.simulation.demo import FLOOR
+pitch, by = FLOOR[{like!r}], Staff.objects.get(is_superuser=True)
+paytable = Paytable.objects.get(name=pitch.paytable)
+equipment = paytable, pitch.dealt_by, Pool.objects.first() if paytable.engine.has_jackpot else None
+limits = usual_limits(paytable, 1_00, 500_00)
+tables = [add_table(f"{like}-{{n}}", *equipment, limits, by=by, now=now()) for n in range({number})]
+Table.objects.update(opened_at=now())
+print(json.dumps({{table.code: issue_terminal(table, "Bench", by=by, now=now())[1] for table in tables}}))
+"""
 
 
 class Cost(NamedTuple):
@@ -36,7 +54,39 @@ class Cost(NamedTuple):
         return f"{self.seconds:.1f} s, {self.megabytes:.0f} MB"
 
 
+class Load(NamedTuple):
+    rate: float
+    times: list[float]  # of each request
+
+
 class Bench(Casino):
+    def add_tables(self, like: str, number: int) -> list[str]:
+        tokens = json.loads(self.python(MORE_TABLES.format(like=like, number=number)))
+        self.tokens |= tokens
+        return list(tokens)
+
+    def terminal(self, table: str) -> "Terminal":
+        return Terminal(self.port, table, self.tokens[table])
+
+    def load(self, tables: list[str], play: Callable[["Terminal"], object], times: int) -> Load:
+        """A terminal at each table plays so many times, as fast as it is answered."""
+        terminals, started = [self.terminal(table) for table in tables], time.perf_counter()
+        with ThreadPoolExecutor(len(tables)) as pool:
+            list(pool.map(lambda terminal: [play(terminal) for _ in range(times)], terminals))
+        rate = times * len(tables) / (time.perf_counter() - started)
+        return Load(rate, [each for terminal in terminals for each in terminal.times])
+
+    def postgres_seconds(self) -> float:
+        """The processor time that the server's living processes have had. It needs Linux."""
+        pids = self.database.execute("SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid()").fetchall()
+        stats = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for (pid,) in pids)
+        return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf("SC_CLK_TCK")
+
+    @cached_property
+    def database(self) -> psycopg.Connection[Any]:
+        host, password, _ = self.services()
+        return psycopg.connect(host=host, password=password, user="pitbook", dbname="pitbook", autocommit=True)
+
     def timed(self, *arguments: object) -> Cost:
         """A whole command, start-up included, and the peak memory of its largest process."""
         started, process = time.perf_counter(), self.spawn(*arguments, stdout=subprocess.DEVNULL)
@@ -46,14 +96,9 @@ class Bench(Casino):
         assert status == 0, errors
         return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
 
-    def connect(self) -> psycopg.Connection[Any]:
-        host, password, _ = self.services()
-        return psycopg.connect(host=host, password=password, user="pitbook", dbname="pitbook", autocommit=True)
-
     def pgbench(self, seconds: int = 6) -> float:
         """Its default transaction, from one client, on the same server."""
-        with self.connect() as database:
-            access = {"PGHOST": database.info.host, "PGPASSWORD": database.info.password, "PGUSER": "pitbook"}
+        access = {"PGHOST": self.database.info.host, "PGPASSWORD": self.database.info.password, "PGUSER": "pitbook"}
         for options in (["--initialize", "--quiet"], [f"--time={seconds}"]):
             command = [postgres_programs() / "pgbench", *options, "pitbook"]
             said = subprocess.run(command, env=os.environ | access, capture_output=True, text=True, check=True).stdout
@@ -63,8 +108,9 @@ class Bench(Casino):
 class Terminal:
     """One kept-alive connection, and how long each of its requests took."""
 
-    def __init__(self, port: int, token: str) -> None:
-        self.connection, self.token = http.client.HTTPConnection("127.0.0.1", port, timeout=10), token
+    def __init__(self, port: int, table: str, token: str) -> None:
+        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=10)
+        self.table, self.token = table, token
         self.times: list[float] = []
 
     def post(self, path: str, body: object) -> bytes:

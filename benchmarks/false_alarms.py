@@ -16,7 +16,7 @@ from reports.statistics.tally import Tally
 from tests.support.statistics import simulated_holds
 
 PAYTABLES = ("three-card-poker", "progressive-stud", "bonus-let-it-ride", "jacks-or-better")
-BLOCKS = 1000  # of about 100 hands, for each way of playing
+BLOCKS = 3000  # of about 100 hands, for each way of playing
 JUDGED_SINGLY = 250
 DRAWN_PERIODS = 1000
 

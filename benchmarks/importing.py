@@ -10,7 +10,7 @@ TABLES = {kind.into: kind.columns() for kind in (rows.EntryRow, rows.PostingRow,
 
 
 def main() -> None:
-    with bench("--only=web") as casino, casino.connect() as database:
+    with bench("--only=web") as casino, casino.database as database:
         log = casino.home / "log.csv"
         casino.run("simulate", "--paytable=bonus-let-it-ride", "--seats=1", f"--rounds={ROUNDS}", f"--output={log}")
         imported = ROUNDS / casino.timed("import", log, "--add-tables").seconds

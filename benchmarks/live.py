@@ -1,50 +1,40 @@
 """Rounds over HTTP, beside a bare view on the same server and beside pgbench."""
 
 import json
-import time
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from statistics import mean, median, quantiles
 
 from benchmarks.bench import SEVEN_SEATS, Bench, Terminal, bench, row
 
-TURNS, REQUESTS = 5, 300  # the two take turns, so that a noisy moment hurts both
-
-MORE_TABLES = """
-import json
-from django.utils.timezone import now
-from casino.models import Staff
-from ledger.models import Table
-from ledger.tables.set_up import add_table, issue_terminal
-by, paytable = Staff.objects.get(is_superuser=True), Table.objects.get(code="TCP-1").paytable
-tables = [add_table(f"B{n}", paytable, "hand", None, {"ante": (100, 50000)}, by=by, now=now()) for n in range(4)]
-Table.objects.update(opened_at=now())
-print(json.dumps({table.code: issue_terminal(table, "Bench", by=by, now=now())[1] for table in tables}))
-"""
+TURNS = 9  # Pitbook and its baselines take turns, so that a noisy moment hurts them alike
+PLAYS = 300
 
 
-def load(casino: Bench, tokens: dict[str, str], path: str) -> tuple[float, list[float]]:
-    def play(table: str) -> list[float]:
-        terminal = Terminal(casino.port, tokens[table])
-        for _ in range(REQUESTS):
-            terminal.post(path.format(table), SEVEN_SEATS)
-        return terminal.times
-
-    started = time.perf_counter()
-    with ThreadPoolExecutor(len(tokens)) as pool:
-        times = [each for terminal in pool.map(play, tokens) for each in terminal]
-    return len(times) / (time.perf_counter() - started), times
+def posting(path: str) -> Callable[[Terminal], object]:
+    return lambda terminal: terminal.post(path.format(terminal.table), SEVEN_SEATS)
 
 
-def compare(casino: Bench, tokens: dict[str, str], label: str) -> float:
-    turns = [[load(casino, tokens, path) for path in ("tables/{}/rounds", "bare")] for _ in range(TURNS + 1)][1:]
-    rounds, bare = (median(turn[n][0] for turn in turns) for n in (0, 1))
-    p99 = quantiles([each for turn in turns for each in turn[0][1]], n=100)[98]
-    row(label, f"{rounds:.0f}/s, p99 {1000 * p99:.1f} ms", f"bare view {bare:.0f}/s", f"{rounds / bare:.2f}")
-    return rounds
+def compare(casino: Bench, tables: list[str], label: str, *, with_pgbench: bool = False) -> None:
+    plays = {"rounds": posting("tables/{}/rounds"), "rows": posting("rows/{}"), "bare": posting("bare")}
+    rates, times, pgbench = {name: [] for name in plays}, [], []
+    for play in plays.values():
+        casino.load(tables, play, PLAYS)  # to warm up
+    for _ in range(TURNS):
+        for name, play in plays.items():
+            load = casino.load(tables, play, PLAYS)
+            rates[name].append(load.rate)
+            times += load.times if name == "rounds" else []
+        pgbench += [casino.pgbench(1)] if with_pgbench else []
+    rounds, rows, bare = map(median, rates.values())
+    p99 = 1000 * quantiles(times, n=100)[98]
+    row(label, f"{rounds:.0f}/s, p99 {p99:.1f} ms", f"bare view {bare:.0f}/s", f"{rounds / bare:.2f}")
+    row(f"{label}, its rows alone", f"{rows:.0f}/s", f"bare view {bare:.0f}/s", f"{rows / bare:.2f}")
+    if pgbench:
+        row(label, f"{rounds:.0f}/s", f"pgbench {median(pgbench):.0f}/s", f"{rounds / median(pgbench):.2f}")
 
 
 def actions(casino: Bench) -> None:
-    stepwise, whole = (Terminal(casino.port, casino.tokens[code]) for code in ("TCP-2", "TCP-1"))
+    stepwise, whole = casino.terminal("TCP-2"), casino.terminal("TCP-1")
     bets = {"hands": [{name: hand[name] for name in ("seat", "stake", "side_stake")} for hand in SEVEN_SEATS["hands"]]}
     for _ in range(150):
         round_id = json.loads(stepwise.post("tables/TCP-2/rounds", bets))["id"]
@@ -63,14 +53,8 @@ def actions(casino: Bench) -> None:
 
 def main() -> None:
     with bench("--only=web") as casino:
-        tokens = json.loads(casino.python(MORE_TABLES))
-        casino.connect().execute("CREATE TABLE bare (id bigserial PRIMARY KEY, hands int)").connection.close()
-        rate = compare(casino, {"B0": tokens["B0"]}, "one terminal")
-        pgbench = casino.pgbench()
-        row("one terminal", f"{rate:.0f}/s", f"pgbench {pgbench:.0f}/s", f"{rate / pgbench:.2f}")
-        compare(casino, tokens, "four terminals")
+        tables = casino.add_tables("TCP-1", 4)
+        casino.database.execute("CREATE TABLE bare (id bigserial PRIMARY KEY, hands int)")
+        compare(casino, tables[:1], "one terminal", with_pgbench=True)
+        compare(casino, tables, "four terminals")
         actions(casino)
-        casino.down()
-        casino.run("reconcile")
-        casino.up()
-        compare(casino, tokens, "four terminals, with the jobs running")

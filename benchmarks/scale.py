@@ -3,7 +3,7 @@
 from collections import defaultdict
 from statistics import median
 
-from benchmarks.bench import SEVEN_SEATS, Bench, Terminal, bench, row
+from benchmarks.bench import SEVEN_SEATS, Bench, bench, row
 
 TABLES = {
     "A": ("three-card-poker", 7),
@@ -15,14 +15,18 @@ PAGES = """
 import time
 from django.test import Client
 from casino.models import Staff
+from casino.urls import site
+from ledger.models import Round
 from reports.definitions.catalogue import REPORTS
 from reports.models import DayTotal
 browser, total = Client(SERVER_NAME="localhost"), DayTotal.objects.get(table__code="C", day=None)
 browser.force_login(Staff.objects.get(is_superuser=True), "django.contrib.auth.backends.ModelBackend")
 table, version = total.table_id, total.version_id
-pages = ["", "hold/", f"hold/{table}/{version}/bet/", f"tables/{table}/", "gaming-day/", "reports/flag/"]
-pages += [f"ledger/round/?{query}" for query in ("", f"table__id__exact={table}", "q=1-77", "q=P3")]
-pages += ["ledger/entry/", *(f"report/{name}/view/" for name in REPORTS)]
+pages = ["", "hold/", f"hold/{table}/{version}/bet/", f"tables/{table}/", "gaming-day/"]
+pages += [f"ledger/round/?{query}" for query in (f"table__id__exact={table}", "q=1-77", "q=P3", "q=P1", "q=D1")]
+pages += [f"rounds/{Round.objects.filter(table=table).last().pk}/", f"paytables/{version}/", "exports/", "report/"]
+pages += [f"{model._meta.app_label}/{model._meta.model_name}/" for model in site._registry]
+pages += [f"report/{name}/view/" for name in REPORTS]
 for page in pages:
     for _ in range(2):
         started = time.perf_counter()
@@ -69,24 +73,22 @@ def measure(hands: int) -> dict[str, object]:
     with bench("--only=web") as casino:
         out, found = casino.home / "out", {}
         found["import"] = casino.timed("import", write_log(casino, hands, 1, "2026-01-05"), "--add-tables")
-        casino.connect().execute("VACUUM ANALYZE").connection.close()
+        casino.database.execute("VACUUM ANALYZE")
         found["roll up and reconcile, from nothing"] = casino.timed("reconcile")
         casino.run("import", write_log(casino, 2800, 2, "2026-09-01"))
         found["one more day of 2,800 hands"] = casino.timed("reconcile")
-        terminal = Terminal(casino.port, casino.tokens["TCP-1"])
+        terminal = casino.terminal("TCP-1")
         for _ in range(300):
             terminal.post("tables/TCP-1/rounds", SEVEN_SEATS)
         found["a live round"] = f"{1000 * median(terminal.times):.1f} ms"
         pages = sorted((float(line.split()[0]), line.split()[1]) for line in casino.python(PAGES).splitlines())
-        found["pages"] = f"median {median(s for s, _ in pages):.2f} s; " + ", ".join(
+        found["pages"] = f"{len(pages)}, median {median(s for s, _ in pages):.2f} s; " + ", ".join(
             f"`{p}` {s:.2f} s" for s, p in pages[:-4:-1]
         )
         found["wagers as CSV"] = casino.timed("export", "wagers", "--format=csv", f"--output={out}")
         rows, seconds = casino.python(COPY_WAGERS).split()
         found["COPY TO of those rows"] = f"{float(seconds):.1f} s for {int(rows):,}"
-        found["one table's wagers as XLSX"] = casino.timed(
-            "export", "wagers", "--table=D", "--format=xlsx", f"--output={out}"
-        )
+        found["wagers as XLSX"] = casino.timed("export", "wagers", "--format=xlsx", f"--output={out}")
         found["export evidence"] = casino.timed("export", "evidence", f"--output={out}")
         found["verify the pack"] = casino.timed("verify", out)
         found["verify the database"] = casino.timed("verify")

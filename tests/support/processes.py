@@ -16,6 +16,10 @@ WHOLE_ROUND = {
     "house_cards": ["JS", "9D", "4C"],
     "hands": [{"seat": 2, "stake": "10.00", "side_stake": "10.00", "cards": ["7H", "7D", "3S"], "decisions": ["play"]}],
 }
+ROYAL = {
+    "house_cards": ["KS", "AS"],
+    "hands": [{"stake": 25, "cards": ["10S", "JS", "QS"], "decisions": ["ride", "ride"]}],
+}
 FURNISH = """
 import json
 from django.conf import settings

@@ -12,12 +12,8 @@ from threading import Event
 
 import pytest
 
-from tests.support.processes import eventually
+from tests.support.processes import ROYAL, eventually
 
-ROYAL = {
-    "house_cards": ["KS", "AS"],
-    "hands": [{"stake": 25, "cards": ["10S", "JS", "QS"], "decisions": ["ride", "ride"]}],
-}
 MOST_ROUNDS = 5000
 
 answered = set()
