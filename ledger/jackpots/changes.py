@@ -1,6 +1,6 @@
 """Starting, adjusting and retiring a pool."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
@@ -15,6 +15,7 @@ from casino.staff import trail
 from casino.staff.roles import Duty
 from games.models import Paytable
 from ledger.jackpots.meter import LockedPool
+from ledger.jackpots.models import jackpot_start
 from ledger.journal.batch import Batch
 from ledger.journal.events import JackpotMoved
 from ledger.models import Book, Pool, Table
@@ -63,6 +64,7 @@ class PoolRetirement(approvals.Proposal, frozen=True):
         with _moving(self.pool, self.successor, by=by, now=now) as (batch, (old, new)):
             if busy := tables.filter(open_round__isnull=False).first():
                 raise Conflict("round_open", f"{busy} is playing for this pool. Sign again between rounds.")
+            _check_heir(Pool.objects.get(pk=new.id), tables, now)
             balance = old.meter
             old.move(JackpotMoved(cause="transfer", adjusted=-balance, reason=f"To {new.code}: {self.reason}"), batch)
             new.move(JackpotMoved(cause="transfer", adjusted=balance, reason=f"From {old.code}: {self.reason}"), batch)
@@ -77,7 +79,7 @@ def add_pool(code: str, name: str, paytable: Paytable, *, by: Staff, now: dateti
     by.require(Duty.SET_UP)
     if Pool.objects.filter(code__iexact=code).exists():
         raise Conflict("code_taken", f"There is already a pool {code}.", field="code")
-    seed = _starts_at(paytable, now)
+    seed = jackpot_start(paytable, now)
     pool = Pool.objects.create(code=code, name=name, paytable=paytable)
     Book.objects.create(name=f"{Book.Kind.POOL}/{code}", kind=Book.Kind.POOL, pool=pool)
     with _moving(code, by=by, now=now) as (batch, (locked,)):
@@ -103,6 +105,7 @@ def ask_to_retire(pool: Pool, successor: Pool, reason: str, *, by: Staff, now: d
         raise Refused("bad_pool", "The balance must go to another pool.", field="successor")
     for each in (pool, successor):
         _require_in_play(each.code, each.successor_id)
+    _check_heir(successor, pool.tables.all(), now)
     retirement = PoolRetirement(pool.code, successor.code, approvals.required(reason))
     return approvals.ask(retirement, f"Retire the {pool} jackpot into {successor}", by=by, now=now)
 
@@ -121,17 +124,15 @@ def _moving(*codes: str, by: Staff, now: datetime) -> Iterator[tuple[Batch, list
 
 
 def _check_adjustment(pool: Pool, amount: Pence, now: datetime) -> None:
-    floor = _starts_at(pool.paytable, now)
+    floor = pool.starts_at(now)
     if not amount or pool.meter + amount < min(floor, pool.meter):
         cause = f"An adjustment must change the meter, and leave it at {Casino.get().money(floor)} or more."
         raise Refused("bad_amount", cause, field="amount")
 
 
-def _starts_at(paytable: Paytable, now: datetime) -> Pence:
-    version = paytable.version_at(now)
-    if version is None or version.terms.jackpot is None:
-        raise Refused("no_jackpot", f"{paytable} has no jackpot in force.", field="paytable")
-    return version.terms.jackpot.starts_at
+def _check_heir(successor: Pool, tables: Iterable[Table], now: datetime) -> None:
+    for table in tables:
+        successor.require_same_start(table.paytable, now, field="successor")
 
 
 def _require_in_play(code: str, successor_id: int | None) -> None:

@@ -1,6 +1,11 @@
+from datetime import datetime
+
 from django.db import models
 
 from casino.fields import PenceField
+from casino.money import Pence, spoken
+from casino.refusals import Refused
+from games.models import Paytable
 
 
 class Pool(models.Model):
@@ -21,3 +26,19 @@ class Pool(models.Model):
 
     def __str__(self) -> str:
         return self.code
+
+    def starts_at(self, now: datetime) -> Pence:
+        return jackpot_start(self.paytable, now)
+
+    def require_same_start(self, paytable: Paytable, now: datetime, field: str) -> None:
+        """A round tops the meter up to its own paytable's start, which would then change the pool's."""
+        if (theirs := jackpot_start(paytable, now)) != (ours := self.starts_at(now)):
+            cause = f"The pool {self} starts at {spoken(ours)}, but the jackpot of {paytable} at {spoken(theirs)}."
+            raise Refused("bad_pool", cause, field=field)
+
+
+def jackpot_start(paytable: Paytable, now: datetime) -> Pence:
+    version = paytable.version_at(now)
+    if version is None or version.terms.jackpot is None:
+        raise Refused("no_jackpot", f"{paytable} has no jackpot in force.", field="paytable")
+    return version.terms.jackpot.starts_at

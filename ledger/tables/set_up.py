@@ -27,7 +27,7 @@ def add_table(
     by.require(Duty.SET_UP)
     if Table.objects.filter(code__iexact=code).exists():
         raise Conflict("code_taken", f"There is already a table {code}.", field="code")
-    _check_equipment(paytable, dealt_by, pool)
+    _check_equipment(paytable, dealt_by, pool, now)
     table = create_table(code, paytable, dealt_by, pool, by=by, now=now)
     for wager, (minimum, maximum) in limits.items():
         _add_limit(table, wager, minimum, maximum, THE_BEGINNING, by=by, now=now)
@@ -55,7 +55,7 @@ def refit_table(
         table.refresh_from_db()
         if paytable.game != table.paytable.game:
             raise Refused("wrong_game", f"{table} is a table for {table.paytable.engine.title}.", field="paytable")
-        _check_equipment(paytable, dealt_by, pool)
+        _check_equipment(paytable, dealt_by, pool, now)
         before = _equipment(table)
         table.paytable, table.dealt_by, table.pool = paytable, dealt_by, pool
         table.save(update_fields=["paytable", "dealt_by", "pool"])
@@ -124,7 +124,7 @@ def _add_limit(
     return limit
 
 
-def _check_equipment(paytable: Paytable, dealt_by: str, pool: Pool | None) -> None:
+def _check_equipment(paytable: Paytable, dealt_by: str, pool: Pool | None, now: datetime) -> None:
     engine = paytable.engine
     if not paytable.versions.exclude(number=None).exists():
         raise Refused("not_approved", f"{paytable} has no approved version yet.", field="paytable")
@@ -135,6 +135,8 @@ def _check_equipment(paytable: Paytable, dealt_by: str, pool: Pool | None) -> No
         raise Refused("bad_pool", f"{engine.title} {cause}.", field="pool")
     if pool and Pool.objects.select_for_update(no_key=True).get(pk=pool.pk).successor_id:
         raise Conflict("pool_retired", f"The pool {pool} has been retired.", field="pool")
+    if pool:
+        pool.require_same_start(paytable, now, field="pool")
 
 
 def _equipment(table: Table) -> dict[str, object]:
