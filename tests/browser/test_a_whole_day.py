@@ -1,6 +1,8 @@
+from django.utils.timezone import now
 from playwright.sync_api import expect
 
 from casino.models import ClosedDay
+from ledger.chips.slips import ask_for_slip
 from reports.tasks import flag_large_payouts
 from tests.support.floor import faults, report
 
@@ -87,3 +89,12 @@ def test_several_people_work_a_whole_day(live_floor, signed_in, terminal_at):
     (row,) = report("master-games")
     assert (row["fills"], row["win"], row["over_short"]) == ("81000.00", "-79999.00", "0.00")
     assert (ClosedDay.objects.count(), faults()) == (1, [])
+
+
+def test_the_floor_refreshes_under_a_focused_link_and_keeps_the_focus(live_floor, signed_in):
+    table, page = live_floor["TCP-1"], signed_in("pit_boss")
+    link = page.get_by_role("link", name="TCP-1", exact=True)
+    link.focus()
+    ask_for_slip(table, "fill", {"500": 10}, by=live_floor.dealer, now=now())
+    expect(page.get_by_text("Fill slip 1")).to_be_visible(timeout=15_000)
+    expect(link).to_be_focused()

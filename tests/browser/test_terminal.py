@@ -145,3 +145,12 @@ def test_the_wall_display_follows_the_meter_and_the_api_page_loads(new_page, liv
     expect(page.locator("#meter")).to_have_text("£50,000.30")
     page.goto("/api/v1/docs/")
     expect(page.get_by_text("/actions/").first).to_be_visible()
+
+
+def test_choosing_to_key_in_a_seats_cards_first_lasts_for_that_round_alone(terminal_at):
+    terminal = terminal_at("STUD-1")
+    terminal.click("stake-3", "deal", "show-3")
+    terminal.shows("picking", "Seat 3")
+    terminal.keys("2s 5d 9c jh ks f")
+    terminal.keys("0 n")
+    terminal.shows("picking", "House")

@@ -10,9 +10,10 @@ async function refresh() {
     if (response.redirected) return location.assign(response.url);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     const fresh = page.querySelector("[data-refresh]");
-    // Left alone while someone is tabbing through it, unless that would hide an alarm.
-    const inUse = region.contains(document.activeElement) && !fresh.querySelector(".loud");
-    if (!inUse) region.replaceChildren(...fresh.childNodes);
+    const focused = region.contains(document.activeElement) && document.activeElement.href;
+    region.replaceChildren(...fresh.childNodes);
+    // Someone who is tabbing through it keeps their place.
+    [...region.querySelectorAll("a")].find((link) => link.href === focused)?.focus({ preventScroll: true });
     warning.hidden = true;
   } catch {
     warning.hidden = false;

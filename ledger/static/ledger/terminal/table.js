@@ -13,7 +13,7 @@ const CHIP_COLOURS = ["white", "red", "green", "black", "purple"];
 export class TableScreen {
   chip = 1; // its place in the rack
   takingOff = false;
-  showing = null; // the seat whose cards the dealer chose to key in out of the usual order
+  showing = null; // the round and seat whose cards the dealer chose to key in out of the usual order
 
   constructor(terminal) {
     this.terminal = terminal;
@@ -40,7 +40,7 @@ export class TableScreen {
   #cardsWanted() {
     const { round, table } = this.terminal;
     const unseen = round.hands.filter((hand) => hand.choices.includes("show"));
-    const seat = unseen.find((hand) => hand.seat === this.showing) ?? (round.house_cards_due || this.deciding ? null : unseen[0]);
+    const seat = unseen.find((hand) => `${round.id} ${hand.seat}` === this.showing) ?? (round.house_cards_due || this.deciding ? null : unseen[0]);
     if (seat) return { seat: seat.seat, count: this.game.hand, label: `Seat ${seat.seat}` };
     return table.dealt_by === "hand" && round.house_cards_due ? { count: round.house_cards_due, label: "House" } : null;
   }
@@ -63,7 +63,7 @@ export class TableScreen {
 
   #choice(hand, action) {
     const id = `${action}-${hand.seat}`;
-    if (action === "show") return button(id, "Cards", () => this.#update({ showing: hand.seat }));
+    if (action === "show") return button(id, "Cards", () => this.#update({ showing: `${this.terminal.round.id} ${hand.seat}` }));
     const key = this.deciding === hand ? action[0] : null;
     return button(id, words(action), () => this.terminal.act({ seat: hand.seat, action }), { key, kind: "main" });
   }
