@@ -8,7 +8,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from casino.approvals.models import Approval, Signature
-from casino.days.calendar import ONE_DAY, Calendar
+from casino.days.calendar import ONE_DAY, Calendar, Period
 from casino.days.models import ClosedDay, Shift
 from casino.fields import PenceField
 from casino.money import DEFAULT_CAP, Pence, spoken
@@ -96,6 +96,15 @@ class Casino(models.Model):
     def open_day(self, now: datetime) -> date:
         """The day on which an entry made now is booked."""
         return first_open_day(self.calendar.day_of(now), ClosedDay.objects.values_list("day", flat=True).first())
+
+    def booked_within(self, period: Period) -> tuple[datetime, datetime]:
+        """The moments at which things are booked on these days. A day that is closed early ends there."""
+        start, end = period.moments(self.calendar)
+        return self._or_when_closed(start), self._or_when_closed(end)
+
+    def _or_when_closed(self, day_starts: datetime) -> datetime:
+        day_before = ClosedDay.objects.filter(day=self.calendar.day_of(day_starts) - ONE_DAY).first()
+        return min(day_starts, day_before.closed_at) if day_before else day_starts
 
     def shift_at(self, moment: datetime) -> str:
         shifts = list(Shift.objects.all())

@@ -28,7 +28,7 @@ def change_casino(casino: Casino, shifts: Mapping[str, time], *, by: Staff, now:
         Shift.objects.all().delete()
         Shift.objects.bulk_create(Shift(name=name, starts=starts) for name, starts in shifts.items())
         before, after = ({name: _shown(name, values[name]) for name in changed} for values in (before, after))
-        trail.record("Casino changed", casino, by=by, now=now, before=before, after=after)
+        trail.record(trail.CASINO_CHANGED, casino, by=by, now=now, before=before, after=after)
 
 
 def _shown(name: str, value: object) -> object:

@@ -8,6 +8,7 @@ from casino.celery import app
 from casino.models import Casino, Pulse
 from ledger.models import OpenRound, Table
 from ledger.rounds.play import settle_if_abandoned
+from ledger.rounds.voids import lapse_stale_misdeals
 
 logger = logging.getLogger(__name__)
 
@@ -22,4 +23,5 @@ def settle_abandoned_rounds() -> None:
             settle_if_abandoned(table_id, idle_since=idle_since, now=now)
         except OperationalError:
             logger.exception("An abandoned round could not be settled yet.")
+    lapse_stale_misdeals(now)
     Pulse.beat(Pulse.Job.SETTLE_ABANDONED_ROUNDS, timezone.now())

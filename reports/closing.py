@@ -53,9 +53,11 @@ def close_day(day: date, *, by: Staff, now: datetime) -> ClosedDay:
     if sessions := in_the_way(day):
         waiting = ", ".join(f"{s.table} is {'not counted' if s.closed_at else 'still open'}" for s in sessions)
         raise Conflict("tables_open", f"The day cannot close: {waiting}.")
+    last = ClosedDay.objects.first()
+    days = Filters(last.day + ONE_DAY if last else day, day)  # a quiet day may still have had a void or a release
     closed = ClosedDay.objects.create(day=day, closed_by=by, closed_at=now)
     checkpoint_now(f"Gaming day {day} closed", by=by, now=now)
-    filed = [new_export(name, format, Filters(day, day), by=by.username, now=now) for name, format in FILED_AS.items()]
+    filed = [new_export(name, format, days, by=by.username, now=now) for name, format in FILED_AS.items()]
     for export in filed:
         export.filed_for = day
     Export.objects.bulk_create(filed)

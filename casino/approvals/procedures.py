@@ -1,6 +1,6 @@
 """Asking, signing and refusing. The approval is locked first, before the day, a table or a pool."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any, ClassVar
 
@@ -68,7 +68,7 @@ def ask(proposal: Proposal, title: str, *, by: Staff | None, now: datetime, barr
         raise Conflict("already_asked", "That is already waiting for approval.") from None
     if by and own:
         Signature.objects.create(approval=approval, duty=own, by=by, at=now)
-    trail.record("Approval asked", title, by=by or "Pitbook", now=now, after=approval.terms)
+    trail.record("Approval asked", title, by=by or trail.PITBOOK, now=now, after=approval.terms)
     return approval
 
 
@@ -100,14 +100,14 @@ def refuse(approval: Approval, reason: str, *, by: Staff, now: datetime) -> Appr
     return approval
 
 
-def lapse(subject: str, reason: str, *, by: Staff, now: datetime) -> None:
+def lapse(subject: str, reason: str, *, by: Staff | None, now: datetime) -> None:
     """The thing has changed, so what was asked about it no longer stands."""
     for approval in waiting().filter(subject=subject).select_for_update():
         _decide(approval, Approval.State.LAPSED, reason, by=by, now=now)
 
 
 def signing_duty(approval: Approval, staff: Staff) -> Duty:
-    duties = [Duty(duty) for duty in approval.awaits if proposal_of(approval).may_sign_as(Duty(duty), staff)]
+    duties = list(_duties_open_to(staff, approval))
     if staff.username in approval.barred:
         raise Forbidden("second_person", "This needs another person: you asked for it, dealt, drafted or signed it.")
     if not duties:
@@ -126,13 +126,21 @@ def waiting() -> QuerySet[Approval]:
 
 def waiting_for(staff: Staff) -> QuerySet[Approval]:
     duties = [duty for duty in SIGNS_AS if staff.may(duty)]
-    return waiting().filter(awaits__overlap=duties).exclude(barred__contains=[staff.username])
+    by_role = waiting().filter(awaits__overlap=duties).exclude(barred__contains=[staff.username])
+    if duties != [Duty.DEAL]:
+        return by_role
+    # A dealer signs for their own table alone.
+    return by_role.filter(pk__in=[approval.pk for approval in by_role if any(_duties_open_to(staff, approval))])
 
 
 def required(reason: str) -> str:
     if not reason.strip():
         raise Refused("no_reason", "Give a reason.", field="reason")
     return reason.strip()
+
+
+def _duties_open_to(staff: Staff, approval: Approval) -> Iterator[Duty]:
+    return (duty for duty in map(Duty, approval.awaits) if proposal_of(approval).may_sign_as(duty, staff))
 
 
 def _lock_waiting(approval: Approval) -> Approval:
@@ -144,8 +152,10 @@ def _lock_waiting(approval: Approval) -> Approval:
     return approval
 
 
-def _decide(approval: Approval, state: str, reason: str, *, by: Staff, now: datetime) -> None:
+def _decide(approval: Approval, state: str, reason: str, *, by: Staff | None, now: datetime) -> None:
     approval.state, approval.reason, approval.decided_by, approval.decided_at = state, reason, by, now
     approval.save()
     after = {"state": state, **({"reason": reason} if reason else {})}
-    trail.record(state.capitalize(), approval, by=by, now=now, before={"state": "waiting"}, after=after)
+    trail.record(
+        state.capitalize(), approval, by=by or trail.PITBOOK, now=now, before={"state": "waiting"}, after=after
+    )

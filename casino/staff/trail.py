@@ -6,11 +6,14 @@ from datetime import datetime
 
 from casino.models import Staff, TrailEntry
 
+PITBOOK = "Pitbook"  # who did what no person did
+
 # These actions are looked up again, in trails that earlier versions wrote too, so their words must never change.
 SIGNED_IN = "Signed in"
 DEALER_SIGNED_IN = "Dealer signed in"
 DEALER_SIGNED_OUT = "Dealer signed out"
 TABLE_CHANGED = "Table changed"
+CASINO_CHANGED = "Casino changed"
 
 
 def record(

@@ -1,6 +1,7 @@
 """What a terminal sends."""
 
 from collections.abc import Callable
+from datetime import datetime
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
@@ -65,6 +66,13 @@ class ReferenceField(serializers.CharField):
         return text
 
 
+class MomentField(serializers.DateTimeField):
+    def enforce_timezone(self, value: datetime) -> datetime:
+        if value.tzinfo is None:
+            raise serializers.ValidationError("This needs its offset from UTC, as in 2026-07-14T20:02:00+01:00.")
+        return super().enforce_timezone(value)
+
+
 def _optional(field: type[serializers.Field], **options: Any) -> Any:
     return field(required=False, allow_null=True, **options)
 
@@ -111,7 +119,7 @@ class NewHandSerializer(Strict):
 class NewRoundSerializer(Strict):
     hands = NewHandSerializer(many=True, min_length=1, max_length=7)  # type: ignore[call-arg]
     house_cards = _optional(CardsField)
-    played_at = _optional(serializers.DateTimeField, help_text="Only for a whole round dealt during an outage.")
+    played_at = _optional(MomentField, help_text="Only for a whole round dealt during an outage.")
 
     def validate(self, data: dict[str, Any]) -> dict[str, Any]:
         hands = tuple(Hand(**{name: value for name, value in hand.items() if value}) for hand in data["hands"])

@@ -202,6 +202,7 @@ class Migration(migrations.Migration):
                 ("began_at", models.DateTimeField()),
                 ("touched_at", models.DateTimeField()),
                 ("dealer", models.CharField(blank=True, max_length=150)),
+                ("cap", casino.fields.PenceField()),
                 ("deal", models.JSONField()),
                 ("decks", models.JSONField()),
             ],

@@ -63,7 +63,7 @@ def book_round(
         played_on=state.calendar.day_of(play.began_at),
         dealer=play.dealer,
         deal=deal,
-        cap=state.cap,
+        cap=play.cap,
         step_by_step=step_by_step,
         decks=play.decks,
         outside_limits=outside_limits,

@@ -67,6 +67,7 @@ class OpenRound(models.Model):
     touched_at = models.DateTimeField()
     dealer = models.CharField(max_length=150, blank=True)
     pool = models.ForeignKey("ledger.Pool", models.DO_NOTHING, null=True, related_name="+", db_constraint=False)
+    cap = PenceField()
     deal = models.JSONField()
     decks = models.JSONField()
 

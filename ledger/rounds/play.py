@@ -113,7 +113,7 @@ def _seated(state: TableState, hand: Hand) -> Hand:
 
 def _begin(table: LockedTable, deal: Deal, now: datetime) -> Play:
     pool = pool_for(table, any(hand.side_stake for hand in deal.hands))
-    return Play(_new_reference(now), table.state.version, now, now, table.state.dealer, pool, deal)
+    return Play(_new_reference(now), table.state.version, now, now, table.state.dealer, pool, table.state.cap, deal)
 
 
 def _take_action(table: LockedTable, play: Play, action: Action) -> Recall:

@@ -15,11 +15,10 @@ from casino.staff import trail
 from casino.staff.roles import Duty
 from casino.staff.sign_ins import require_authenticator
 from games.catalogue import engine_for
-from games.engines.engine import Engine
 from ledger.journal import accounts, bookkeeping
 from ledger.journal.events import BetsReturned, HandsVoided, JackpotMoved, PoolEntry, round_in
 from ledger.journal.rows import reversed_rows, wager_rows
-from ledger.models import Book, Entry, Pool, Round, Table, Void
+from ledger.models import Book, Entry, OpenRound, Pool, Round, Table, Void
 from ledger.tables.access import dealers_since, require_may_ask
 from ledger.tables.locking import LockedTable, lock_table
 from ledger.tables.state import read_table
@@ -84,6 +83,14 @@ def call_misdeal(table: Table, reference: str, reason: str, *, by: Staff, now: d
 
 
 @transaction.atomic
+def lapse_stale_misdeals(now: datetime) -> None:
+    """Those whose round was played to its end. Play cannot do this, as an approval is locked before its table."""
+    for approval in approvals.waiting().filter(kind=Misdeal.kind):
+        if not OpenRound.objects.filter(reference=approval.terms["round"]).exists():
+            approvals.lapse(approval.subject, "The round was played to its end.", by=None, now=now)
+
+
+@transaction.atomic
 def void_open_round(table_id: int, reference: str, reason: str, *, by: Staff, now: datetime) -> None:
     """Return every stake of the round in play."""
     by.require(Duty.RUN_TABLES)
@@ -103,7 +110,7 @@ def void_open_round(table_id: int, reference: str, reason: str, *, by: Staff, no
             round=reference,
             paytable=play.version.stamp,
             till=state.till,
-            jackpot=_reverse_in_pool(table, play.pool, move, engine) if play.pool else None,
+            jackpot=_reverse_in_pool(table, play.pool, move) if play.pool else None,
             played_at=play.began_at.astimezone(UTC),
             played_on=state.calendar.day_of(play.began_at),
             dealer=play.dealer,
@@ -132,7 +139,7 @@ def void_hands(
             round=settled.round,
             paytable=settled.paytable,
             till=settled.till,
-            jackpot=_reverse_in_pool(table, settled.jackpot.pool, move, engine) if settled.jackpot else None,
+            jackpot=_reverse_in_pool(table, settled.jackpot.pool, move) if settled.jackpot else None,
             corrects=Raw(round.entry.line.encode()),
             seats=seats,
             voided_before=before,
@@ -153,9 +160,11 @@ def _can_be_put_right_at(table: LockedTable, round: Round, takes_back: Pence) ->
     state = table.state
     if not state.has_stayed_open_since(round.played_at):
         return False
+    if not state.is_machine:
+        return True
+    # Players come and go unseen, so an empty box, or money put in or taken out, may mean that it is another's.
     since = Entry.objects.filter(id__range=(round.pk, Book(pk=table.book.id).entry_id(table.book.length)))
-    cash_outs = since.filter(postings__account=accounts.MACHINE_CASH, postings__amount__lt=0)
-    return not state.is_machine or (takes_back <= state.credit and not cash_outs.exists())
+    return state.credit >= max(1, takes_back) and not since.filter(postings__account=accounts.MACHINE_CASH).exists()
 
 
 def _standing_seats(round: Round) -> list[int]:
@@ -170,10 +179,11 @@ def _standing_seats(round: Round) -> list[int]:
     return seats
 
 
-def _reverse_in_pool(table: LockedTable, code: str, move: JackpotMoved, engine: Engine) -> PoolEntry:
+def _reverse_in_pool(table: LockedTable, code: str, move: JackpotMoved) -> PoolEntry:
     pool = table.pool(code)
     while pool.successor_id:  # it has retired, and its money has gone on
         pool = table.pool(Pool.objects.get(pk=pool.successor_id).code)
     entry = pool.move(move, table.batch)
-    pool.move(JackpotMoved(cause="top_up", topped_up=bookkeeping.shortfall(engine, pool.meter)), table.batch)
+    shortfall = Pool.objects.get(pk=pool.id).starts_at(table.batch.now) - pool.meter
+    pool.move(JackpotMoved(cause="top_up", topped_up=max(0, shortfall)), table.batch)
     return entry

@@ -31,7 +31,7 @@ SELECT to_json(state)::text FROM (
             WHERE table_id = t.id AND starts_at <= %(at)s ORDER BY wager, starts_at DESC, id DESC
         ) l) AS limits,
         (SELECT to_json(o) FROM (
-            SELECT reference, began_at, touched_at, dealer, deal, decks,
+            SELECT reference, began_at, touched_at, dealer, cap, deal, decks,
                 (SELECT code FROM ledger_pool WHERE id = r.pool_id) AS pool,
                 (SELECT to_json(v) FROM games_paytableversion v WHERE id = r.version_id) AS version
             FROM ledger_openround r WHERE table_id = t.id
@@ -67,6 +67,7 @@ class Play(msgspec.Struct, frozen=True):
     touched_at: datetime
     dealer: str
     pool: str | None
+    cap: Pence
     deal: Deal
     decks: tuple[str, ...] = ()
 

@@ -28,6 +28,7 @@ from ledger.journal.audit import Audit
 from reports.evidence.database import check_database
 from reports.evidence.keys import signing_key
 from reports.evidence.reading import EvidenceFault
+from reports.rollups.proof import disagreements, forget_roll_ups
 
 FORMAT = 1
 MANIFEST = "backup.json"
@@ -97,6 +98,8 @@ def restore_backup(path: Path, progress: Progress) -> tuple[Manifest, Audit]:
             executor.migrate(list(dict(manifest.migrations).items()))
             _load(archive, manifest)
             call_command("migrate", verbosity=0, skip_checks=True)
+            if any(disagreements()):  # they can be made again, so they are no reason to lose the books
+                forget_roll_ups()
             audit, _ = check_database(progress=progress)
             if audit.faults:
                 raise EvidenceFault(str(audit.faults[0]))

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ledger.chips.models import drop_hold
 from ledger.journal import accounts
-from ledger.models import Pool, Session
+from ledger.models import Session
 from reports.definitions.report import Column, Filters, Kind, Report, Row, money, of_kind, text
 from reports.models import AccountTotal
 
@@ -30,9 +30,7 @@ def trial_balance_rows(filters: Filters) -> Iterator[Row]:
 
 
 def jackpot_rows(filters: Filters) -> Iterator[Row]:
-    totals = AccountTotal.objects.filter(book__kind="pool", day__lte=filters.last)
-    if filters.is_narrowed:
-        totals = totals.filter(book__pool__in=Pool.objects.filter(tables__in=filters.tables))
+    totals = AccountTotal.objects.filter(book__pool__in=filters.pools, day__lte=filters.last)
     openings: Counter[str] = Counter()
     moved: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for pool, day, parts in totals.values_list("book__pool__code", "day", "jackpot").iterator():

@@ -1,7 +1,8 @@
 """Every report."""
 
 from reports.definitions.accounts import JACKPOTS, MASTER_GAMES, TRIAL_BALANCE
-from reports.definitions.controls import ACCESS, EXCEPTIONS, FLAGS
+from reports.definitions.controls import ACCESS, FLAGS
+from reports.definitions.exceptions import EXCEPTIONS
 from reports.definitions.par_sheet import PAR_SHEET
 from reports.definitions.play import HOLD, LARGE_PAYOUTS, WAGERS
 

@@ -2,18 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import datetime
 from typing import Any
 
 from django.db.models import Max, QuerySet
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from casino.models import Approval, Casino, Staff, TrailEntry
+from casino.models import Staff, TrailEntry
 from casino.staff import trail
-from casino.wording import in_words
-from games.models import PaytableVersion
-from ledger.journal import events
-from ledger.models import Entry, Limit, Pool, Round, Slip, Terminal, Void
+from ledger.models import Terminal
 from reports.definitions.report import Column, Filters, Kind, Report, Row, money, of_kind, text
 from reports.models import Flag, Note
 
@@ -30,70 +26,6 @@ def flag_rows(filters: Filters) -> Iterator[Row]:
     rows = flags_in(filters).order_by("id").values_list("id", *columns, "raised_at", "owner__username", "finding")
     for flag_id, *row in rows.iterator():
         yield *row, " / ".join(notes[flag_id])
-
-
-def exception_rows(filters: Filters) -> list[Row]:
-    casino = Casino.get()
-    start, end = filters.period.moments(casino.calendar)
-    found = [*_of_rounds(filters), *_of_pools(filters), *_of_set_up(filters, casino, start, end)]
-    return sorted(found, key=lambda row: row[0])
-
-
-def _of_rounds(filters: Filters) -> Iterator[Row]:
-    days = filters.period.days
-    unusual = filters.narrow(Round.objects.filter(source__in=("late", "misdeal"), entry__booked_on__range=days))
-    for round in unusual.select_related("entry"):
-        line = round.entry.parsed
-        match event := line.event:
-            case events.BetsReturned():
-                yield line.at, "misdeal", event.table, event.round, None, line.by, event.reason
-            case events.RoundSettled():
-                played = f"Played on {event.played_on}"
-                yield line.at, "late_round", event.table, event.round, round.win, event.dealer, played
-    voids = filters.narrow(Void.objects.filter(entry__booked_on__range=days), "round__table__")
-    for entry in Entry.objects.filter(pk__in=voids.values("entry")):
-        line = entry.parsed
-        if isinstance(void := line.event, events.HandsVoided):
-            win = -sum(amount for account, amount in line.postings.items() if account.startswith(("win:", "payout_")))
-            seats = ", ".join(map(str, void.seats))
-            yield line.at, "void", void.table, void.round, win, line.by, f"Seats {seats}: {void.reason}"
-
-
-def _of_pools(filters: Filters) -> Iterator[Row]:
-    pools = Pool.objects.filter(tables__in=filters.tables) if filters.is_narrowed else Pool.objects.all()
-    decided = Approval.objects.filter(kind__in=("adjustment", "retirement"), state=Approval.State.APPROVED)
-    decided = decided.filter(terms__pool__in=list(pools.values_list("code", flat=True)))
-    for approval in _decided_in(decided, filters):
-        terms = approval.terms
-        facts = terms["pool"], terms.get("amount"), _both(approval), terms["reason"]
-        yield approval.decided_at, f"jackpot_{approval.kind}", "", *facts
-
-
-def _of_set_up(filters: Filters, casino: Casino, start: datetime, end: datetime) -> Iterator[Row]:
-    voided = {slip.serial: slip for slip in filters.narrow(Slip.objects.filter(state="void")).select_related("table")}
-    for approval in _decided_in(Approval.objects.filter(kind="slip_void", state=Approval.State.APPROVED), filters):
-        if slip := voided.get(approval.terms["serial"]):
-            facts = slip.table.code, str(slip), slip.amount, _both(approval), approval.terms["reason"]
-            yield approval.decided_at, "slip_void", *facts
-    for limit in filters.narrow(Limit.objects.filter(set_at__gte=start, set_at__lt=end)).select_related("table"):
-        starts = max(limit.starts_at, limit.set_at).astimezone(casino.calendar.zone)
-        change = f"{casino.money(limit.minimum)} to {casino.money(limit.maximum)} from {starts:%Y-%m-%d %H:%M}"
-        yield limit.set_at, "limits", limit.table.code, in_words(limit.wager), None, limit.set_by, change
-    versions = PaytableVersion.objects.filter(approved_at__gte=start, approved_at__lt=end).select_related("approved_by")
-    for version in versions.filter(paytable__tables__in=filters.tables).distinct() if filters.is_narrowed else versions:
-        if version.approved_by and version.approved_at and version.in_force_from:
-            starts = max(version.in_force_from, version.approved_at).astimezone(casino.calendar.zone)
-            change = f"In force from {starts:%Y-%m-%d %H:%M}"
-            yield version.approved_at, "paytable", "", str(version), None, version.approved_by.username, change
-
-
-def _decided_in(approvals: QuerySet[Approval], filters: Filters) -> QuerySet[Approval]:
-    start, end = filters.period.moments(Casino.get().calendar)
-    return approvals.filter(decided_at__gte=start, decided_at__lt=end).select_related("asked_by", "decided_by")
-
-
-def _both(approval: Approval) -> str:
-    return ", ".join(staff.username for staff in (approval.asked_by, approval.decided_by) if staff)
 
 
 def access_rows(filters: Filters) -> Iterator[Row]:
@@ -130,13 +62,6 @@ FLAGS = Report(
     ],
     flag_rows,
     lambda filters: flags_in(filters).count(),
-)
-EXCEPTIONS = Report(
-    "exceptions",
-    "Exceptions",
-    "Voids, late entries, adjustments, and changes of limits and paytables.",
-    [Column("at", Kind.TIME), *text("kind", "table", "subject"), *money("amount", summed=False), *text("by", "detail")],
-    exception_rows,
 )
 ACCESS = Report(
     "access",

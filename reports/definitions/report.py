@@ -15,7 +15,7 @@ from casino.models import Casino
 from casino.refusals import Refused, quoted
 from casino.wording import in_words
 from games.catalogue import GAMES
-from ledger.models import Table
+from ledger.models import Pool, Table
 
 Row: TypeAlias = Sequence[Any]
 
@@ -98,6 +98,16 @@ class Filters(msgspec.Struct, frozen=True, omit_defaults=True):
     @property
     def tables(self) -> QuerySet[Table]:
         return self.narrow(Table.objects.all(), table="", game="paytable__game")
+
+    @property
+    def pools(self) -> QuerySet[Pool]:
+        """Those that the tables play for, with any that retired into them."""
+        if not self.is_narrowed:
+            return Pool.objects.all()
+        found = latest = set(self.tables.exclude(pool=None).values_list("pool", flat=True))
+        while latest := set(Pool.objects.filter(successor__in=latest).values_list("pk", flat=True)):
+            found = found | latest
+        return Pool.objects.filter(pk__in=found)
 
     def narrow(self, rows: QuerySet[Any], table: str = "table__", game: str | None = None) -> QuerySet[Any]:
         """`table` is the path from these rows to their table, and `game` to their game if they have their own."""

@@ -8,6 +8,7 @@ import msgspec
 from django.db import transaction
 
 from casino.money import Pence
+from casino.staff import trail
 from games.deals import Hand
 from ledger.journal.events import RoundSettled
 from reports.models import Flag, Note
@@ -77,7 +78,7 @@ def _update(flag: Flag, finding: Finding, now: datetime) -> None:
             return
         flag.state, flag.owner, flag.finding, flag.closed_on, flag.to_send = Flag.State.OPEN, None, "", None, True
         Note.objects.create(
-            flag=flag, who="Pitbook", at=now, text=f"Reopened on new evidence. It had said: {flag.reason}"
+            flag=flag, who=trail.PITBOOK, at=now, text=f"Reopened on new evidence. It had said: {flag.reason}"
         )
     elif finding.reason == flag.reason or (finding.strength < flag.strength and finding.period != flag.period):
         return

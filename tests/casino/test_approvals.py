@@ -2,9 +2,10 @@ import pytest
 from django.db import IntegrityError, transaction
 from django.utils.timezone import now
 
-from casino.approvals.procedures import refuse, sign
+from casino.approvals.procedures import refuse, sign, waiting_for
 from casino.models import Approval, TrailEntry
 from casino.refusals import Refused
+from ledger.chips.slips import ask_for_slip
 from ledger.jackpots.changes import ask_to_adjust
 from ledger.rounds.voids import void_open_round
 from ledger.tables.access import sign_in_dealer
@@ -76,3 +77,8 @@ def test_postgresql_refuses_to_lift_the_bar_on_an_asker(floor):
     approval = ask_to_adjust(floor.pool, 100_00, "Promotion", by=floor.shift_manager, now=now())
     with pytest.raises(IntegrityError), transaction.atomic():
         Approval.objects.filter(pk=approval.pk).update(barred=[])
+
+
+def test_a_slip_waits_for_its_own_tables_dealer_and_no_other(floor):
+    slip = ask_for_slip(floor["TCP-1"], "fill", {"500": 10}, by=floor.pit_boss, now=now())
+    assert [list(waiting_for(dealer)) for dealer in (floor.dealer, floor.second_dealer)] == [[slip], []]

@@ -70,6 +70,7 @@ def test_money_is_a_string_or_a_number(floor, stake):
         (with_hand(stake=10.005), (400, "bad_amount"), "hands.0.stake: “10.005” has a fraction of a penny."),
         (with_hand(stake=True), (400, "bad_amount"), "not an amount"),
         (with_hand(cards=["7H", "1D", "3S"]), (400, "bad_card"), "hands.0.cards: “1D” is not a card"),
+        (WHOLE_ROUND | {"played_at": "2026-07-14T20:02:00"}, (400, "invalid"), "played_at: This needs its offset"),
         (with_hand(seat=8), (400, "invalid"), "hands.0.seat"),
         (with_hand(sidestake=5), (400, "invalid"), "hands.0.sidestake: There is no such field."),
         (with_hand(player="a\0"), (400, "invalid"), "hands.0.player"),

@@ -2,12 +2,15 @@ from django.utils.timezone import now
 from msgspec.structs import replace
 
 from casino.approvals.procedures import refuse, sign
+from games.models import Paytable
+from games.paytables.changes import propose_paytable
 from ledger.jackpots.changes import add_pool, ask_to_adjust, ask_to_retire
 from ledger.models import LargePayout, Pool
 from ledger.rounds.play import settle_whole_round
 from ledger.rounds.voids import ask_to_void
+from ledger.tables.set_up import add_table
 from tests.support.floor import behind_the_triggers, faults, race, refused, report
-from tests.support.play import STUD_DEALER, STUD_ROYAL, deal, hand
+from tests.support.play import STUD, STUD_DEALER, STUD_ROYAL, deal, hand, varied
 
 STRAIGHT_FLUSH = deal(STUD_DEALER, hand("5D 6D 7D 8D 9D", "raise", 5, 1))
 LOSER = deal(STUD_DEALER, hand("", "fold", 5, 1))
@@ -94,3 +97,36 @@ def test_a_pool_entry_whose_round_has_been_cut_from_its_table_is_caught(floor):
         f"DELETE FROM ledger_entry WHERE id = {round.pk}",
     )
     assert faults() == ["pool/stud, entry 2: no table's entry accounts for it."]
+
+
+def approve_a_start_of_10000(floor, name):
+    smaller = [(f"{key} = 50000", f"{key} = 10000") for key in ("starts_at", "at_least")]
+    terms = varied(STUD, ('"progressive-stud"', f'"{name}"'), *smaller)
+    sign(propose_paytable(terms, None, by=floor.pit_boss, now=now()), by=floor.shift_manager, now=now())
+    return Paytable.objects.get(name=name)
+
+
+def test_a_void_tops_the_meter_up_to_where_it_starts_now_and_not_then(floor):
+    old = floor.settle("STUD-1", LOSER)
+    approve_a_start_of_10000(floor, STUD.name)
+    floor.settle("STUD-1", deal(STUD_DEALER, STUD_ROYAL))
+    void(floor, old)
+    assert (floor.pool.meter, faults()) == (10_000_00, [])
+
+
+def test_a_table_cannot_play_for_a_pool_that_starts_elsewhere(floor):
+    small = add_pool("small", "Small", approve_a_start_of_10000(floor, "small"), by=floor.administrator, now=now())
+    stud = floor["STUD-1"].paytable
+    with refused("bad_pool", "starts at 10,000.00, but the jackpot of progressive-stud at 50,000.00"):
+        add_table("STUD-9", stud, "hand", small, {}, by=floor.administrator, now=now())
+    with refused("bad_pool"):
+        ask_to_retire(floor.pool, small, "Merged", by=floor.pit_boss, now=now())
+
+
+def test_a_tables_report_still_shows_a_pool_that_has_retired(floor):
+    floor.settle("STUD-1", LOSER)
+    heir, _ = (
+        add_pool(code, code, floor.pool.paytable, by=floor.administrator, now=now()) for code in ("heir", "other")
+    )
+    sign(ask_to_retire(floor.pool, heir, "Merged", by=floor.pit_boss, now=now()), by=floor.shift_manager, now=now())
+    assert [row["pool"] for row in report("jackpots", "--table=STUD-1")] == ["heir", "stud"]

@@ -5,12 +5,13 @@ import pytest
 from django.db import transaction
 from django.utils.timezone import now
 
-from casino.approvals.procedures import refuse, sign
-from casino.models import Approval
+from casino.approvals.procedures import refuse, sign, waiting
+from casino.models import Approval, Casino
+from casino.set_up import change_casino
 from ledger.models import OpenRound, Round
 from ledger.rounds.voids import ask_to_void, call_misdeal
 from ledger.tasks import settle_abandoned_rounds
-from tests.support.floor import PASSWORD, faults, refused, run, stacked
+from tests.support.floor import PASSWORD, faults, refused, report, run, stacked
 
 FLUSH = "2H 5H 8H JH QH"
 ROYAL = "10S JS QS KS AS"
@@ -223,3 +224,37 @@ def test_a_log_cannot_take_the_id_of_an_open_round_or_a_misdeal(floor, tmp_path)
     call_misdeal(floor["TCP-1"], in_play, "Misdeal", by=floor.pit_boss, now=now())
     with refused("bad_hand_log", "as a misdeal"):
         run("import", log)
+
+
+@pytest.mark.parametrize("next_player_brings", [0, 20])
+def test_a_void_does_not_go_to_whoever_finds_the_machine_empty(floor, next_player_brings):
+    machine = floor.terminal("VP-1")
+    machine.ok("credit/", amount=5)
+    with stacked("2S 5D 9C JH KS"):
+        machine.bet({"stake": 5}), machine.act("hold", cards="2S 5D 9C JH KS")
+    if next_player_brings:
+        machine.ok("credit/", amount=next_player_brings)
+    sign(ask_to_void(Round.objects.get(), "Fault", by=floor.pit_boss, now=now()), by=floor.shift_manager, now=now())
+    assert (floor["VP-1"].credit, floor.balances("table/VP-1")["players"]) == (100 * next_player_brings, -5_00)
+
+
+def test_a_round_keeps_the_cap_that_it_began_with_and_the_change_is_an_exception(floor):
+    table, casino = floor.terminal("LIR-1"), Casino.get()
+    table.bet({"stake": 25, "side_stake": 1})
+    table.act("ride"), table.act("show", None, cards="KS"), table.act("ride"), table.act("show", None, cards="AS")
+    casino.cap = 500_000_00
+    change_casino(casino, {}, by=floor.administrator, now=now())
+    assert table.act("show", cards="10S JS QS")["hands"][0]["held"]
+    change = report("exceptions")[-1]
+    assert (change["kind"], change["amount"], change["detail"]) == ("cap", "500000.00", "It was £50,000.00")
+
+
+def test_a_request_for_a_misdeal_lapses_once_its_round_is_played_out(floor):
+    table = floor.terminal("TCP-1")
+    asked = call_misdeal(floor["TCP-1"], table.bet({"stake": 5})["id"], "Exposed card", by=floor.dealer, now=now())
+    settle_abandoned_rounds()
+    assert list(waiting()) == [asked]
+    table.act("fold")
+    settle_abandoned_rounds()
+    assert not waiting()
+    assert b"played to its end" in floor.browser("pit_boss").get(f"/admin/approvals/{asked.pk}/").content

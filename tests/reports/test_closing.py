@@ -9,6 +9,7 @@ from casino.approvals.procedures import sign
 from casino.models import Casino
 from casino.refusals import Refused
 from games.paytables.changes import propose_paytable
+from ledger.jackpots.changes import ask_to_adjust
 from ledger.journal.events import Transfer
 from ledger.models import Entry, Round
 from ledger.rounds.play import settle_whole_round
@@ -94,3 +95,13 @@ def test_a_day_on_which_only_a_machine_was_played_is_closed_in_its_turn(floor):
     machine = floor.terminal("VP-1")
     machine.ok("credit/", amount=5), machine.bet({"stake": 5}), machine.act("hold"), machine.ok("cash-out/")
     assert next_day_to_close(now() + timedelta(days=3)) == Round.objects.get().played_on
+
+
+def test_what_is_done_after_an_early_close_is_the_next_days_exception_and_is_filed_even_if_that_day_is_quiet(floor):
+    pool, day = floor.pool, close(floor)
+    sign(ask_to_adjust(pool, 100_00, "Promotion", by=floor.pit_boss, now=now()), by=floor.shift_manager, now=now())
+    assert report("exceptions", f"--to={day}") == []
+    assert [row["kind"] for row in report("exceptions", f"--from={day + timedelta(1)}")] == ["jackpot_adjustment"]
+    close_day(day + timedelta(3), by=floor.shift_manager, now=Casino.get().calendar.start_of(day + timedelta(3)))
+    filed = Export.objects.get(report="exceptions", filed_for=day + timedelta(3))
+    assert filed.filters == {"first": str(day + timedelta(1)), "last": str(day + timedelta(3))}

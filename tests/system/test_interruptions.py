@@ -84,3 +84,13 @@ def test_a_backup_whose_books_do_not_verify_is_not_restored(casino, casino_in, t
     other = casino_in()
     assert "history/TCP-1, entry 1" in other.run("restore", tmp_path / "bad", status=2).errors
     assert other.rows("wagers") == []
+
+
+def test_sound_books_are_restored_even_if_a_roll_up_had_gone_wrong(casino_in, tmp_path):
+    first, second = casino_in("first"), casino_in("second")
+    first.run("import", WORKED, "--add-tables")
+    balances = first.rows("trial-balance")
+    first.python("from reports.models import AccountTotal; AccountTotal.objects.first().delete()")
+    first.run("backup", tmp_path / "backup")
+    second.run("restore", tmp_path / "backup")
+    assert second.rows("trial-balance") == balances

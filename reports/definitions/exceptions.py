@@ -1,0 +1,89 @@
+"""What was out of the ordinary, by the day on which it was booked."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from django.db.models import QuerySet
+
+from casino.models import Approval, Casino, TrailEntry
+from casino.money import pounds
+from casino.staff import trail
+from casino.wording import in_words
+from games.models import PaytableVersion
+from ledger.chips.slips import SlipVoid
+from ledger.jackpots.changes import PoolAdjustment, PoolRetirement
+from ledger.journal import events
+from ledger.models import Entry, Limit, Round, Slip, Void
+from reports.definitions.report import Column, Filters, Kind, Report, Row, money, text
+
+
+def exception_rows(filters: Filters) -> list[Row]:
+    casino = Casino.get()
+    start, end = casino.booked_within(filters.period)
+    approved = Approval.objects.filter(state=Approval.State.APPROVED, decided_at__gte=start, decided_at__lt=end)
+    approved = approved.select_related("asked_by", "decided_by")
+    found = [*_of_rounds(filters), *_of_approvals(filters, approved), *_of_set_up(filters, casino, start, end)]
+    return sorted(found, key=lambda row: row[0])
+
+
+def _of_rounds(filters: Filters) -> Iterator[Row]:
+    days = filters.period.days
+    unusual = filters.narrow(Round.objects.filter(source__in=("late", "misdeal"), entry__booked_on__range=days))
+    for round in unusual.select_related("entry"):
+        line = round.entry.parsed
+        match event := line.event:
+            case events.BetsReturned():
+                yield line.at, "misdeal", event.table, event.round, None, line.by, event.reason
+            case events.RoundSettled():
+                played = f"Played on {event.played_on}"
+                yield line.at, "late_round", event.table, event.round, round.win, event.dealer, played
+    voids = filters.narrow(Void.objects.filter(entry__booked_on__range=days), "round__table__")
+    for entry in Entry.objects.filter(pk__in=voids.values("entry")):
+        line = entry.parsed
+        if isinstance(void := line.event, events.HandsVoided):
+            win = -sum(amount for account, amount in line.postings.items() if account.startswith(("win:", "payout_")))
+            seats = ", ".join(map(str, void.seats))
+            yield line.at, "void", void.table, void.round, win, line.by, f"Seats {seats}: {void.reason}"
+
+
+def _of_approvals(filters: Filters, approved: QuerySet[Approval]) -> Iterator[Row]:
+    pools = list(filters.pools.values_list("code", flat=True))
+    for approval in approved.filter(kind__in=(PoolAdjustment.kind, PoolRetirement.kind), terms__pool__in=pools):
+        terms = approval.terms
+        facts = "", terms["pool"], terms.get("amount"), _both(approval), terms["reason"]
+        yield approval.decided_at, f"jackpot_{approval.kind}", *facts
+    voided = filters.narrow(Slip.objects.filter(state=Slip.State.VOID)).select_related("table").in_bulk()
+    for approval in approved.filter(kind=SlipVoid.kind):
+        if slip := voided.get(approval.terms["serial"]):
+            facts = slip.table.code, str(slip), slip.amount, _both(approval), approval.terms["reason"]
+            yield approval.decided_at, "slip_void", *facts
+
+
+def _of_set_up(filters: Filters, casino: Casino, start: datetime, end: datetime) -> Iterator[Row]:
+    for limit in filters.narrow(Limit.objects.filter(set_at__gte=start, set_at__lt=end)).select_related("table"):
+        starts = max(limit.starts_at, limit.set_at).astimezone(casino.calendar.zone)
+        change = f"{casino.money(limit.minimum)} to {casino.money(limit.maximum)} from {starts:%Y-%m-%d %H:%M}"
+        yield limit.set_at, "limits", limit.table.code, in_words(limit.wager), None, limit.set_by, change
+    versions = PaytableVersion.objects.filter(approved_at__gte=start, approved_at__lt=end).select_related("approved_by")
+    for version in versions.filter(paytable__tables__in=filters.tables).distinct() if filters.is_narrowed else versions:
+        if version.approved_by and version.approved_at and version.in_force_from:
+            starts = max(version.in_force_from, version.approved_at).astimezone(casino.calendar.zone)
+            change = f"In force from {starts:%Y-%m-%d %H:%M}"
+            yield version.approved_at, "paytable", "", str(version), None, version.approved_by.username, change
+    changes = TrailEntry.objects.filter(action=trail.CASINO_CHANGED, at__gte=start, at__lt=end, after__has_key="cap")
+    for entry in changes:
+        was = casino.money(pounds(entry.before["cap"]))
+        yield entry.at, "cap", "", "The cap", pounds(entry.after["cap"]), entry.who, f"It was {was}"
+
+
+def _both(approval: Approval) -> str:
+    return ", ".join(staff.username for staff in (approval.asked_by, approval.decided_by) if staff)
+
+
+EXCEPTIONS = Report(
+    "exceptions",
+    "Exceptions",
+    "Voids, late entries, adjustments, and changes of limits, paytables and the cap.",
+    [Column("at", Kind.TIME), *text("kind", "table", "subject"), *money("amount", summed=False), *text("by", "detail")],
+    exception_rows,
+)
