@@ -1,5 +1,6 @@
 """The `pitbook` command: Django's management commands, with the database looked after."""
 
+import errno
 import gc
 import os
 import signal
@@ -7,6 +8,7 @@ import sys
 from importlib import import_module
 
 from casino import __version__
+from casino.folders import data_folder
 from casino.refusals import Refused
 
 # These run without Django's apps, so they start quickly and leave no data folder behind.
@@ -46,7 +48,11 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(128 + signal.SIGPIPE)
     except OSError as error:
-        fail(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
+        sys.unraisablehook = lambda _: None  # files left half written fail again as they are thrown away
+        cause = f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            cause += f" Make room where the output goes, in {data_folder()}, and in TMPDIR."
+        fail(cause)
 
 
 def run(argv: list[str]) -> None:

@@ -7,22 +7,25 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from casino import environment
 from casino.refusals import Refused
 
 
 def data_folder() -> Path:
     """One casino's own files."""
-    return _folder("PITBOOK_HOME", "XDG_DATA_HOME", "~/.local/share")
+    return _folder("PITBOOK_HOME", "XDG_DATA_HOME", ".local/share")
 
 
 def cache_folder() -> Path:
     """What can be made again, and serves every casino: odds counts and downloaded servers."""
-    return _folder("PITBOOK_CACHE", "XDG_CACHE_HOME", "~/.cache")
+    return _folder("PITBOOK_CACHE", "XDG_CACHE_HOME", ".cache")
 
 
 def _folder(variable: str, xdg_variable: str, xdg_default: str) -> Path:
-    named = os.environ.get(variable) or Path(os.environ.get(xdg_variable) or xdg_default, "pitbook")
-    return Path(named).expanduser().resolve()
+    return (
+        environment.path(variable)
+        or (environment.path(xdg_variable) or Path.home().resolve() / xdg_default) / "pitbook"
+    )
 
 
 def make_data_folder() -> Path:

@@ -17,6 +17,8 @@ class JsonFormatter(logging.Formatter):
         }
         if record.exc_info and (error := record.exc_info[1]):
             # Never the error's own text: PostgreSQL quotes whole rows in it, and a row may hold a deck.
+            if record.name == "celery.app.trace":  # whose message quotes it
+                line["message"] = f"The job {getattr(record, 'data', {}).get('name')} failed."
             line["error"] = type(error).__name__
             line["traceback"] = [
                 f"{at.filename}:{at.lineno} {at.name}" for at in traceback.extract_tb(error.__traceback__)

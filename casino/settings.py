@@ -1,25 +1,23 @@
 """Django's settings. What differs between casinos comes from the environment; see docs/operations.md."""
 
 from datetime import timedelta
-from pathlib import Path
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
-from casino import __version__
+from casino import __version__, environment
 from casino.folders import data_folder, secret
 from casino.launcher import addresses
 
-env = environ.Env()
-
 DEBUG = False
-SECRET_KEY = env.str("PITBOOK_SECRET_KEY", "") or secret("secret.key")
-SIGNING_KEY_FILE = Path(env.str("PITBOOK_SIGNING_KEY_FILE", "") or data_folder() / "signing.key")
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *env.list("PITBOOK_HOSTS", default=[])]
+SECRET_KEY = environment.text("PITBOOK_SECRET_KEY") or secret("secret.key")
+SIGNING_KEY_FILE = environment.existing_file("PITBOOK_SIGNING_KEY_FILE") or data_folder() / "signing.key"
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *environment.hosts("PITBOOK_HOSTS")]
 
-if env.bool("PITBOOK_BEHIND_TLS", False):
+if environment.is_on("PITBOOK_BEHIND_TLS"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
-    SECURE_REDIRECT_EXEMPT = ["^health/$", "^ready/$", "^metrics/$"]
+    SECURE_REDIRECT_EXEMPT = ["^metrics/$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
@@ -45,6 +43,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "casino.health.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -82,8 +81,8 @@ FORMAT_MODULE_PATH = "casino.formats"
 # PostgreSQL
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-PRIVATE_DATABASE = not env.str("DATABASE_URL", "")
-_database = addresses.private_database() if PRIVATE_DATABASE else addresses.named_database(env.str("DATABASE_URL"))
+PRIVATE_DATABASE = not environment.text("DATABASE_URL")
+_database = addresses.private_database() if PRIVATE_DATABASE else addresses.named_database()
 DATABASES = {
     "default": {
         **_database,
@@ -124,8 +123,8 @@ OTP_TOTP_ISSUER = "Pitbook"
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
 TERMINAL_BODY_LIMIT = 16 * 1024
-TERMINAL_REQUESTS_IN_TEN_SECONDS = env.int("PITBOOK_RATE_LIMIT", 10_000)
-METRICS_TOKEN = env.str("PITBOOK_METRICS_TOKEN", "")
+TERMINAL_REQUESTS_IN_TEN_SECONDS = environment.whole_number("PITBOOK_RATE_LIMIT", 10_000)
+METRICS_TOKEN = environment.text("PITBOOK_METRICS_TOKEN")
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
     "DEFAULT_PARSER_CLASSES": ["casino.api.media.JsonParser"],
@@ -148,8 +147,8 @@ SPECTACULAR_SETTINGS = {
 
 # Jobs
 
-PRIVATE_REDIS = not env.str("REDIS_URL", "")
-CELERY_BROKER_URL = addresses.private_broker() if PRIVATE_REDIS else addresses.named_broker(env.str("REDIS_URL"))
+PRIVATE_REDIS = not environment.text("REDIS_URL")
+CELERY_BROKER_URL = addresses.private_broker() if PRIVATE_REDIS else addresses.named_broker()
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2}
@@ -171,15 +170,19 @@ CELERY_BEAT_SCHEDULE = {
 
 # Mail and logs
 
-vars().update(env.email_url("EMAIL_URL", default="smtp://localhost:25"))
+try:
+    vars().update(environ.Env.email_url_config(environment.text("EMAIL_URL") or "smtp://localhost:25"))
+except (ImproperlyConfigured, ValueError):
+    raise environment.bad("EMAIL_URL", "look like smtp+tls://user:password@host:587") from None
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.str("PITBOOK_FROM_EMAIL", "pitbook@localhost")
+DEFAULT_FROM_EMAIL = environment.mail_address("PITBOOK_FROM_EMAIL", "pitbook@localhost")
+_log_level = environment.one_of("PITBOOK_LOG_LEVEL", "warning", "debug", "info", "error", "critical")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"json": {"()": "casino.logs.JsonFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
-    "root": {"handlers": ["stderr"], "level": env.str("PITBOOK_LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["stderr"], "level": _log_level.upper()},
     "loggers": {"django": {"handlers": []}},
 }
 

@@ -60,8 +60,8 @@ def execute(statement: str, parameters: Parameters = ()) -> psycopg.Cursor[Any]:
 
 
 def stream(statement: str, parameters: Parameters = (), *, size: int = 5000) -> Iterator[list[Any]]:
-    """Rows in batches from a cursor on the server, so that memory stays flat."""
-    with transaction.atomic(savepoint=False), connection.chunked_cursor() as cursor:
+    """Rows in batches from a cursor on the server, so that memory stays flat. It is for use inside `snapshot`."""
+    with connection.chunked_cursor() as cursor:
         _load_times_quickly(cursor)
         cursor.execute(statement, parameters)
         while rows := cursor.fetchmany(size):

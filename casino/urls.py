@@ -4,7 +4,6 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
-from casino import health
 from casino.admin.site import site
 from casino.api.problems import not_found
 
@@ -18,8 +17,6 @@ urlpatterns = [
     path("", include("reports.urls")),
     re_path("^api/", csrf_exempt(not_found), {"exception": None}),  # no redirect, which would turn a POST into a GET
     path("admin/", site.urls),
-    path("health/", health.health),
-    path("ready/", health.ready),
     path("favicon.ico", RedirectView.as_view(url="/static/casino/icon.svg")),
     path("", RedirectView.as_view(pattern_name="admin:index")),
 ]

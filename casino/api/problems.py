@@ -1,6 +1,8 @@
 """Every error as an RFC 9457 problem detail with a stable `code`."""
 
+import errno
 import logging
+import sys
 from collections.abc import Iterator, Mapping
 from http import HTTPStatus
 from typing import Any
@@ -84,21 +86,28 @@ def unavailable() -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Any) -> HttpResponse:
-    if request.path.startswith("/api/"):
+    if _is_api(request):
         return problem(404, "not_found", "There is no such route. Each one ends with a slash.")
     return defaults.page_not_found(request, exception)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if request.path.startswith("/api/"):
+    if _is_api(request):
         return problem(400, "bad_request", "The request is malformed, or its Host is not in PITBOOK_HOSTS.")
     return defaults.bad_request(request, exception)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if request.path.startswith("/api/"):
+    if getattr(sys.exception(), "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+        detail = "The server's disk is full. Try again once there is room."
+        return problem(503, "unavailable", detail) if _is_api(request) else HttpResponse(detail, "text/plain", 503)
+    if _is_api(request):
         return problem(500, "server_error", "Pitbook failed. Sending the same request again is safe.")
     return defaults.server_error(request)
+
+
+def _is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
 
 
 def _flatten(detail: Any, path: str) -> Iterator[tuple[str, exceptions.ErrorDetail]]:

@@ -1,8 +1,11 @@
-"""Where PostgreSQL and Redis are to be found."""
+"""Where PostgreSQL, Redis and the web processes' counters are to be found."""
 
 import hmac
 import os
+import shutil
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -10,6 +13,7 @@ from urllib.parse import urlsplit
 from psycopg import ProgrammingError
 from psycopg.conninfo import conninfo_to_dict
 
+from casino import environment
 from casino.folders import data_folder, secret
 from casino.refusals import Refused
 
@@ -21,13 +25,29 @@ def socket_folder() -> Path:
 
 
 def make_socket_folder() -> Path:
-    folder = socket_folder()
+    folder = _make_own(socket_folder())
+    # Under root, PostgreSQL's own account has to pass through to its folder inside.
+    folder.chmod(0o711 if os.geteuid() == 0 else 0o700)
+    return folder
+
+
+@contextmanager
+def metrics_folder() -> Iterator[Path]:
+    """In memory where that can be had: its files are mapped, and on a full disk a write to one kills the process."""
+    memory = Path("/dev/shm")
+    folder = memory / socket_folder().name if os.access(memory, os.W_OK) else data_folder() / "metrics"
+    shutil.rmtree(_make_own(folder))
+    try:
+        yield _make_own(folder)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _make_own(folder: Path) -> Path:
     folder.mkdir(mode=0o700, exist_ok=True)
     found = folder.lstat()
     if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.geteuid():
-        raise Refused("bad_socket_folder", f"{folder} belongs to another user. Run Pitbook as that user, or remove it.")
-    # Under root, PostgreSQL's own account has to pass through to its folder inside.
-    folder.chmod(0o711 if os.geteuid() == 0 else 0o700)
+        raise Refused("bad_folder", f"{folder} belongs to another user. Run Pitbook as that user, or remove it.")
     return folder
 
 
@@ -42,14 +62,14 @@ def private_database() -> dict[str, Any]:
     }
 
 
-def named_database(url: str) -> dict[str, Any]:
+def named_database() -> dict[str, Any]:
     """Read by libpq itself, so that any URL which suits `psql` suits Pitbook."""
     try:
-        options = conninfo_to_dict(url)
+        options = conninfo_to_dict(environment.text("DATABASE_URL"))
     except ProgrammingError:
         options = {}
     if not options.get("dbname"):
-        raise Refused("bad_setting", "DATABASE_URL must look like postgresql://user:password@host:5432/database.")
+        raise environment.bad("DATABASE_URL", "look like postgresql://user:password@host:5432/database")
     address = {name.upper(): options.pop(name, "") for name in ("user", "password", "host", "port")}
     return {"ENGINE": "django.db.backends.postgresql", "NAME": options.pop("dbname"), **address, "OPTIONS": options}
 
@@ -58,8 +78,10 @@ def private_broker() -> str:
     return f"redis+socket://{socket_folder() / 'redis'}"
 
 
-def named_broker(url: str) -> str:
-    scheme = urlsplit(url).scheme
-    if scheme not in ("redis", "rediss", "redis+socket", "unix"):
-        raise Refused("bad_setting", "REDIS_URL must look like redis://host:6379/0.")
-    return url.replace("unix", "redis+socket", 1) if scheme == "unix" else url
+def named_broker() -> str:
+    url = environment.text("REDIS_URL")
+    with suppress(ValueError):
+        address = urlsplit(url)
+        if address.scheme in ("redis", "rediss", "redis+socket", "unix") and address.port != 0:
+            return url.replace("unix", "redis+socket", 1) if address.scheme == "unix" else url
+    raise environment.bad("REDIS_URL", "look like redis://host:6379/0")

@@ -6,7 +6,7 @@ from contextlib import contextmanager, nullcontext
 import psycopg
 from django.conf import settings
 from django.core.management import call_command
-from django.db import OperationalError, ProgrammingError, connection, connections, transaction
+from django.db import OperationalError, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from casino import sql
@@ -26,6 +26,11 @@ def database(*, migrate: bool = True) -> Iterator[PrivatePostgres | None]:
             yield private
         except (OperationalError, psycopg.OperationalError) as error:
             raise Refused("no_database", f"PostgreSQL could not do that: {_first_line(error)}") from None
+        except Exception as error:
+            if denial := _denial_behind(error):
+                advice = "Run `migrate` and `restore` as the database's owner, and grant again after each."
+                raise Refused("not_granted", f"PostgreSQL refused: {_first_line(denial)}. {advice}") from None
+            raise
         finally:
             connections.close_all()
 
@@ -38,17 +43,10 @@ def _migrate() -> None:
         app in loader.migrated_apps and (app, name) not in loader.graph.nodes for app, name in loader.applied_migrations
     ):
         raise Refused("newer_database", "This casino was last opened by a newer Pitbook. Upgrade this one.")
-    if not executor.migration_plan(loader.graph.leaf_nodes()):
-        return
-    try:
+    if executor.migration_plan(loader.graph.leaf_nodes()):
         with transaction.atomic():
             sql.lock(sql.Lock.MIGRATIONS)
             call_command("migrate", verbosity=0, skip_checks=True)
-    except ProgrammingError as error:
-        if not isinstance(error.__cause__, psycopg.errors.InsufficientPrivilege):
-            raise
-        advice = "Run `pitbook migrate` as the database's owner."
-        raise Refused("cannot_migrate", f"The database needs migrating, but: {_first_line(error)}. {advice}") from None
 
 
 def _check_server() -> None:
@@ -60,5 +58,11 @@ def _check_server() -> None:
         raise Refused("bad_database", "Pitbook needs a database whose encoding is UTF8.")
 
 
-def _first_line(error: Exception) -> str:
+def _denial_behind(error: BaseException | None) -> BaseException | None:
+    while error and not isinstance(error, psycopg.errors.InsufficientPrivilege):
+        error = error.__context__
+    return error
+
+
+def _first_line(error: BaseException) -> str:
     return str(error).strip().partition("\n")[0]

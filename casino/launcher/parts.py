@@ -2,11 +2,12 @@
 
 import errno
 import os
-import shutil
 import socket
 import sys
 import time
+from pathlib import Path
 
+from casino.environment import whole_number
 from casino.folders import make_data_folder
 from casino.launcher import addresses
 from casino.launcher.programs import redis_program
@@ -34,10 +35,7 @@ def listen(host: str, port: int) -> socket.socket:
             time.sleep(0.1)
 
 
-def web(listener: socket.socket) -> Child:
-    metrics = make_data_folder() / "metrics"
-    shutil.rmtree(metrics, ignore_errors=True)
-    metrics.mkdir()
+def web(listener: socket.socket, metrics: Path) -> Child:
     options = [
         f"--bind=fd://{listener.fileno()}",
         f"--workers={_processes('PITBOOK_WEB_WORKERS')}",
@@ -57,10 +55,9 @@ def workers() -> list[Child]:
     """Urgent jobs have a worker of their own, so that no export or import keeps a payout from being flagged."""
     command = [*_CELERY, "worker", "--without-mingle", "--without-gossip", "--without-heartbeat"]
     environment = {**_ONE_THREAD, "C_FORCE_ROOT": "1", "PYTHONWARNINGS": "ignore:You're running the worker"}
+    processes = _processes("PITBOOK_JOB_WORKERS")
     return [
-        Child(
-            "worker", [*command, "--queues=celery", f"--concurrency={_processes('PITBOOK_JOB_WORKERS')}"], environment
-        ),
+        Child("worker", [*command, "--queues=celery", f"--concurrency={processes}"], environment),
         Child("urgent worker", [*command, "--queues=urgent", "--pool=solo"], environment),
     ]
 
@@ -84,7 +81,4 @@ def redis() -> Child:
 
 
 def _processes(setting: str) -> int:
-    value = os.environ.get(setting) or str(min(8, max(2, os.cpu_count() or 2)))
-    if not value.isdecimal() or int(value) < 1:
-        raise Refused("bad_setting", f"{setting} must be a whole number from 1.")
-    return int(value)
+    return whole_number(setting, min(8, max(2, os.cpu_count() or 2)))

@@ -200,7 +200,8 @@ class PrivatePostgres:
     def _failure(self, what: str) -> Refused:
         lines = self.log.read_text(errors="replace").splitlines()[-20:]
         causes = [line for line in lines if any(word in line for word in ("FATAL", "PANIC", "error"))] or lines
-        return Refused("no_database", f"{what}: {causes[-1] if causes else 'it gave no cause'}. See {self.log}.")
+        cause = causes[-1] if causes else "its log is empty, so the disk may be full"
+        return Refused("no_database", f"{what}: {cause}. See {self.log}.")
 
 
 def _unprivileged_account() -> pwd.struct_passwd:

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from casino import environment
 from casino.folders import cache_folder
 from casino.launcher.locks import locked
 from casino.refusals import Refused
@@ -41,7 +42,7 @@ def postgres_major(program: Path) -> int:
 
 
 def _may_use_installed() -> bool:
-    return os.environ.get("PITBOOK_SERVERS") != "fetched"
+    return environment.one_of("PITBOOK_SERVERS", "installed", "fetched") == "installed"
 
 
 def _installed_postgres() -> Iterator[Path]:

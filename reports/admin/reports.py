@@ -1,6 +1,5 @@
 """Any report in two clicks: as a page, or as a file."""
 
-from collections.abc import Generator
 from itertools import islice
 from typing import Any
 
@@ -9,7 +8,6 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.html import format_html_join
 
-from casino import sql
 from casino.admin.pages import Page, page, url
 from casino.refusals import Refused
 from casino.staff.roles import Duty
@@ -63,11 +61,9 @@ class OneReport(Page):
         report, is_behind = self.report, has_backlog()
         if not is_behind:
             bring_up_to_date(self.now)
-        with sql.snapshot():
-            heading, rows = heading_for(report, filters, self.staff.username, self.now), iter(report.rows(filters))
+        with report.reading(filters) as rows:
+            heading = heading_for(report, filters, self.staff.username, self.now)
             first = list(islice(rows, MOST_ON_A_PAGE + 1))
-            if isinstance(rows, Generator):
-                rows.close()  # it may hold a cursor in this snapshot
         sheet, is_cut = Sheet(report, heading, first[:MOST_ON_A_PAGE]), len(first) > MOST_ON_A_PAGE
         lines = [as_words(report.columns, row, heading) for row in sheet]
         has_totals = lines and not is_cut and any(column.summed for column in report.columns)

@@ -1,6 +1,7 @@
 """What a report is."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
@@ -10,6 +11,7 @@ import msgspec
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from casino import sql
 from casino.days.calendar import ONE_DAY, Period
 from casino.models import Casino
 from casino.refusals import Refused, quoted
@@ -137,3 +139,12 @@ class Report:
     columns: Sequence[Column]
     rows: Callable[[Filters], Iterable[Row]]
     size: Callable[[Filters], int] | None = None  # about how many rows, for a report that can be long
+
+    @contextmanager
+    def reading(self, filters: Filters) -> Iterator[Iterator[Row]]:
+        """The rows at one instant. However the reader stops, their cursor is closed before the snapshot ends."""
+        with sql.snapshot(), closing(self._lazily(filters)) as rows:
+            yield rows
+
+    def _lazily(self, filters: Filters) -> Generator[Row, None, None]:
+        yield from self.rows(filters)

@@ -9,7 +9,6 @@ from typing import BinaryIO, NamedTuple
 import msgspec
 from django.db import transaction
 
-from casino import sql
 from casino.models import Casino, Staff
 from casino.progress import Progress, no_progress
 from casino.refusals import Refused
@@ -83,9 +82,9 @@ def write_export(
         report = REPORTS[export.report]
         if export.format == "csv" and for_excel:
             out.write(BOM_UTF8)  # without it, Excel takes UTF-8 for Windows-1252
-        with sql.snapshot():
+        with report.reading(filters) as rows:
             heading = heading_for(report, filters, export.who, now)
-            sheet = Sheet(report, heading, report.rows(filters), progress, report.size(filters) if report.size else 0)
+            sheet = Sheet(report, heading, rows, progress, report.size(filters) if report.size else 0)
             resolve_name(FORMATS[export.format].writer)(sheet, out)
         export.rows = sheet.count
     export.size = out.seek(0, 2)

@@ -4,6 +4,7 @@ import tempfile
 from typing import Any, BinaryIO
 
 import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
 
 from reports.definitions.report import Kind, Row
 from reports.writers.sheet import NO_ACTIVITY, Sheet
@@ -17,7 +18,10 @@ def write_xlsx(sheet: Sheet, out: BinaryIO) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         book = xlsxwriter.Workbook(out, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         _Writer(book, sheet).write()
-        book.close()
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # the OSError, which callers know how to report
 
 
 class _Writer:

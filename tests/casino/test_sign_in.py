@@ -11,6 +11,7 @@ from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from casino.logs import JsonFormatter
 from casino.models import Casino, TrailEntry
+from reports.tasks import send_flags
 from tests.support.floor import PASSWORD
 
 
@@ -75,4 +76,12 @@ def test_a_log_line_is_json_and_leaves_out_what_an_error_quotes():
     record = logging.LogRecord("web", logging.ERROR, "", 0, "It\nfailed", (), (ValueError, error, None))
     line = JsonFormatter().format(record)
     assert (json.loads(line)["message"], json.loads(line)["error"]) == ("It\nfailed", "ValueError")
+    assert "AS KS" not in line
+
+
+def test_a_job_that_fails_is_logged_without_its_errors_text(db, caplog):
+    with mock.patch("reports.tasks.send_new_flags", side_effect=ValueError("AS KS")):
+        send_flags.apply()
+    line = JsonFormatter().format(caplog.records[-1])
+    assert "The job reports.tasks.send_flags failed." in line
     assert "AS KS" not in line

@@ -1,8 +1,10 @@
 import csv
+import errno
 import hashlib
 import io
 from datetime import datetime, timedelta
 from decimal import Decimal
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -17,6 +19,7 @@ from ledger.rounds.voids import ask_to_void
 from reports.definitions.catalogue import REPORTS
 from reports.definitions.report import Filters
 from reports.exports import jobs
+from reports.exports.jobs import make_waiting_exports
 from reports.exports.making import new_export, write_export
 from reports.models import Export
 from reports.writers import pdf, sheet, workbook
@@ -194,3 +197,27 @@ def test_the_reports_api_is_read_only_and_for_auditors(floor):
     assert floor.terminal("TCP-1").get("/reports/hold/").status_code == 403
     replace_token(floor.auditor, revoke=True, now=now())
     assert auditor.get("/api/v1/reports/hold/").status_code == 401
+
+
+def test_an_export_whose_writer_fails_says_why_and_leaves_the_worker_its_connection(live_floor, monkeypatch):
+    def run_out_of_room(sheet, out):
+        next(iter(sheet))
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    run("import", WORKED, "--add-tables")
+    monkeypatch.setattr("reports.writers.sheet.BATCH", 2)
+    monkeypatch.setattr("reports.writers.data.write_csv", run_out_of_room)
+    for format in ("csv", "json"):
+        new_export("wagers", format, Filters(), by=live_floor.auditor, now=now()).save()
+    make_waiting_exports(now())
+    made = Export.objects.order_by("id").values_list("state", "failure")
+    assert list(made) == [("failed", "[Errno 28] No space left on device"), ("ready", "")]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="There is no device that is always full.")
+def test_a_full_disk_is_named_on_a_page(floor, monkeypatch):
+    monkeypatch.setattr("tempfile.TemporaryFile", lambda: open("/dev/full", "wb", buffering=0))  # noqa: SIM115
+    browser = floor.browser("auditor")
+    browser.raise_request_exception = False
+    page = browser.get("/admin/report/hold/csv/")
+    assert (page.status_code, page.content) == (503, b"The server's disk is full. Try again once there is room.")

@@ -82,7 +82,8 @@ def test_a_real_worker_flags_rolls_up_and_reports_on_itself(running):
     eventually(lambda: metric(running, "pitbook_entries_to_roll_up") == 0)
     assert (metric(running, "pitbook_held_payouts "), metric(running, "pitbook_settlement_seconds_count")) == (1, 1)
     assert metric(running, 'pitbook_job_lag_seconds{job="flag_large_payouts"}') is not None
-    assert [running.request("GET", path).status for path in ("/health/", "/ready/")] == [200, 200]
+    probes = [running.request("GET", path, headers={"Host": "192.0.2.7"}) for path in ("/health/", "/ready/")]
+    assert [probe.status for probe in probes] == [200, 200]
     assert running.request("GET", "/metrics/", headers={"X-Forwarded-For": "203.0.113.9"}).status == 403
 
 

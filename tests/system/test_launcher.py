@@ -6,6 +6,7 @@ import stat
 import subprocess
 
 import psycopg
+import pytest
 
 from tests.support.play import WORKED
 from tests.support.processes import ROOT
@@ -76,6 +77,31 @@ def test_a_busy_port_and_bad_settings_each_get_a_sentence(casino_in):
     assert "must look like" in casino_in(DATABASE_URL="sqlite:///x").run("reconcile", status=2).errors
     nowhere = casino_in(DATABASE_URL=f"postgresql://pitbook@127.0.0.1:{port}/pitbook")
     assert "Connection refused" in nowhere.run("reconcile", status=2).errors
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("PITBOOK_RATE_LIMIT", "0"),
+        ("PITBOOK_LOG_LEVEL", "loud"),
+        ("PITBOOK_BEHIND_TLS", "enabled"),
+        ("PITBOOK_HOSTS", "https://pit.test"),
+        ("PITBOOK_SIGNING_KEY_FILE", "missing.key"),
+        ("PITBOOK_FROM_EMAIL", "@@"),
+        ("PITBOOK_HOME", "~no-such-user/casino"),
+        ("EMAIL_URL", "smtp://host:port"),
+        ("REDIS_URL", "redis://host:port/0"),
+    ],
+)
+def test_a_bad_setting_is_named(casino_in, name, value):
+    assert casino_in(**{name: value}).run("check", status=2).errors.startswith(f"{name} must ")
+
+
+def test_a_setting_is_taken_as_it_is_written_and_an_empty_one_is_unset(casino_in):
+    casino = casino_in(PITBOOK_SECRET_KEY="$HOME", PITBOOK_HOSTS="a.test, b.test", EMAIL_URL="")
+    settings = casino.run("diffsettings").out
+    assert "SECRET_KEY = '$HOME'" in settings
+    assert "'a.test', 'b.test']" in settings
 
 
 def test_commands_that_need_no_server_make_no_data_folder(casino_in):
