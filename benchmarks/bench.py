@@ -84,8 +84,7 @@ class Bench(Casino):
 
     @cached_property
     def database(self) -> psycopg.Connection[Any]:
-        host, password, _ = self.services()
-        return psycopg.connect(host=host, password=password, user="pitbook", dbname="pitbook", autocommit=True)
+        return self.connect()
 
     def timed(self, *arguments: object) -> Cost:
         """A whole command, start-up included, and the peak memory of its largest process."""

@@ -10,6 +10,8 @@ import time
 import uuid
 from pathlib import Path
 
+import psycopg
+
 ROOT = Path(__file__).parents[2]
 
 WHOLE_ROUND = {
@@ -78,6 +80,10 @@ class Casino:
     def services(self):
         """Its PostgreSQL's socket folder and password, and its Redis."""
         return self.python(SERVICES).split()
+
+    def connect(self):
+        host, password, _ = self.services()
+        return psycopg.connect(host=host, password=password, user="pitbook", autocommit=True)
 
     def rows(self, report):
         return json.loads(self.run("export", report, "--format=json").out)["rows"]

@@ -3,6 +3,7 @@
 The backup holds the keys of a casino that is thrown away at once.
 """
 
+import argparse
 import sys
 import tempfile
 from pathlib import Path
@@ -38,6 +39,28 @@ close_day(next_day_to_close(now()), by=floor.shift_manager, now=now())
 """
 
 
+def surface():
+    """Each command's options, and each report's columns."""
+    from django.core.management import get_commands, load_command_class
+
+    from reports.definitions.catalogue import REPORTS
+
+    ours = {name: app for name, app in get_commands().items() if app in ("casino", "games", "ledger", "reports")}
+    parsers = {name: load_command_class(app, name).create_parser("pitbook", name) for name, app in sorted(ours.items())}
+    return {
+        "commands": {
+            name: {
+                "/".join(action.option_strings) or action.dest: list(action.choices or ())
+                for action in parser._actions
+                if action.help != argparse.SUPPRESS
+            }
+            for name, parser in parsers.items()
+            if name not in ("changepassword", "createsuperuser", "demo")
+        },
+        "reports": {name: [column.name for column in report.columns] for name, report in REPORTS.items()},
+    }
+
+
 def main(folder):
     folder.mkdir(parents=True)
     with tempfile.TemporaryDirectory() as scratch:
@@ -52,6 +75,8 @@ def main(folder):
         ]:
             casino.run("export", report, f"--output={folder / name}")
         casino.run("backup", folder / "casino.backup")
+        surveyed = "import json, tests.support.release as r; print(json.dumps(r.surface(), indent=1))"
+        (folder / "surface.json").write_text(casino.python(surveyed))
         casino.run("spectacular", "--format=openapi-json", f"--file={folder / 'openapi.json'}")
 
 

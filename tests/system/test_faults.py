@@ -16,6 +16,24 @@ from tests.support.processes import ROYAL, eventually
 
 MOST_ROUNDS = 5000
 
+PIT_WORK = """
+from datetime import timedelta
+from django.utils.timezone import now
+from casino.approvals.procedures import sign
+from casino.models import Staff
+from games.paytables.changes import propose_paytable
+from ledger.models import Round
+from ledger.rounds.voids import ask_to_void
+from reports.closing import close_day, next_day_to_close
+from tests.support.play import THREE_CARD
+boss, manager = (Staff.objects.get(username=name) for name in ("pit_boss", "shift_manager"))
+for days_ago in (3, 2):
+    then = now() - timedelta(days=days_ago)
+    close_day(next_day_to_close(then), by=manager, now=then)
+    sign(propose_paytable(THREE_CARD, None, by=boss, now=now()), by=manager, now=now())
+    latest = Round.objects.filter(table__code="TCP-1", voids=None).latest("pk")
+    sign(ask_to_void(latest, "Wrong seat", by=boss, now=now()), by=manager, now=now())
+"""
 answered = set()
 
 
@@ -52,7 +70,8 @@ def under_load(*casinos):
             stop.set()
     for terminal in terminals:
         terminal.result()
-    recorded = [row["round"] for row in casinos[0].rows("wagers") if (row["table"], row["wager"]) == ("TCP-1", "ante")]
+    wagers = [row for row in casinos[0].rows("wagers") if row["source"] == "live"]
+    recorded = [row["round"] for row in wagers if (row["table"], row["wager"]) == ("TCP-1", "ante")]
     assert sorted(recorded) == sorted(answered)
     casinos[0].run("verify")
 
@@ -106,6 +125,21 @@ def test_postgresql_killed_gets_a_503_and_comes_back(running):
         finally:
             running.server.send_signal(signal.SIGCONT)
     a_royal_is_flagged(running)
+
+
+def test_a_lock_held_too_long_gets_a_503_and_the_retry_pays_once(running):
+    with under_load(running), running.connect() as database, database.transaction():
+        database.execute("SELECT FROM ledger_book WHERE name = 'table/TCP-1' FOR UPDATE")
+        refusal = running.settle()
+        assert (refusal.status, refusal.headers["Retry-After"]) == (503, "1")
+
+
+def test_closing_days_approving_paytables_and_voiding_get_through_live_play(running):
+    with under_load(running):
+        running.python(PIT_WORK)
+    kinds = [row["kind"] for row in running.rows("exceptions")]
+    assert (kinds.count("void"), kinds.count("paytable")) == (2, 2)
+    assert "deadlock" not in (running.home / "postgres.log").read_text()
 
 
 def test_play_goes_on_while_redis_is_down_and_the_jobs_catch_up_once_it_is_wiped(running):

@@ -6,7 +6,6 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
-import psycopg
 import pytest
 
 from tests.support.play import WORKED
@@ -98,10 +97,9 @@ def test_sound_books_are_restored_even_if_a_roll_up_had_gone_wrong(casino_in, tm
 
 
 def test_a_role_with_the_documented_grants_can_work_but_cannot_lift_a_trigger(casino, casino_in, tmp_path):
-    host, password, _ = casino.services()
-    with psycopg.connect(host=host, password=password, user="pitbook", autocommit=True) as owner:
+    with casino.connect() as owner:
         owner.execute("CREATE ROLE app LOGIN PASSWORD 'app'")
-        limited = casino_in(DATABASE_URL=f"postgresql://app:app@{host.replace('/', '%2F')}/pitbook")
+        limited = casino_in(DATABASE_URL=f"postgresql://app:app@{owner.info.host.replace('/', '%2F')}/pitbook")
         assert "grant again" in limited.run("verify", status=2).errors
         owner.execute("GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO app")
     limited.run("import", WORKED, "--add-tables"), limited.run("backup", tmp_path / "backup")

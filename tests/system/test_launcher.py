@@ -5,7 +5,6 @@ import socket
 import stat
 import subprocess
 
-import psycopg
 import pytest
 
 from tests.support.play import WORKED
@@ -37,10 +36,9 @@ def test_the_demo_is_a_working_casino_that_stops_all_it_started(casino_in):
     }
     assert len(casino.rows("master-games")) == 7 * 14
     assert "already running" in casino.run("up", "--port=0", status=2).errors
-    host, password, _ = casino.services()
-    with psycopg.connect(host=host, password=password, user="pitbook") as database:
+    with casino.connect() as database:
         assert [next(database.execute(f"SHOW {name}"))[0] for name in ("fsync", "listen_addresses")] == ["on", ""]
-    assert stat.S_IMODE(os.stat(host).st_mode) == 0o700
+        assert stat.S_IMODE(os.stat(database.info.host).st_mode) == 0o700
 
     started, before = [*casino.children(), casino.postmaster], casino.run("verify").out
     assert casino.down() == 0

@@ -8,6 +8,7 @@ from drf_spectacular.generators import SchemaGenerator
 
 from tests.support.floor import run
 from tests.support.play import DATA
+from tests.support.release import surface
 
 each_release = pytest.mark.parametrize("release", sorted((DATA / "releases").iterdir()), ids=lambda path: path.name)
 
@@ -68,3 +69,8 @@ def test_a_lost_field_or_a_new_demand_would_be_noticed(release):
     del new["components"]["schemas"]["SeatHand"]["properties"]["net"]
     new["components"]["schemas"]["Credit"]["required"].append("reason")
     assert len([*broken_promises(old, new, bodies_in(old))]) == 2
+
+
+@each_release
+def test_its_commands_keep_their_options_and_its_reports_their_columns(release):
+    assert not [*broken_promises(json.loads((release / "surface.json").read_text()), surface())]
