@@ -5,6 +5,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
+from unfold.paginator import InfinitePaginator
 
 from casino.admin.pages import Link, Listing, Page, links, page
 from casino.admin.site import site
@@ -36,6 +37,7 @@ class Journal(Listing):
     list_select_related = ()
     ordering = ["-id"]
     sortable_by = ()
+    paginator = InfinitePaginator  # a count would read every row
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Entry]:
         return Entry.objects.defer("line").prefetch_related("book")

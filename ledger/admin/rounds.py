@@ -10,6 +10,7 @@ from django.db.models import Max, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
+from unfold.paginator import InfinitePaginator
 
 from casino.admin.approvals import shows
 from casino.admin.pages import Link, Listing, Page, ReasonForm, Task, badge_column, links, money_column, page, url
@@ -49,6 +50,7 @@ class Rounds(Listing):
     list_select_related = ()  # a join would be made for every round before the page is cut from them
     ordering = ["-played_on", "-played_at", "-pk"]
     sortable_by = ()
+    paginator = InfinitePaginator  # a count would read every row
     search_fields = ["reference"]
     search_help_text = "A round, a dealer or a player, exactly"
 
@@ -85,9 +87,8 @@ class OneRound(Page):
         return links(self.staff, *void, ("Its journal entry", "entry", self.round.pk))
 
     def context(self) -> dict[str, Any]:
-        reversals = Entry.objects.filter(
-            Q(pk__in=self.round.voids.values("entry")) | Q(pk=self.round.pk, kind="misdeal")
-        )
+        is_misdeal = self.round.source == Round.Source.MISDEAL
+        reversals = [self.round.entry] if is_misdeal else Entry.objects.filter(pk__in=self.round.voids.values("entry"))
         return {
             "round": self.round,
             "recall": self.recall,

@@ -213,6 +213,29 @@ def test_no_pages_queries_grow_with_its_rows(world):
     assert {address: queries(address) for address in addresses} == few
 
 
+def whole_scans(plan):
+    """The journal's tables that this plan reads from end to end."""
+    is_bounded = plan["Node Type"] == "Limit" and plan["Plans"][0]["Node Type"] not in ("Sort", "Aggregate")
+    if not is_bounded and not plan.keys() & {"Index Cond", "Recheck Cond"}:
+        yield from {plan.get("Relation Name")} & {"ledger_entry", "ledger_posting", "ledger_round", "ledger_wager"}
+        for part in plan.get("Plans", []):
+            yield from whole_scans(part)
+
+
+def test_no_page_has_to_read_the_whole_journal(world):
+    browser, rounds = world.floor.browser("administrator"), url("ledger_round_changelist")
+    addresses = [address for _, name, address in world.pages() if name not in ("report", "report_file")]
+    with connection.cursor() as cursor:
+        for way in ("seqscan", "hashjoin", "mergejoin", "sort"):  # so few rows would otherwise be read whole
+            cursor.execute(f"SET LOCAL enable_{way} = off")
+        for address in [*addresses, f"{rounds}?q=nobody"]:
+            with CaptureQueriesContext(connection) as made:
+                browser.get(address)
+            for query in [query["sql"] for query in made if query["sql"].startswith("SELECT")]:
+                cursor.execute(f"EXPLAIN (FORMAT json) {query}")
+                assert not list(whole_scans(cursor.fetchone()[0][0]["Plan"])), (address, query)
+
+
 def test_the_floor_says_loudly_when_the_jobs_have_stopped(floor):
     browser = floor.browser("pit_boss")
     assert b"The jobs have stopped" in browser.get("/admin/").content
