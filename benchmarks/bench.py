@@ -5,6 +5,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 import tempfile
 import time
 import uuid
@@ -43,6 +44,13 @@ limits = usual_limits(paytable, 1_00, 500_00)
 tables = [add_table(f"{like}-{{n}}", *equipment, limits, by=by, now=now()) for n in range({number})]
 Table.objects.update(opened_at=now())
 print(json.dumps({{table.code: issue_terminal(table, "Bench", by=by, now=now())[1] for table in tables}}))
+"""
+# A child's peak memory starts from its parent's, so a small process stands between the benchmark and the command.
+STOPWATCH = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
 """
 
 
@@ -88,12 +96,10 @@ class Bench(Casino):
 
     def timed(self, *arguments: object) -> Cost:
         """A whole command, start-up included, and the peak memory of its largest process."""
-        started, process = time.perf_counter(), self.spawn(*arguments, stdout=subprocess.DEVNULL)
-        errors = process.stderr.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = status
-        assert status == 0, errors
-        return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
+        process = self.spawn(*arguments, under=(sys.executable, "-c", STOPWATCH))
+        cost, errors = process.communicate()
+        assert process.returncode == 0, errors
+        return Cost(*map(float, cost.split()))
 
     def pgbench(self, seconds: int = 6) -> float:
         """Its default transaction, from one client, on the same server."""

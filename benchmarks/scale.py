@@ -1,9 +1,9 @@
 """The same work at 100,000 hands and at a million: a quarter of them at each game, played carelessly."""
 
-from collections import defaultdict
+from collections.abc import Callable
 from statistics import median
 
-from benchmarks.bench import SEVEN_SEATS, Bench, bench, row
+from benchmarks.bench import SEVEN_SEATS, Bench, Cost, bench, row
 
 TABLES = {
     "A": ("three-card-poker", 7),
@@ -13,6 +13,7 @@ TABLES = {
 }
 PAGES = """
 import time
+from statistics import median
 from django.test import Client
 from casino.models import Staff
 from casino.urls import site
@@ -28,10 +29,12 @@ pages += [f"rounds/{Round.objects.filter(table=table).last().pk}/", f"paytables/
 pages += [f"{model._meta.app_label}/{model._meta.model_name}/" for model in site._registry]
 pages += [f"report/{name}/view/" for name in REPORTS]
 for page in pages:
-    for _ in range(2):
+    times = []
+    for _ in range(5):
         started = time.perf_counter()
         assert browser.get(f"/admin/{page}").status_code == 200, page
-    print(time.perf_counter() - started, page or "floor")
+        times.append(time.perf_counter() - started)
+    print(median(times), page or "floor")
 """
 COPY_WAGERS = """
 import time
@@ -69,36 +72,51 @@ def write_log(casino: Bench, hands: int, seed: int, first_day: str) -> str:
     return log.name
 
 
-def measure(hands: int) -> dict[str, object]:
-    with bench("--only=web") as casino:
-        out, found = casino.home / "out", {}
-        found["import"] = casino.timed("import", write_log(casino, hands, 1, "2026-01-05"), "--add-tables")
-        casino.database.execute("VACUUM ANALYZE")
-        found["roll up and reconcile, from nothing"] = casino.timed("reconcile")
-        casino.run("import", write_log(casino, 2800, 2, "2026-09-01"))
-        found["one more day of 2,800 hands"] = casino.timed("reconcile")
-        terminal = casino.terminal("TCP-1")
-        for _ in range(300):
+def fill(casino: Bench, hands: int) -> Cost:
+    cost = casino.timed("import", write_log(casino, hands, 1, "2026-01-05"), "--add-tables")
+    casino.database.execute("VACUUM ANALYZE")
+    return cost
+
+
+def one_more_day(casino: Bench) -> Cost:
+    casino.run("import", write_log(casino, 2800, 2, "2026-09-01"))
+    return casino.timed("reconcile")
+
+
+def live_rounds(casinos: list[Bench]) -> list[str]:
+    terminals = [casino.terminal("TCP-1") for casino in casinos]
+    for _ in range(500):
+        for terminal in terminals:  # in turn, so that a noisy moment hurts them alike
             terminal.post("tables/TCP-1/rounds", SEVEN_SEATS)
-        found["a live round"] = f"{1000 * median(terminal.times):.1f} ms"
-        pages = sorted((float(line.split()[0]), line.split()[1]) for line in casino.python(PAGES).splitlines())
-        found["pages"] = f"{len(pages)}, median {median(s for s, _ in pages):.2f} s; " + ", ".join(
-            f"`{p}` {s:.2f} s" for s, p in pages[:-4:-1]
-        )
-        found["wagers as CSV"] = casino.timed("export", "wagers", "--format=csv", f"--output={out}")
-        rows, seconds = casino.python(COPY_WAGERS).split()
-        found["COPY TO of those rows"] = f"{float(seconds):.1f} s for {int(rows):,}"
-        found["wagers as XLSX"] = casino.timed("export", "wagers", "--format=xlsx", f"--output={out}")
-        found["export evidence"] = casino.timed("export", "evidence", f"--output={out}")
-        found["verify the pack"] = casino.timed("verify", out)
-        found["verify the database"] = casino.timed("verify")
-        return found
+    return [f"{1000 * median(terminal.times):.1f} ms" for terminal in terminals]
+
+
+def pages(casino: Bench) -> str:
+    times = sorted((float(seconds), page) for seconds, page in map(str.split, casino.python(PAGES).splitlines()))
+    slowest = ", ".join(f"`{page}` {seconds:.2f} s" for seconds, page in times[:-4:-1])
+    return f"{len(times)}, median {median(seconds for seconds, _ in times):.2f} s; {slowest}"
+
+
+def copy_wagers(casino: Bench) -> str:
+    rows, seconds = casino.python(COPY_WAGERS).split()
+    return f"{float(seconds):.1f} s for {int(rows):,}"
+
+
+def export(*arguments: str) -> Callable[[Bench], Cost]:
+    return lambda casino: casino.timed("export", *arguments, f"--output={casino.home / 'out'}")
 
 
 def main() -> None:
-    columns = defaultdict(list)
-    for hands in (100_000, 1_000_000):
-        for work, cost in measure(hands).items():
-            columns[work].append(cost)
-    for work, costs in columns.items():
-        row(work, *costs)
+    with bench("--only=web") as small, bench("--only=web") as large:
+        casinos = [small, large]
+        row("import", fill(small, 100_000), fill(large, 1_000_000))
+        row("roll up and reconcile, from nothing", *(casino.timed("reconcile") for casino in casinos))
+        row("one more day of 2,800 hands", *map(one_more_day, casinos))
+        row("a live round", *live_rounds(casinos))
+        row("pages", *map(pages, casinos))
+        row("wagers as CSV", *map(export("wagers", "--format=csv"), casinos))
+        row("COPY TO of those rows", *map(copy_wagers, casinos))
+        row("wagers as XLSX", *map(export("wagers", "--format=xlsx"), casinos))
+        row("export evidence", *map(export("evidence"), casinos))
+        row("verify the pack", *(casino.timed("verify", casino.home / "out") for casino in casinos))
+        row("verify the database", *(casino.timed("verify") for casino in casinos))

@@ -58,8 +58,8 @@ class Casino:
         self.environment.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
         self.server = self.port = None
 
-    def spawn(self, *arguments, **options):
-        command = [sys.executable, ROOT / "manage.py", *map(str, arguments)]
+    def spawn(self, *arguments, under=(), **options):
+        command = [*under, sys.executable, ROOT / "manage.py", *map(str, arguments)]
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
         return subprocess.Popen(command, env=self.environment, text=True, stdin=subprocess.DEVNULL, **options)
 
