@@ -32,7 +32,7 @@ class Journal(Listing):
     duty = Duty.AUDIT
     title = "Journal"
     opens = "entry"
-    list_display = ["number", "book", "kind", "at", "booked_on", "digest"]
+    list_display = ["number", "book", "kind", "at", "booked_on", "short_digest"]
     list_filter = [ByBook]
     list_select_related = ()
     ordering = ["-id"]
@@ -41,6 +41,10 @@ class Journal(Listing):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Entry]:
         return Entry.objects.defer("line").prefetch_related("book")
+
+    @admin.display(description="SHA-256")
+    def short_digest(self, entry: Entry) -> str:
+        return f"{entry.digest[:16]}…"
 
 
 @page("journal/<int:pk>/", "entry")

@@ -236,6 +236,12 @@ def test_no_page_has_to_read_the_whole_journal(world):
                 assert not list(whole_scans(cursor.fetchone()[0][0]["Plan"])), (address, query)
 
 
+def test_an_empty_list_says_whether_a_search_emptied_it(floor):
+    browser, rounds = floor.browser("auditor"), url("ledger_round_changelist")
+    assert b"There is nothing here yet." in browser.get(rounds).content
+    assert b"Nothing matches." in browser.get(rounds, {"q": "nobody"}).content
+
+
 def test_the_floor_says_loudly_when_the_jobs_have_stopped(floor):
     browser = floor.browser("pit_boss")
     assert b"The jobs have stopped" in browser.get("/admin/").content
