@@ -39,7 +39,7 @@ class Kind(Enum):
 class Column(NamedTuple):
     name: str
     kind: Kind = Kind.TEXT
-    summed: bool = False
+    summed: bool = False  # only money is
 
     @property
     def heading(self) -> str:

@@ -43,8 +43,7 @@ def write_json(sheet: Sheet, out: BinaryIO) -> None:
     for rows in _converted(sheet, _for_programs(sheet) | {Kind.TEXT: lambda words: words or None}):
         out.write(separator + b",\n".join(encode(dict(zip(names, row, strict=True))) for row in rows))
         separator = b",\n"
-    summed = [(column, total) for column, total in zip(sheet.columns, sheet.totals, strict=True) if column.summed]
-    totals = {column.name: plain(total) if column.kind is Kind.MONEY else total for column, total in summed}
+    totals = {name: plain(total) for name, total in zip(names, sheet.totals, strict=True) if total is not None}
     out.write(b'],\n"totals":' + encode(totals) + b"}\n")
 
 

@@ -2,6 +2,7 @@ import csv
 import errno
 import hashlib
 import io
+import json
 from datetime import datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
@@ -98,6 +99,12 @@ def test_totals_agree_between_reports(busy):
     assert total(report("large-payouts"), "amount") == total(
         [f for f in report("flags") if f["kind"] == "over_cap"], "amount"
     )
+
+
+def test_the_hold_report_totals_its_money_and_counts_no_hand_twice(busy, export):
+    hold = json.load(export("hold", "json"))
+    summed = ("staked", "win", "theoretical", "decisions", "payout_errors", "luck")
+    assert hold["totals"] == {column: str(total(hold["rows"], column)) for column in summed}
 
 
 def test_filters_are_period_table_and_game(busy):
