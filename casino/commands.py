@@ -89,9 +89,9 @@ def day(text: str) -> date:
     try:
         found = date.fromisoformat(text)
     except ValueError:
-        found = date.min
+        raise Refused("bad_day", f"{quoted(text)} is not a day. Write it as 2026-03-14.") from None
     if not FIRST_DAY <= found <= LAST_DAY:
-        raise Refused("bad_day", f"{quoted(text)} is not a day. Write it as 2026-03-14.")
+        raise Refused("bad_day", f"{quoted(text)} is not between {FIRST_DAY} and {LAST_DAY}.")
     return found
 
 

@@ -1,5 +1,6 @@
 """A database that is up and migrated, for as long as a command needs it."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
@@ -10,6 +11,7 @@ from django.db import OperationalError, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from casino import sql
+from casino.folders import data_folder
 from casino.launcher.postgres import PrivatePostgres
 from casino.launcher.programs import OLDEST_POSTGRES
 from casino.refusals import Refused
@@ -35,6 +37,10 @@ def database(*, migrate: bool = True) -> Iterator[PrivatePostgres | None]:
             connections.close_all()
 
 
+def whereabouts() -> str:
+    return str(data_folder()) if settings.PRIVATE_DATABASE else f"the database {connection.settings_dict['NAME']}"
+
+
 def _migrate() -> None:
     """Migrate in one transaction, so that a first start which is killed leaves nothing half made."""
     executor = MigrationExecutor(connection)
@@ -43,6 +49,8 @@ def _migrate() -> None:
         app in loader.migrated_apps and (app, name) not in loader.graph.nodes for app, name in loader.applied_migrations
     ):
         raise Refused("newer_database", "This casino was last opened by a newer Pitbook. Upgrade this one.")
+    if not loader.applied_migrations:  # said aloud, as a mistyped PITBOOK_HOME also leads here
+        print(f"Making a new casino in {whereabouts()}.", file=sys.stderr)
     if executor.migration_plan(loader.graph.leaf_nodes()):
         with transaction.atomic():
             sql.lock(sql.Lock.MIGRATIONS)

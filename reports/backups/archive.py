@@ -42,7 +42,7 @@ _DAMAGE = (
     psycopg.DataError,
     psycopg.IntegrityError,
 )
-_SIGNS_OF_USE = ("casino_staff", "ledger_book")
+_SIGNS_OF_USE = {"casino_staff", "ledger_book"}
 
 
 class Manifest(msgspec.Struct):
@@ -53,6 +53,12 @@ class Manifest(msgspec.Struct):
     migrations: list[tuple[str, str]]
     tables: dict[str, list[str]]  # each one's columns
     files: dict[str, str]  # of the data folder
+
+
+def has_data() -> bool:
+    """Any command leaves a new casino behind. One with no staff and no books has nothing to lose."""
+    tables, cursor = set(connection.introspection.table_names()) & _SIGNS_OF_USE, connection.connection.cursor()
+    return any(cursor.execute(SQL("SELECT FROM {} LIMIT 1").format(Identifier(table))).rowcount for table in tables)
 
 
 def write_backup(out: BinaryIO, now: datetime, progress: Progress) -> None:
@@ -121,11 +127,9 @@ def _manifest_in(archive: zipfile.ZipFile) -> Manifest:
 
 
 def _clear_unused_casino() -> None:
-    """Any command leaves a new casino behind. One with no staff and no books may be replaced."""
+    if has_data():
+        raise Conflict("casino_has_data", "This casino has data. Restore into an empty data folder or database.")
     cursor, present = connection.connection.cursor(), set(connection.introspection.table_names())
-    for table in present.intersection(_SIGNS_OF_USE):
-        if cursor.execute(SQL("SELECT FROM {} LIMIT 1").format(Identifier(table))).rowcount:
-            raise Conflict("casino_has_data", "This casino has data. Restore into an empty data folder or database.")
     ours = {*connection.introspection.django_table_names(), MigrationRecorder.Migration._meta.db_table}
     for table in present & ours:
         cursor.execute(SQL("DROP TABLE {} CASCADE").format(Identifier(table)))

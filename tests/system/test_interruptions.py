@@ -75,6 +75,15 @@ def test_a_file_whose_command_is_killed_or_runs_out_of_room_never_appears(casino
     assert (output.read_text(), [*tmp_path.iterdir()]) == ("the last good one", [output])
 
 
+def test_a_mistyped_data_folder_is_named_and_never_costs_the_last_good_backup(casino_in, tmp_path):
+    mistyped, nightly = casino_in("hoem"), tmp_path / "nightly"
+    nightly.write_text("the last good one")
+    assert f"Making a new casino in {mistyped.home}." in mistyped.run("verify").errors
+    refusal = mistyped.run("backup", nightly, status=2).errors
+    assert refusal.startswith(f"The casino in {mistyped.home} has no staff and no books")
+    assert nightly.read_text() == "the last good one"
+
+
 def test_a_backup_whose_books_do_not_verify_is_not_restored(casino, casino_in, tmp_path):
     casino.run("import", WORKED, "--add-tables")
     casino.run("backup", tmp_path / "good")

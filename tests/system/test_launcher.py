@@ -43,7 +43,9 @@ def test_the_demo_is_a_working_casino_that_stops_all_it_started(casino_in):
     started, before = [*casino.children(), casino.postmaster], casino.run("verify").out
     assert casino.down() == 0
     assert not any(map(is_alive, started))
-    casino.run("demo")
+    casino.port = None
+    casino.up("--only=web")
+    assert json.loads((casino.home / "demo.json").read_text()) == demo | {"url": f"http://127.0.0.1:{casino.port}/"}
     assert casino.run("verify").out == before
     assert not any(
         secret in casino.log.read_text() for secret in [*casino.tokens.values(), demo["staff"]["pit_boss"]["password"]]
@@ -63,6 +65,13 @@ def test_two_commands_share_a_new_data_folder_and_the_last_out_stops_the_server(
     both = [casino.spawn("import", WORKED, "--add-tables") for _ in range(2)]
     assert sorted(process.communicate()[0][:11] for process in both) == ["Imported 0 ", "Imported 29"]
     assert not (casino.home / "postgres/postmaster.pid").exists()
+
+
+def test_a_format_or_a_day_that_cannot_be_had_is_not_passed_over_in_silence(casino_in, tmp_path):
+    casino = casino_in()
+    assert "name it" in casino.run("simulate", f"--output={tmp_path / 'log.xlsx'}", status=2).errors
+    assert "is not between 1900-01-01 and" in casino.run("simulate", "--from=9999-12-31", status=2).errors
+    assert "--format is ignored" in casino.run("export", "public-key", "--format=csv").errors
 
 
 def test_a_busy_port_and_bad_settings_each_get_a_sentence(casino_in):

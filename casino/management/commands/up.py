@@ -21,7 +21,7 @@ from casino.launcher.database import database
 from casino.launcher.locks import opened, try_lock
 from casino.launcher.postgres import PrivatePostgres
 from casino.launcher.supervisor import Child, stop
-from casino.models import Pulse, Staff
+from casino.models import Casino, Pulse, Staff
 from casino.refusals import Refused, quoted
 
 PARTS = ("web", "worker", "beat")
@@ -66,7 +66,7 @@ class Command(PitbookCommand):
             stack.callback(stop, children)
             for child in (*brokers, *children):
                 child.keep_alive()
-            if demo:  # while they start
+            if demo or Casino.get().is_demo:  # while they start; a demo that is already furnished notes its address
                 call_command("demo", url=url)
 
             self.wait_until_ready([*brokers, *children], listener, with_jobs={"worker", "beat"} <= wanted)

@@ -42,6 +42,8 @@ class Command(PitbookCommand):
         self, *, report: str, first: date | None, last: date | None, output: Path | None, **options: Any
     ) -> None:
         by, now = trail.command_line(), timezone.now()
+        if options["format"] and report not in REPORTS:
+            self.say(f"`{report}` has only one format, so --format is ignored.")
         if report in (CHECKPOINT, PUBLIC_KEY):
             text = public_key_pem() if report == PUBLIC_KEY else checkpoint_now("Asked for", by=by, now=now).document
             self.write_text(text, output)

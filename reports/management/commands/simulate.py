@@ -57,6 +57,8 @@ class Command(PitbookCommand):
     def handle(
         self, *, paytable: str, stakes: list[Pence] | None, fault: list[str], output: Path | None, **options: Any
     ) -> None:
+        if output and output.suffix.lower() in (".xlsx", ".json", ".pdf"):
+            raise Refused("bad_format", f"The log is written as CSV, so name it {output.with_suffix('.csv')}.")
         terms = find_paytable(paytable)
         engine = engine_for(terms)
         players = Players(
