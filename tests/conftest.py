@@ -11,6 +11,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that the workers finish together."""
+    items.sort(key=lambda item: item.path.parent.name not in ("system", "browser"))
+
+
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():
     with PrivatePostgres().running():

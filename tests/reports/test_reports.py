@@ -9,6 +9,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from django.core.management import call_command
 from django.test import Client
 from django.utils.timezone import now
 from pypdf import PdfReader
@@ -105,6 +106,13 @@ def test_the_hold_report_totals_its_money_and_counts_no_hand_twice(busy, export)
     hold = json.load(export("hold", "json"))
     summed = ("staked", "win", "theoretical", "decisions", "payout_errors", "luck")
     assert hold["totals"] == {column: str(total(hold["rows"], column)) for column in summed}
+
+
+def test_a_format_that_does_not_apply_is_not_passed_over_in_silence(db, capsys):
+    call_command("export", "public-key", "--format=csv")
+    key, note = capsys.readouterr()
+    assert key.startswith("-----BEGIN PUBLIC KEY")
+    assert "--format is ignored" in note
 
 
 def test_filters_are_period_table_and_game(busy):

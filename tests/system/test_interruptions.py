@@ -78,30 +78,23 @@ def test_a_file_whose_command_is_killed_or_runs_out_of_room_never_appears(casino
 def test_a_mistyped_data_folder_is_named_and_never_costs_the_last_good_backup(casino_in, tmp_path):
     mistyped, nightly = casino_in("hoem"), tmp_path / "nightly"
     nightly.write_text("the last good one")
-    assert f"Making a new casino in {mistyped.home}." in mistyped.run("verify").errors
-    refusal = mistyped.run("backup", nightly, status=2).errors
-    assert refusal.startswith(f"The casino in {mistyped.home} has no staff and no books")
+    said = mistyped.run("backup", nightly, status=2).errors
+    assert f"Making a new casino in {mistyped.home}." in said
+    assert f"The casino in {mistyped.home} has no staff and no books" in said
     assert nightly.read_text() == "the last good one"
 
 
-def test_a_backup_whose_books_do_not_verify_is_not_restored(casino, casino_in, tmp_path):
-    casino.run("import", WORKED, "--add-tables")
-    casino.run("backup", tmp_path / "good")
-    with zipfile.ZipFile(tmp_path / "good") as good, zipfile.ZipFile(tmp_path / "bad", "w") as bad:
-        for name in good.namelist():
-            bad.writestr(name, good.read(name).replace(b"8H 5D 2S", b"AH AD AS"))
-    other = casino_in()
-    assert "history/TCP-1, entry 1" in other.run("restore", tmp_path / "bad", status=2).errors
-    assert other.rows("wagers") == []
-
-
-def test_sound_books_are_restored_even_if_a_roll_up_had_gone_wrong(casino_in, tmp_path):
+def test_a_restore_refuses_changed_books_and_mends_a_wrong_roll_up(casino_in, tmp_path):
     first, second = casino_in("first"), casino_in("second")
     first.run("import", WORKED, "--add-tables")
     balances = first.rows("trial-balance")
     first.python("from reports.models import AccountTotal; AccountTotal.objects.first().delete()")
-    first.run("backup", tmp_path / "backup")
-    second.run("restore", tmp_path / "backup")
+    first.run("backup", tmp_path / "good")
+    with zipfile.ZipFile(tmp_path / "good") as good, zipfile.ZipFile(tmp_path / "bad", "w") as bad:
+        for name in good.namelist():
+            bad.writestr(name, good.read(name).replace(b"8H 5D 2S", b"AH AD AS"))
+    assert "history/TCP-1, entry 1" in second.run("restore", tmp_path / "bad", status=2).errors
+    second.run("restore", tmp_path / "good")  # refused, had the first left anything behind
     assert second.rows("trial-balance") == balances
 
 

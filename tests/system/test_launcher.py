@@ -67,11 +67,10 @@ def test_two_commands_share_a_new_data_folder_and_the_last_out_stops_the_server(
     assert not (casino.home / "postgres/postmaster.pid").exists()
 
 
-def test_a_format_or_a_day_that_cannot_be_had_is_not_passed_over_in_silence(casino_in, tmp_path):
+def test_a_format_or_a_day_that_cannot_be_had_is_refused(casino_in, tmp_path):
     casino = casino_in()
     assert "name it" in casino.run("simulate", f"--output={tmp_path / 'log.xlsx'}", status=2).errors
     assert "is not between 1900-01-01 and" in casino.run("simulate", "--from=9999-12-31", status=2).errors
-    assert "--format is ignored" in casino.run("export", "public-key", "--format=csv").errors
 
 
 def test_a_busy_port_and_bad_settings_each_get_a_sentence(casino_in):
