@@ -1,6 +1,5 @@
 """The `pitbook` command: Django's management commands, with the database looked after."""
 
-import errno
 import gc
 import os
 import signal
@@ -8,7 +7,7 @@ import sys
 from importlib import import_module
 
 from casino import __version__
-from casino.folders import data_folder
+from casino.folders import data_folder, is_disk_full
 from casino.refusals import Refused
 
 # These run without Django's apps, so they start quickly and leave no data folder behind.
@@ -50,7 +49,7 @@ def main() -> None:
     except OSError as error:
         sys.unraisablehook = lambda _: None  # files left half written fail again as they are thrown away
         cause = f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        if is_disk_full(error):
             cause += f" Make room where the output goes, in {data_folder()}, and in TMPDIR."
         fail(cause)
 

@@ -1,5 +1,6 @@
 """Where Pitbook keeps things on this machine."""
 
+import errno
 import os
 import secrets
 from collections.abc import Callable, Iterator
@@ -19,6 +20,10 @@ def data_folder() -> Path:
 def cache_folder() -> Path:
     """What can be made again, and serves every casino: odds counts and downloaded servers."""
     return _folder("PITBOOK_CACHE", "XDG_CACHE_HOME", ".cache")
+
+
+def is_disk_full(error: BaseException | None) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
 
 
 def _folder(variable: str, xdg_variable: str, xdg_default: str) -> Path:

@@ -1,6 +1,5 @@
 """Every error as an RFC 9457 problem detail with a stable `code`."""
 
-import errno
 import logging
 import sys
 from collections.abc import Iterator, Mapping
@@ -14,6 +13,7 @@ from drf_spectacular.utils import OpenApiResponse
 from rest_framework import exceptions, serializers
 
 from casino.api.media import encode
+from casino.folders import is_disk_full
 from casino.refusals import Conflict, Forbidden, Refused
 
 logger = logging.getLogger(__name__)
@@ -98,7 +98,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if getattr(sys.exception(), "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+    if is_disk_full(sys.exception()):
         detail = "The server's disk is full. Try again once there is room."
         return problem(503, "unavailable", detail) if _is_api(request) else HttpResponse(detail, "text/plain", 503)
     if _is_api(request):

@@ -25,7 +25,7 @@ from casino.models import Casino
 from casino.progress import Progress
 from casino.refusals import Conflict, Refused
 from ledger.journal.audit import Audit
-from reports.evidence.database import check_database
+from reports.evidence.database import check_books
 from reports.evidence.keys import signing_key
 from reports.evidence.reading import EvidenceFault
 from reports.rollups.proof import disagreements, forget_roll_ups
@@ -106,7 +106,7 @@ def restore_backup(path: Path, progress: Progress) -> tuple[Manifest, Audit]:
             call_command("migrate", verbosity=0, skip_checks=True)
             if any(disagreements()):  # they can be made again, so they are no reason to lose the books
                 forget_roll_ups()
-            audit, _ = check_database(progress=progress)
+            audit, _ = check_books(progress=progress)
             if audit.faults:
                 raise EvidenceFault(str(audit.faults[0]))
             _install_files(manifest)

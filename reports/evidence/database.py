@@ -11,6 +11,17 @@ from reports.rollups.proof import disagreements
 
 
 def check_database(since: Statement | None = None, progress: Progress = no_progress) -> tuple[Audit, Signed | None]:
+    """The books, and then the roll-ups of them."""
+    with sql.snapshot():
+        audit, latest = check_books(since, progress)
+        if not audit.faults and (what := next(disagreements(), None)):
+            raise EvidenceFault(
+                f"The roll-up of {what} is not what the journal gives. `reconcile --rebuild` makes it again."
+            )
+    return audit, latest
+
+
+def check_books(since: Statement | None = None, progress: Progress = no_progress) -> tuple[Audit, Signed | None]:
     """Also returns the latest checkpoint. The books must agree with it, and with every one before it."""
     latest, witnesses = None, {}
     with sql.snapshot():
@@ -24,9 +35,4 @@ def check_database(since: Statement | None = None, progress: Progress = no_progr
             if since.identity != str(Casino.get().identity):
                 raise EvidenceFault(f"This is {Casino.get()}, and {since} is from another casino.")
             witnesses[f"{since}, given with --since"] = since.heads
-        audit = audit_books(witnesses, progress)
-        if not audit.faults and (what := next(disagreements(), None)):
-            raise EvidenceFault(
-                f"The roll-up of {what} is not what the journal gives. `reconcile --rebuild` makes it again."
-            )
-    return audit, latest
+        return audit_books(witnesses, progress), latest

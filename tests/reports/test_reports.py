@@ -21,7 +21,6 @@ from ledger.rounds.voids import ask_to_void
 from reports.definitions.catalogue import REPORTS
 from reports.definitions.report import Filters
 from reports.exports import jobs
-from reports.exports.jobs import make_waiting_exports
 from reports.exports.making import new_export, write_export
 from reports.models import Export
 from reports.writers import pdf, sheet, workbook
@@ -224,7 +223,7 @@ def test_an_export_whose_writer_fails_says_why_and_leaves_the_worker_its_connect
     monkeypatch.setattr("reports.writers.data.write_csv", run_out_of_room)
     for format in ("csv", "json"):
         new_export("wagers", format, Filters(), by=live_floor.auditor, now=now()).save()
-    make_waiting_exports(now())
+    jobs.make_waiting_exports(now())
     made = Export.objects.order_by("id").values_list("state", "failure")
     assert list(made) == [("failed", "[Errno 28] No space left on device"), ("ready", "")]
 

@@ -94,7 +94,8 @@ def test_a_restore_refuses_changed_books_and_mends_a_wrong_roll_up(casino_in, tm
         for name in good.namelist():
             bad.writestr(name, good.read(name).replace(b"8H 5D 2S", b"AH AD AS"))
     assert "history/TCP-1, entry 1" in second.run("restore", tmp_path / "bad", status=2).errors
-    second.run("restore", tmp_path / "good")  # refused, had the first left anything behind
+    assert second.rows("wagers") == []
+    second.run("restore", tmp_path / "good")
     assert second.rows("trial-balance") == balances
 
 

@@ -9,9 +9,10 @@ from django.utils import timezone
 from casino import sql
 from casino.commands import PitbookCommand
 from casino.folders import data_folder, written_whole
-from casino.models import Casino, Staff
+from casino.models import Casino
 from casino.refusals import Conflict
-from ledger.models import Book, Table
+from ledger.models import Table
+from reports.backups.archive import has_data
 from reports.checks.runs import reconcile_tables
 from reports.exports.making import bring_up_to_date
 from reports.simulation.demo import Demo
@@ -29,7 +30,7 @@ class Command(PitbookCommand):
             sql.lock(sql.Lock.DEMO)
             if Casino.get().is_demo:
                 secrets = json.loads(path.read_text()) if path.exists() else None
-            elif Staff.objects.exists() or Book.objects.exists():
+            elif has_data():
                 raise Conflict(
                     "not_a_demo", "This casino is not a demo, and has data. Set PITBOOK_HOME to a new folder."
                 )
