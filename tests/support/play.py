@@ -12,6 +12,7 @@ from games.paytables.files import SHIPPED, read_paytable, shipped_paytables
 
 DATA = Path(__file__).parents[1] / "data"
 WORKED, REFUSED = DATA / "worked-hands.csv", DATA / "refused-rounds.csv"
+RELEASES = sorted((DATA / "releases").iterdir())
 
 THREE_CARD, THREE_CARD_ONLINE, LET_IT_RIDE, STUD, VIDEO_POKER = (
     shipped_paytables()[name]

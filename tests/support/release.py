@@ -1,15 +1,23 @@
-"""Writes a release's fixtures, with an entry of every kind: `python -m tests.support.release tests/data/releases/X`.
+"""Writes a release's fixtures: `python -m tests.support.release tests/data/releases/X`.
 
-The backup holds the keys of a casino that is thrown away at once.
+The backups hold the keys of casinos that are thrown away at once.
 """
 
 import argparse
+import gzip
+import json
+import os
+import re
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from casino.launcher.programs import postgres_programs
 from tests.support.play import WORKED
 from tests.support.processes import Casino
+from tests.support.promises import names_in
+from tests.support.settlements import write_settlements
 
 PLAY = """
 from django.conf import settings
@@ -61,8 +69,56 @@ def surface():
     }
 
 
+def every_report():
+    from reports.definitions.catalogue import REPORTS
+    from tests.support.floor import report
+
+    return {name: report(name) for name in REPORTS}
+
+
+def dump_database(path):
+    """As plain SQL, so that loading it takes no Pitbook at all."""
+    from django.conf import settings
+
+    database = settings.DATABASES["default"]
+    address = {f"PG{name}": database[name] for name in ("HOST", "USER", "PASSWORD")}
+    command = [postgres_programs() / "pg_dump", "--rows-per-insert=500", "--no-owner", "--no-privileges", "pitbook"]
+    dump = subprocess.run(command, env=os.environ | address, check=True, stdout=subprocess.PIPE).stdout
+    path.write_bytes(gzip.compress(re.sub(rb"(?m)^\\(un)?restrict .*$", b"", dump), mtime=0))
+
+
+def write_busy_night(folder):
+    """Called inside a new casino."""
+    from tests.support.busy_night import Night
+    from tests.support.floor import run
+
+    folder.mkdir()
+    with tempfile.TemporaryDirectory() as scratch:
+        (folder / "kept.json").write_text(json.dumps(Night(Path(scratch)).work(), indent=1))
+    (folder / "reports.json.gz").write_bytes(gzip.compress(json.dumps(every_report()).encode(), mtime=0))
+    run("export", "evidence", f"--output={folder / 'pack.zip'}")
+    run("export", "public-key", f"--output={folder / 'casino.pub'}")
+    run("backup", folder / "casino.backup")
+    dump_database(folder / "database.sql.gz")
+
+
+def write_games(folder):
+    write_settlements(folder / "settlements.json.gz")
+    names = (f" {json.dumps(name)}: {json.dumps(parameters)}" for name, parameters in names_in("games").items())
+    (folder / "games.json").write_text("{\n" + ",\n".join(names) + "\n}\n")
+
+
+def write_second_set(folder):
+    with tempfile.TemporaryDirectory() as scratch:
+        Casino(Path(scratch, "casino")).python(
+            f"import tests.support.release as r; folder = r.Path({str(folder.resolve())!r})\n"
+            "r.write_games(folder); r.write_busy_night(folder / 'busy-night')"
+        )
+
+
 def main(folder):
     folder.mkdir(parents=True)
+    write_second_set(folder)
     with tempfile.TemporaryDirectory() as scratch:
         casino = Casino(Path(scratch, "casino"))
         casino.python(PLAY)

@@ -1,21 +1,71 @@
-"""What each release stored still opens, and what its API promised still holds."""
+"""What each release stored still opens whole, whether it is restored or upgraded where it stands."""
 
-import copy
+import gzip
 import json
+import zipfile
+from itertools import product
 
+import psycopg
 import pytest
-from drf_spectacular.generators import SchemaGenerator
+from django.db import connection, transaction
+from django.test import Client
+from django.utils.timezone import now
+from psycopg.conninfo import make_conninfo
 
-from tests.support.floor import run
-from tests.support.play import DATA
-from tests.support.release import surface
+from casino.approvals.procedures import sign, waiting
+from casino.models import Staff
+from ledger.models import OpenRound
+from tests.support.floor import PASSWORD, Terminal, faults, report, run
+from tests.support.play import RELEASES
+from tests.support.processes import Casino
 
-each_release = pytest.mark.parametrize("release", sorted((DATA / "releases").iterdir()), ids=lambda path: path.name)
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+
+
+@pytest.fixture(scope="module", params=product(RELEASES, ["restored", "in place"]), ids=lambda p: f"{p[0].name} {p[1]}")
+def upgrade(request, django_db_modify_db_settings, tmp_path_factory):
+    """A release's busy night, brought up to date by the real commands in a database beside the tests' own."""
+    night, way, home = request.param[0] / "busy-night", request.param[1], tmp_path_factory.mktemp("upgraded")
+    server = {name.lower(): connection.settings_dict[name] for name in ("HOST", "USER", "PASSWORD")}
+    with psycopg.connect(dbname="postgres", autocommit=True, **server) as postgres:
+        postgres.execute(f"CREATE DATABASE {home.name}")
+    casino = Casino(home, DATABASE_URL=make_conninfo(dbname=home.name, **server))
+    if way == "restored":
+        casino.run("restore", night / "casino.backup")
+    else:
+        with psycopg.connect(dbname=home.name, **server) as database:
+            database.execute(gzip.decompress((night / "database.sql.gz").read_bytes()))
+        with zipfile.ZipFile(night / "casino.backup") as backup:
+            for name, text in json.loads(backup.read("backup.json"))["files"].items():
+                (home / name).write_text(text)
+    casino.run("verify", f"--key={night / 'casino.pub'}", f"--since={night / 'pack.zip'}")
+    return night, home
+
+
+@pytest.fixture
+def night(upgrade, django_db_blocker, settings, monkeypatch):
+    """Puts the test inside that casino, and takes back what it does there."""
+    night, home = upgrade
+    settings.SECRET_KEY, settings.SIGNING_KEY_FILE = (home / "secret.key").read_text(), home / "signing.key"
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.PBKDF2PasswordHasher"]
+    with django_db_blocker.unblock():
+        connection.close()
+        monkeypatch.setitem(connection.settings_dict, "NAME", home.name)
+        with transaction.atomic():
+            yield night
+            transaction.set_rollback(True)
+        connection.close()
+
+
+@pytest.fixture
+def kept(night):
+    return json.loads((night / "kept.json").read_text())
 
 
 @each_release
-def test_its_evidence_pack_verifies(release):
-    assert run("verify", release / "pack.zip", f"--key={release / 'casino.pub'}").startswith("Sound")
+@pytest.mark.parametrize("folder", ["", "busy-night"])
+def test_its_evidence_packs_verify(release, folder):
+    assert run("verify", release / folder / "pack.zip", f"--key={release / folder / 'casino.pub'}").startswith("Sound")
 
 
 @each_release
@@ -32,45 +82,39 @@ def test_its_backup_restores_whole_and_its_open_round_plays_on(release, casino_i
     casino.run("verify", f"--key={release / 'casino.pub'}", f"--since={release / 'pack.zip'}")
 
 
-def broken_promises(old, new, sent=(), place=""):
-    """Everything in the old schema must be in the new one. What a client sends may come to require no more."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        if place.rpartition("/")[2] in sent and set(new.get("required", ())) - set(old.get("required", ())):
-            yield f"{place} requires more"
-        for key in old.keys() - {"description", "example", "info"}:
-            yield from broken_promises(old[key], new.get(key), sent, f"{place}/{key}")
-    elif isinstance(old, list) and isinstance(new, list):
-        yield from (f"{place} lost {item}" for item in old if all([*broken_promises(item, other)] for other in new))
-    elif old != new:
-        yield f"{place} changed"
+def test_every_report_has_the_rows_that_it_had(night):
+    for name, rows in json.loads(gzip.decompress((night / "reports.json.gz").read_bytes())).items():
+        today = [{column: row[column] for column in rows[0]} for row in report(name)]
+        assert today == [pytest.approx(row) for row in rows], name
 
 
-def bodies_in(schema):
-    posts = (route["post"].get("requestBody") for route in schema["paths"].values() if "post" in route)
-    return {
-        "NewHand",
-        *(body["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2] for body in posts if body),
-    }
+def test_each_stored_retry_gets_its_first_answer_and_books_nothing(kept):
+    before = report("trial-balance")
+    for retry in kept["retries"]:
+        terminal = Terminal(retry["table"], kept["tokens"][retry["table"]])
+        answer = terminal.post(retry["path"], key=retry["key"], **retry["body"])
+        assert (answer.status_code, answer.content.decode()) == (retry["status"], retry["answer"])
+    assert report("trial-balance") == before
 
 
-@each_release
-def test_its_api_is_honoured(release):
-    old, new = (
-        json.loads((release / "openapi.json").read_text()),
-        json.loads(json.dumps(SchemaGenerator().get_schema(public=True))),
-    )
-    assert not [*broken_promises(old, new, bodies_in(old))]
+def test_its_passwords_tokens_and_filed_reports_still_work(kept):
+    assert Client().post("/admin/login/", {"username": "pit_boss", "password": PASSWORD}).status_code == 302
+    filed = Client().get("/api/v1/exports/1/", headers={"Authorization": f"Bearer {kept['auditor_token']}"})
+    assert filed.getvalue().startswith(b"%PDF")
 
 
-@each_release
-def test_a_lost_field_or_a_new_demand_would_be_noticed(release):
-    old = json.loads((release / "openapi.json").read_text())
-    new = copy.deepcopy(old)
-    del new["components"]["schemas"]["SeatHand"]["properties"]["net"]
-    new["components"]["schemas"]["Credit"]["required"].append("reason")
-    assert len([*broken_promises(old, new, bodies_in(old))]) == 2
+def test_what_was_under_way_is_carried_through(kept):
+    terminals = {code: Terminal(code, token) for code, token in kept["tokens"].items()}
+    for open_round in OpenRound.objects.all():
+        terminals[open_round.table.code].round = {"id": open_round.reference}
+    stud, by_hand, machine = (terminals[code] for code in ("STUD-3", "LIR-1", "VP-1"))
+    stud.act("fold", 4), machine.act("pick", position=1), machine.act("collect")
+    by_hand.act("ride"), by_hand.act("pull", 2), by_hand.act("show", None, cards="3C")
+    by_hand.act("show", cards="JS 4D 9H"), by_hand.act("show", 2, cards="2S 7D KH")
+    nets = [[hand["net"] for hand in terminal.round["hands"]] for terminal in (stud, by_hand, machine)]
+    assert nets == [["29.00", "-5.00"], ["15.00", "-11.00"], ["5.00"]]
 
-
-@each_release
-def test_its_commands_keep_their_options_and_its_reports_their_columns(release):
-    assert not [*broken_promises(json.loads((release / "surface.json").read_text()), surface())]
+    staff = Staff.objects.in_bulk(field_name="username")
+    sign(waiting().get(kind="payout"), by=staff["shift_manager"], now=now())
+    sign(sign(waiting().get(kind="slip"), by=staff["pit_boss"], now=now()), by=staff["cashier"], now=now())
+    assert (waiting().count(), OpenRound.objects.count(), faults()) == (0, 0, [])
