@@ -15,7 +15,18 @@ from casino.money import DEFAULT_CAP, Pence, spoken
 from casino.staff.models import Staff, TrailEntry
 from casino.staff.roles import Role
 
-__all__ = ["Approval", "Casino", "ClosedDay", "Pulse", "Shift", "Signature", "Staff", "TrailEntry"]
+__all__ = [
+    "Approval",
+    "CapChange",
+    "Casino",
+    "ClosedDay",
+    "Pulse",
+    "Shift",
+    "Signature",
+    "Staff",
+    "Submission",
+    "TrailEntry",
+]
 
 # Each has a hundred pence, or cents, to the unit.
 CURRENCIES = {"GBP": "£", "EUR": "€", "USD": "$", "CAD": "$", "AUD": "$", "NZD": "$", "CHF": "CHF ", "ZAR": "R"}
@@ -93,6 +104,10 @@ class Casino(models.Model):
     def money(self, amount: Pence) -> str:
         return spoken(amount, self.symbol)
 
+    def cap_at(self, moment: datetime) -> Pence:
+        next_change = CapChange.objects.filter(at__gt=moment).first()
+        return next_change.was if next_change else self.cap
+
     def open_day(self, now: datetime) -> date:
         """The day on which an entry made now is booked."""
         return first_open_day(self.calendar.day_of(now), ClosedDay.objects.values_list("day", flat=True).first())
@@ -115,6 +130,32 @@ class Casino(models.Model):
 
 def first_open_day(day: date, last_closed: date | None) -> date:
     return day if last_closed is None or day > last_closed else last_closed + ONE_DAY
+
+
+class CapChange(models.Model):
+    """The cap's history. Rows are only ever added."""
+
+    at = models.DateTimeField()
+    by = models.CharField(max_length=200)
+    was = PenceField()
+    cap = PenceField()
+
+    class Meta:
+        ordering = ["at", "id"]
+
+    def __str__(self) -> str:
+        return f"The cap, from {spoken(self.was)} to {spoken(self.cap)}"
+
+
+class Submission(models.Model):
+    """A form whose task has been done, and what came of it."""
+
+    key = models.CharField(primary_key=True, max_length=64)
+    at = models.DateTimeField(db_index=True)
+    outcome = models.TextField()
+
+    def __str__(self) -> str:
+        return self.key
 
 
 class Pulse(models.Model):

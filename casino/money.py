@@ -14,6 +14,8 @@ DEFAULT_CAP: Pence = 50_000_00
 LARGEST_AMOUNT: Pence = 1_000_000_000_00
 
 _PLAIN = re.compile(r"([-+]?)([0-9]{1,30})(?:\.([0-9]{1,30}))?")
+_TYPED = re.compile(r"(?P<sign>[-+£€$\s]*)(?P<number>[0-9][^£€$]*?)\s*[£€$]?")
+_IN_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([,\s][0-9]{3})+(\.[0-9]*)?")
 
 
 def pounds(amount: str | int | Decimal) -> Pence:
@@ -32,8 +34,15 @@ def pounds(amount: str | int | Decimal) -> Pence:
 
 def typed_amount(text: str) -> Pence:
     """Read what a person typed into a form, where `£1,250` is as good as `1250`."""
-    bare = re.sub(r"[£€$\s]", "", text)
-    return pounds(bare.replace(",", "") if re.fullmatch(r"[-+]?\d{1,3}(,\d{3})+(\.\d*)?", bare) else bare or text)
+    found = _TYPED.fullmatch(text.strip().replace("−", "-"))
+    if not found:
+        raise Refused("bad_amount", f"{quoted(text)} is not an amount of money.")
+    return pounds(re.sub(r"[£€$\s]", "", found["sign"]) + ungrouped(found["number"]))
+
+
+def ungrouped(number: str) -> str:
+    """`1,250` and `1 250` as `1250`. Anything else, such as `20 20`, stays as it is and so is no number."""
+    return re.sub(r"[,\s]", "", number) if _IN_THOUSANDS.fullmatch(number) else number
 
 
 @lru_cache(maxsize=1024)  # a seven-seat answer has sixty amounts, most of them alike

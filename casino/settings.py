@@ -111,6 +111,8 @@ SESSION_EXPIRE_AT_BROWSER_CLOSE = True
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = ["username"]  # the whole floor may sit behind one address
+AXES_USERNAME_CALLABLE = "casino.staff.sign_ins.name_to_count"
+AXES_SENSITIVE_PARAMETERS = ["username", "code", "csrfmiddlewaretoken"]  # besides the password
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True  # the trail has it
@@ -118,6 +120,7 @@ AXES_ENABLE_ADMIN = AXES_VERBOSE = False
 # Lockout is by name and not by address, and `sign_ins.identify` answers it in place of the middleware.
 SILENCED_SYSTEM_CHECKS = ["axes.W002", "axes.W006"]
 OTP_TOTP_ISSUER = "Pitbook"
+OTP_TOTP_THROTTLE_FACTOR = 0  # its pause would call a right code wrong; the lockout already counts wrong ones
 
 # The API
 
@@ -195,7 +198,8 @@ UNFOLD = {
     "THEME": "light",
     "ACCOUNT": {"navigation": "casino.admin.account.links"},
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": STATIC_URL + "casino/icon.svg"}],
-    "STYLES": [STATIC_URL + "casino/cards.css", STATIC_URL + "casino/pit.css"],
+    "STYLES": [f"{STATIC_URL}casino/{name}.css" for name in ("cards", "pit", "lists")],
+    "SCRIPTS": [STATIC_URL + "casino/forms.js"],
     "SIDEBAR": {"navigation": "reports.admin.navigation.sidebar"},
     "COLORS": {
         "primary": {

@@ -1,5 +1,6 @@
 """The little that Pitbook asks of PostgreSQL directly."""
 
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
@@ -23,6 +24,9 @@ class Lock(IntEnum):
     ROLL_UP = 0x917B0006
     RECONCILE = 0x917B0007
     EXPORT = 0x917B0008
+    SUBMISSION = 0x917B0009
+    RETRY = 0x917B000A
+    USERNAMES = 0x917B000B
 
 
 def lock(which: Lock, *, shared: bool = False) -> None:
@@ -34,6 +38,11 @@ def lock_one(which: Lock, number: int, *, wait: bool = True) -> bool:
     """Lock one of a family of things until the transaction ends."""
     taken = execute(f"SELECT pg_{'' if wait else 'try_'}advisory_xact_lock(%s)", [_key(which, number)]).fetchone()
     return taken != (False,)
+
+
+def lock_named(which: Lock, name: str) -> None:
+    """As `lock_one`. Two names may happen to share a lock, and then only take turns."""
+    lock_one(which, zlib.crc32(name.encode()))
 
 
 @contextmanager

@@ -11,3 +11,8 @@ def in_words(name: str) -> str:
 
 def count(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def spellings(text: str) -> set[str]:
+    """To search by. A database in the C locale ignores the case of unaccented letters alone."""
+    return {text, text.lower(), text.upper(), text.title()}

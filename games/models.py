@@ -1,8 +1,10 @@
 import hashlib
 from datetime import UTC, datetime
+from typing import Self
 
 from django.db import models
 
+from casino.scheduling import Withdrawable
 from games.catalogue import GAMES
 from games.engines.engine import Engine
 from games.paytables.files import stored_paytable, write_paytable
@@ -11,9 +13,16 @@ from games.paytables.terms import Terms
 THE_BEGINNING = datetime(1800, 1, 1, tzinfo=UTC)
 
 
+class PaytableQuerySet(models.QuerySet["Paytable"]):
+    def approved(self) -> Self:
+        return self.filter(versions__number=1)
+
+
 class Paytable(models.Model):
     name = models.CharField(max_length=60, unique=True)
     game = models.CharField(max_length=30)
+
+    objects = PaytableQuerySet.as_manager()
 
     class Meta:
         ordering = ["name"]
@@ -30,11 +39,23 @@ class Paytable(models.Model):
         return self.engine.title
 
     def version_at(self, moment: datetime) -> "PaytableVersion | None":
-        return self.versions.filter(in_force_from__lte=moment).order_by("-in_force_from").first()
+        return self.versions.standing().filter(in_force_from__lte=moment).order_by("-in_force_from").first()
+
+    def changes_after(self, now: datetime) -> list[datetime]:
+        return [version.in_force_from for version in self.versions.scheduled(now) if version.in_force_from]
 
 
-class PaytableVersion(models.Model):
-    """A draft until it has a number; after that PostgreSQL refuses any change.
+class VersionQuerySet(models.QuerySet["PaytableVersion"]):
+    def standing(self) -> Self:
+        """Those that have been, are, or will be in force."""
+        return self.filter(number__isnull=False, withdrawn_at=None)
+
+    def scheduled(self, now: datetime) -> Self:
+        return self.standing().filter(in_force_from__gt=now).order_by("in_force_from")
+
+
+class PaytableVersion(Withdrawable):
+    """A draft until it has a number; after that PostgreSQL refuses any change but its withdrawal.
 
     A version is in force until the next one's time comes, so two can never overlap.
     """
@@ -47,6 +68,8 @@ class PaytableVersion(models.Model):
     drafters = models.ManyToManyField("casino.Staff", related_name="+")
     approved_by = models.ForeignKey("casino.Staff", models.PROTECT, null=True, related_name="+")
     approved_at = models.DateTimeField(null=True)
+
+    objects = VersionQuerySet.as_manager()
 
     class Meta:
         ordering = ["paytable__name", "-number"]
@@ -62,6 +85,10 @@ class PaytableVersion(models.Model):
 
     def __str__(self) -> str:
         return f"{self.terms.name} {f'v{self.number}' if self.number else f'draft {self.pk}'}"
+
+    @property
+    def takes_effect_at(self) -> datetime | None:
+        return self.in_force_from
 
     @property
     def terms(self) -> Terms:

@@ -10,3 +10,4 @@ class LedgerConfig(AppConfig):
         from ledger.jackpots import changes  # noqa: F401
         from ledger.journal import currency  # noqa: F401
         from ledger.rounds import payouts, voids  # noqa: F401
+        from ledger.tables import access, schedule  # noqa: F401

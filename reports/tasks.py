@@ -8,7 +8,7 @@ from django.utils import timezone
 from casino.celery import app
 from casino.models import Pulse
 from ledger.models import Table
-from reports.checks import over_cap
+from reports.checks.registry import urgent_findings
 from reports.checks.runs import reconcile_table, tables_due
 from reports.exports.jobs import make_waiting_exports
 from reports.flags.casework import send_new_flags
@@ -22,7 +22,7 @@ TURN = 20  # seconds for which one book may keep a worker
 
 @app.task
 def flag_large_payouts() -> None:
-    raise_flags(over_cap.check(), timezone.now())
+    raise_flags(urgent_findings(), timezone.now())
     Pulse.beat(Pulse.Job.FLAG_LARGE_PAYOUTS, timezone.now())
 
 

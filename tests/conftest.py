@@ -3,7 +3,8 @@ from django.db import connection, connections
 from hypothesis import HealthCheck, settings
 
 from casino.launcher.postgres import PrivatePostgres
-from tests.support.floor import Floor
+from tests.support.floor import Floor, report, run
+from tests.support.world import World
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
@@ -28,6 +29,22 @@ def django_db_modify_db_settings():
 def floor(db):
     """A casino with staff and open tables, rolled back after the test."""
     return Floor()
+
+
+@pytest.fixture
+def world(floor):
+    return World(floor)
+
+
+@pytest.fixture
+def simulate(db, tmp_path):
+    def simulate(*options):
+        run("simulate", f"--output={tmp_path / 'log.csv'}", *options)
+        run("import", tmp_path / "log.csv", "--add-tables")
+        run("reconcile")
+        return report("flags")
+
+    return simulate
 
 
 @pytest.fixture

@@ -7,7 +7,6 @@ import segno
 from django import forms
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
@@ -15,7 +14,7 @@ from casino.admin import pages
 from casino.admin.pages import Task, page
 from casino.models import Staff
 from casino.staff import trail
-from casino.staff.changes import confirm_authenticator, replace_token
+from casino.staff.changes import confirm_authenticator, replace_token, shut_out
 from casino.staff.roles import Duty
 
 
@@ -30,15 +29,16 @@ def links(request: HttpRequest) -> list[dict[str, str]]:
 class Password(Task):
     duty = None
     title = submit = "Change my password"
+    explanation = "This signs you out of every other browser and any table, and revokes your token if you have one."
 
     def form(self, **bound: Any) -> forms.BaseForm:
         return PasswordChangeForm(self.staff, **bound)
 
-    @transaction.atomic
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         self.staff.set_password(data["new_password1"])
         self.staff.save(update_fields=["password"])
         trail.record("Password changed", self.staff.username, by=self.staff, now=self.now)
+        shut_out(self.staff, by=self.staff, now=self.now)
         update_session_auth_hash(self.request, self.staff)
         return self.done("Your password is changed.", "index")
 
@@ -84,4 +84,4 @@ class Token(Task):
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         token = replace_token(self.staff, revoke=data["revoke"], now=self.now)
-        return self.show(template="casino/token.html", token=token) if token else self.done("Revoked.", "index")
+        return self.reveal("casino/token.html", token=token) if token else self.done("Revoked.", "index")

@@ -9,13 +9,15 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
+from casino.admin.filtering import gaming_days, one_of
 from casino.admin.pages import Listing, Task, badge_column, page
 from casino.admin.site import site, staff_of
 from casino.approvals import procedures
 from casino.approvals.procedures import Proposal
 from casino.models import Approval, Staff
-from casino.refusals import Forbidden
+from casino.refusals import Forbidden, Refused
 from casino.staff.roles import Duty
+from casino.wording import in_words
 
 Details = Callable[[Any], dict[str, Any]]
 D = TypeVar("D", bound=Details)
@@ -47,9 +49,14 @@ class Approvals(Listing):
     title = "Approvals"
     opens = "approval"
     list_display = ["title", badge_column("state"), "asked_by", "asked_at", "decided_by", "decided_at"]
-    list_filter = ["state", "kind"]
+    filters = {
+        "state__exact": one_of("State", Approval.State.choices),
+        "kind": one_of("Kind", lambda: [(kind, in_words(kind)) for kind in procedures.kinds()]),
+        **gaming_days("asked_at"),
+    }
     list_select_related = ["asked_by", "decided_by"]
-    search_fields = ["title"]
+    search_in = ["title"]
+    search_hint = "A table, a slip or an amount"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Approval]:
         return visible_to(staff_of(request))
@@ -99,6 +106,10 @@ class OneApproval(Task):
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         if data["decision"] == "refuse":
             procedures.refuse(self.approval, data["reason"], by=self.staff, now=self.now)
-            return self.done("Refused.", "approval", self.approval.pk)
+            return self.done(
+                "Withdrawn." if self.approval.asked_by == self.staff else "Refused.", "approval", self.approval.pk
+            )
+        if data["reason"]:
+            raise Refused("has_reason", "A signature keeps no reason. Clear this to sign, or refuse.", field="reason")
         approval = procedures.sign(self.approval, by=self.staff, now=self.now)
         return self.asked(approval) if approval.awaits else self.done("Approved, and done.", "approval", approval.pk)

@@ -1,25 +1,31 @@
 """The three shapes of page: one that shows, one that does a task, and a list."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.utils import label_for_field, lookup_field
-from django.db.models import Model
+from django.db import transaction
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import path, reverse
 from django.utils import timezone
+from django.utils.formats import localize
 from django.utils.html import format_html
 from django.utils.http import content_disposition_header
 from django.views import View
 from unfold.admin import ModelAdmin
 
+from casino.admin.filtering import FilteredList, Filters, ListForm, containing
+from casino.admin.once import Once, Outcome
 from casino.admin.site import site, staff_of
 from casino.approvals.procedures import awaited
+from casino.fields import MOMENT_VALIDATORS
 from casino.models import Approval, Staff
 from casino.refusals import Forbidden, Refused
 from casino.staff.roles import Duty
@@ -27,6 +33,7 @@ from casino.templatetags import pit
 
 P = TypeVar("P", bound=type["Page"])
 
+DOUBLE_CLICK = timedelta(seconds=5)
 PAGES: dict[str, type["Page"]] = {}
 
 
@@ -93,15 +100,23 @@ class Page(View):
 
 
 class Task(Page):
-    """A form, one call, and where to go next. A refusal goes back on the form, beside what was typed."""
+    """A form, one call, and where to go next. A refusal goes back on the form, beside what was typed.
+
+    Once `perform` has changed anything it ends in `done`, `asked` or `reveal`, and never runs again for that form.
+    """
 
     template = "casino/task.html"
     form_class: ClassVar[type[forms.BaseForm]] = forms.Form
     submit = "Save"
     explanation = ""
+    _outcome: Outcome | None = None
 
     def form(self, **bound: Any) -> forms.BaseForm:
         return self.form_class(**bound)
+
+    def doubts(self, data: dict[str, Any]) -> list[str]:
+        """Why this looks like a slip of the finger. The task waits until the user says that it is right."""
+        return []
 
     def perform(self, data: dict[str, Any]) -> HttpResponseBase:
         raise NotImplementedError
@@ -109,23 +124,74 @@ class Task(Page):
     def get(self, request: HttpRequest) -> HttpResponseBase:
         return self.show(form=self.form())
 
+    @transaction.atomic
     def post(self, request: HttpRequest) -> HttpResponseBase:
-        self.bound = form = self.form(data=request.POST, files=request.FILES)
-        status = 200
-        if form.is_valid():
-            try:
+        once = Once(request)
+        if first := once.earlier():
+            list(messages.get_messages(request))  # the first's own, if it reached the browser
+            if self.now - first.at > DOUBLE_CLICK:
+                when = localize(timezone.localtime(first.at))
+                messages.warning(request, f"You sent this before, on {when}. It has not been done again.")
+            return self._tell(first)
+        self.bound = self.form(data=request.POST, files=request.FILES)
+        response = self.attempt(self.bound)
+        if self._outcome:
+            once.keep(self._outcome)
+        return response
+
+    def attempt(self, form: forms.BaseForm) -> HttpResponseBase:
+        if not form.is_valid():
+            return self.show(form=form)
+        try:
+            doubts, doubted = self.doubts(form.cleaned_data), _digest(form.cleaned_data)
+            if doubts and self.request.POST.get("sure") != doubted:
+                return self.show(form=form, doubts=doubts, doubted=doubted)
+            with transaction.atomic():
                 return self.perform(form.cleaned_data)
-            except Refused as refusal:
-                form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
-                status = 403 if isinstance(refusal, Forbidden) else 200
-        return self.show(status, form=form)
+        except Refused as refusal:
+            form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
+            return self.show(403 if isinstance(refusal, Forbidden) else 200, form=form)
 
     def done(self, message: str, name: str, *args: object) -> HttpResponse:
-        messages.success(self.request, message)
-        return redirect(url(name, *args))
+        return self._tell(Outcome(self.now, message, url(name, *args)))
 
     def asked(self, approval: Approval) -> HttpResponse:
         return self.done(f"This now waits for {awaited(approval)}.", "approval", approval.pk)
+
+    def reveal(self, template: str, **secrets: str) -> HttpResponse:
+        """Show what Pitbook does not keep, such as a token."""
+        return self._tell(Outcome(self.now, template=template, context=secrets))
+
+    def _tell(self, outcome: Outcome) -> HttpResponse:
+        self._outcome = outcome
+        if outcome.template:
+            return self.show(200, outcome.template, **outcome.context)
+        messages.success(self.request, outcome.message)
+        return redirect(outcome.goes_to)
+
+
+class Change(Task):
+    """A task whose form shows how something stands. Untouched, it changes nothing, and undoes nobody else's change."""
+
+    def attempt(self, form: forms.BaseForm) -> HttpResponseBase:
+        if self.request.POST.get("as_shown") not in (None, self.as_it_stands(form)):
+            changed = "Someone changed this while your page was open, so nothing was saved. This is how it now stands."
+            messages.warning(self.request, changed)
+        elif not form.has_changed():
+            messages.info(self.request, "Nothing was changed.")
+        else:
+            return super().attempt(form)
+        return redirect(self.request.path)
+
+    def show(self, status: int = 200, template: str = "", **more: Any) -> HttpResponse:
+        return super().show(status, template, as_shown=self.as_it_stands(more["form"]), **more)
+
+    def as_it_stands(self, form: forms.BaseForm) -> str:
+        return _digest([field.initial for field in form])
+
+
+def _digest(values: object) -> str:
+    return hashlib.sha256(repr(values).encode()).hexdigest()
 
 
 def attachment(content: str, name: str, media_type: str) -> HttpResponse:
@@ -136,10 +202,10 @@ class ReasonForm(forms.Form):
     reason = forms.CharField(max_length=1000, widget=forms.Textarea({"rows": 3}))
 
 
-def moment_field(label: str) -> forms.DateTimeField:
+def moment_field(label: str, help_text: str = "In the casino's time. Empty is at once.") -> forms.DateTimeField:
     widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
     return forms.DateTimeField(
-        label=label, required=False, widget=widget, help_text="In the casino's time. Empty is at once."
+        label=label, required=False, widget=widget, validators=MOMENT_VALIDATORS, help_text=help_text
     )
 
 
@@ -150,13 +216,16 @@ class Listing(ModelAdmin):
     title: ClassVar[str]
     opens: ClassVar[str | None] = None  # the page of one row
     tasks: ClassVar[Iterable[tuple[str, str]]] = ()
+    filters: ClassVar[Filters] = {}
+    search_in: ClassVar[Sequence[str]] = ()
+    search_hint: ClassVar[str] = ""  # a list with none has no search
     actions = None
     list_per_page = 50
     list_max_show_all = 0
     list_fullwidth = True
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
-    list_before_template = "casino/buttons.html"
+    change_list_template = "casino/list.html"
 
     def get_urls(self) -> list[Any]:
         name = f"{self.opts.app_label}_{self.opts.model_name}_changelist"
@@ -172,8 +241,24 @@ class Listing(ModelAdmin):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         staff_of(request).require(self.duty)
         extra = {"title": self.title, "buttons": links(staff_of(request), *self.tasks)}
+        if not (form := self.list_form(request)).is_valid():
+            request.current_app = site.name
+            context = {**site.each_context(request), **extra, "form": form}
+            return TemplateResponse(request, "casino/list_refused.html", context, status=400)
         response: HttpResponse = super().changelist_view(request, extra)
         return response
+
+    def get_changelist(self, request: HttpRequest, **options: Any) -> type[FilteredList]:
+        return FilteredList
+
+    def list_form(self, request: HttpRequest) -> ListForm:
+        form = ListForm(request.GET, self.filters, search_hint=self.search_hint, can_sort=self.sortable_by != ())
+        form.full_clean()
+        return form
+
+    def narrow(self, rows: QuerySet[Any], chosen: dict[str, Any]) -> QuerySet[Any]:
+        """A list with a filter that is no plain lookup takes it out of `chosen` first."""
+        return rows.filter(containing(chosen.pop("q", ""), self.search_in), **chosen)
 
     def has_view_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return isinstance(request.user, Staff) and request.user.may(self.duty)
@@ -204,6 +289,12 @@ def money_column(field: str, heading: str | None = None) -> Callable[[Model], st
         return format_html('<span class="figure">{}</span>', pit.money(getattr(row, field)))
 
     return column
+
+
+def words_column(field: str, heading: str | None = None) -> Callable[[Model], str]:
+    return admin.display(description=heading or pit.words(field), ordering=field)(
+        lambda row: pit.words(getattr(row, field))
+    )
 
 
 def badge_column(field: str) -> Callable[[Model], str]:

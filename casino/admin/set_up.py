@@ -6,18 +6,24 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.password_validation import validate_password
-from django.contrib.postgres.forms import SimpleArrayField
+from django.core.validators import EmailValidator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
+from django_otp import user_has_device
 
-from casino.admin.pages import Link, Listing, Task, links, page
+from casino.admin.filtering import one_of
+from casino.admin.pages import Change, Link, Listing, Task, links, page
 from casino.admin.site import site
-from casino.fields import PoundsField
+from casino.fields import ChipsField, PoundsField
 from casino.models import Casino, Shift, Staff
+from casino.refusals import quoted
 from casino.set_up import change_casino
 from casino.staff.changes import remove_authenticator, save_staff
 from casino.staff.roles import Duty, Role
+
+MOST_CHIPS = 12
 
 
 def roles_field(label: str) -> forms.Field:
@@ -26,13 +32,41 @@ def roles_field(label: str) -> forms.Field:
     )
 
 
+class ShiftsField(forms.Field):
+    widget = forms.Textarea({"rows": 3})
+
+    def prepare_value(self, value: object) -> object:
+        return "\n".join(f"{name} {at:%H:%M}" for name, at in value.items()) if isinstance(value, dict) else value
+
+    def to_python(self, value: Any) -> dict[str, time]:
+        shifts: dict[str, time] = {}
+        for line in filter(None, map(str.strip, (value or "").splitlines())):
+            found = re.fullmatch(r"([^\0]{1,30}?)\s+([01]?[0-9]|2[0-3]):([0-5][0-9])", line)
+            if not found:
+                raise forms.ValidationError(f"{quoted(line)} is not a name and a time, like “Swing 14:00”.")
+            if found[1] in shifts or (starts := time(int(found[2]), int(found[3]))) in shifts.values():
+                raise forms.ValidationError(f"{quoted(line)} repeats the name or the time of another shift.")
+            shifts[found[1]] = starts
+        return shifts
+
+
+class AddressesField(forms.Field):
+    def prepare_value(self, value: object) -> object:
+        return ", ".join(value) if isinstance(value, list) else value
+
+    def to_python(self, value: Any) -> list[str]:
+        addresses = re.findall(r"[^,;\s]+", value or "")
+        for address in addresses:
+            EmailValidator(f"{quoted(address)} is not an email address.".replace("%", "%%"))(address)
+        return addresses
+
+
 class CasinoForm(forms.ModelForm):
-    shifts = forms.CharField(
-        widget=forms.Textarea({"rows": 3}), help_text="One to a line: its name, then when it starts."
-    )
-    chips = SimpleArrayField(PoundsField(least=1), max_length=12, help_text="The denominations, with commas between.")
+    cap = PoundsField(least=1, help_text=Casino._meta.get_field("cap").help_text)
+    shifts = ShiftsField(help_text="One to a line: its name, then when it starts.")
+    chips = ChipsField(help_text="The denominations, with spaces between.")
     totp_roles = roles_field("Roles that must use an authenticator")
-    flag_emails = SimpleArrayField(forms.EmailField(), label="Email new flags to", required=False)
+    flag_emails = AddressesField(label="Email new flags to", required=False)
 
     class Meta:
         model = Casino
@@ -43,18 +77,10 @@ class CasinoForm(forms.ModelForm):
         widgets = {"day_starts": forms.TimeInput({"type": "time"}, format="%H:%M")}
 
     def clean_chips(self) -> list[int]:
-        return sorted(set(self.cleaned_data["chips"]))
-
-    def clean_shifts(self) -> dict[str, time]:
-        shifts: dict[str, time] = {}
-        for line in filter(None, map(str.strip, self.cleaned_data["shifts"].splitlines())):
-            found = re.fullmatch(r"(.{1,30}?)\s+([01]?[0-9]|2[0-3]):([0-5][0-9])", line)
-            if not found:
-                raise forms.ValidationError(f"“{line}” is not a name and a time, like “Swing 14:00”.")
-            if found[1] in shifts or (starts := time(int(found[2]), int(found[3]))) in shifts.values():
-                raise forms.ValidationError(f"“{line}” repeats the name or the time of another shift.")
-            shifts[found[1]] = starts
-        return shifts
+        chips: list[int] = self.cleaned_data["chips"]
+        if len(chips) > MOST_CHIPS:
+            raise forms.ValidationError(f"A casino may have {MOST_CHIPS} denominations, and these are {len(chips)}.")
+        return chips
 
 
 class SetUpTask(Task):
@@ -67,11 +93,11 @@ class SetUpTask(Task):
 
 
 @page("set-up/casino/", "casino")
-class CasinoSettings(SetUpTask):
+class CasinoSettings(SetUpTask, Change):
     title = "The casino"
 
     def form(self, **bound: Any) -> forms.BaseForm:
-        shifts = "\n".join(f"{shift.name} {shift.starts:%H:%M}" for shift in Shift.objects.all())
+        shifts = dict(Shift.objects.values_list("name", "starts"))
         self.casino = Casino.get()
         return CasinoForm(instance=self.casino, initial={"shifts": shifts}, **bound)
 
@@ -87,8 +113,9 @@ class AllStaff(Listing):
     opens = "staff"
     tasks = [("Add a member of staff", "add_staff")]
     list_display = ["username", "first_name", "last_name", "role_names", "is_active", "last_login"]
-    list_filter = ["is_active"]
-    search_fields = ["username", "first_name", "last_name"]
+    filters = {"is_active__exact": one_of("Active", [("1", "Yes"), ("0", "No")])}
+    search_in = ["username", "first_name", "last_name"]
+    search_hint = "A name"
 
 
 class StaffForm(forms.ModelForm):
@@ -109,8 +136,9 @@ class StaffForm(forms.ModelForm):
         super().__init__(**options)
         if self.instance.pk:
             self.fields["username"].disabled = True
-            self.fields["new_password"].required = False
-            self.fields["new_password"].help_text = "Empty keeps the present one. A new one also ends a lockout."
+            password = self.fields["new_password"]
+            password.required = False
+            password.help_text = "Empty keeps the present one. A new one ends their sessions, token and any lockout."
 
     def clean_new_password(self) -> str:
         password: str = self.cleaned_data["new_password"]
@@ -120,19 +148,22 @@ class StaffForm(forms.ModelForm):
 
 
 @page("set-up/staff/<int:pk>/", "staff")
-class OneOfStaff(SetUpTask):
+class OneOfStaff(SetUpTask, Change):
     def load(self, pk: int) -> None:
         self.member = get_object_or_404(Staff, pk=pk)
         self.title = str(self.member)
 
     def buttons(self) -> list[Link]:
-        return links(self.staff, ("Remove their authenticator", "remove_authenticator", self.member.pk))
+        removal = ("Remove their authenticator", "remove_authenticator", self.member.pk)
+        return links(self.staff, removal) if self.member.pk and user_has_device(self.member) else []
 
     def form(self, **bound: Any) -> forms.BaseForm:
         return StaffForm(instance=self.member, **bound)
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         save_staff(self.member, data["new_password"], by=self.staff, now=self.now)
+        if self.member == self.staff:
+            update_session_auth_hash(self.request, self.member)
         return self.done(f"{self.member} is saved.", "casino_staff_changelist")
 
 
@@ -143,14 +174,11 @@ class AddStaff(OneOfStaff):
     def load(self) -> None:  # type: ignore[override]
         self.member, self.title = Staff(), "Add a member of staff"
 
-    def buttons(self) -> list[Link]:
-        return []
-
 
 @page("set-up/staff/<int:pk>/remove-authenticator/", "remove_authenticator")
 class RemoveAuthenticator(Task):
     duty = Duty.SET_UP
-    explanation = "They sign in with their password alone, until they set up another."
+    explanation = "They are signed out everywhere, and sign in with their password alone until they set up another."
     submit = "Remove it"
 
     def load(self, pk: int) -> None:

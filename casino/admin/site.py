@@ -9,7 +9,7 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.contrib.auth.forms import AuthenticationForm
-from django.db import InterfaceError, OperationalError, connection
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.response import SimpleTemplateResponse
@@ -27,6 +27,8 @@ View = Callable[..., HttpResponse]
 
 LAST_ACTIVE = "last_active"
 REFRESH_HEADER = "X-Pitbook-Refresh"  # a page that refreshes itself is no sign that anyone is there
+# Django's and Unfold's own ways to search and to reach any row, which no page here uses.
+_UNUSED = ("search", "autocomplete", "view_on_site", "password_change_done")
 
 
 def staff_of(request: HttpRequest) -> Staff:
@@ -67,7 +69,12 @@ class PitbookSite(UnfoldAdminSite):
         self.disable_action("delete_selected")
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
-        return [*self.pages, *super().get_urls()]
+        return [*self.pages, *(route for route in super().get_urls() if getattr(route, "name", "") not in _UNUSED)]
+
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        with transaction.atomic():  # an authenticator's code is spent only by a sign-in that went through
+            response: HttpResponse = super().login(request, extra_context)
+        return response
 
     def has_permission(self, request: HttpRequest) -> bool:
         return request.user.is_active

@@ -44,6 +44,10 @@ class Proposal(msgspec.Struct, frozen=True):
         """Do what a refusal calls for, if anything."""
 
 
+def kinds() -> list[str]:
+    return sorted(_KINDS)
+
+
 def proposal_of(approval: Approval) -> Proposal:
     return msgspec.convert(approval.terms, _KINDS[approval.kind])
 

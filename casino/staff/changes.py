@@ -4,6 +4,8 @@ from datetime import datetime
 
 from axes.utils import reset
 from django.db import transaction
+from django.db.models import F
+from django.dispatch import Signal
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from casino.models import Staff
@@ -14,10 +16,12 @@ from casino.tokens import new_token
 
 _ON_THE_TRAIL = ("username", "first_name", "last_name", "roles", "is_superuser", "is_active")
 
+leaving_tables = Signal()  # `staff` may deal no more where they are signed in
+
 
 @transaction.atomic
 def save_staff(staff: Staff, password: str, *, by: Staff, now: datetime) -> None:
-    """Add or change someone. A new password also ends any lockout."""
+    """Add or change someone. Whatever they may no longer do ends now, and does not come back with the role."""
     by.require(Duty.SET_UP)
     if staff == by and not (staff.is_active and staff.is_superuser):
         raise Conflict("own_account", "Another administrator must take away your own access.")
@@ -25,12 +29,35 @@ def save_staff(staff: Staff, password: str, *, by: Staff, now: datetime) -> None
     after = {field: getattr(staff, field) for field in _ON_THE_TRAIL}
     if password:
         staff.set_password(password)
-        reset(username=staff.username)
         after["password"] = "changed"
-    staff.save()
+    if after == before:
+        return
+    staff.save(update_fields=list(after) if before else None)
     trail.record(
         "Staff changed" if before else "Staff added", staff.username, by=by, now=now, before=before, after=after
     )
+    if before and (password or not staff.is_active):
+        shut_out(staff, by=by, now=now)
+    if not staff.may(Duty.AUDIT):
+        _revoke_token(staff, by=by, now=now)
+    if not staff.may(Duty.DEAL):
+        leaving_tables.send(Staff, staff=staff, by=by, now=now)
+
+
+@transaction.atomic
+def shut_out(staff: Staff, *, by: Staff | str, now: datetime) -> None:
+    """End all that their old password or phone had opened: sessions, their token and their tables. Also any lockout."""
+    Staff.objects.filter(pk=staff.pk).update(shut_outs=F("shut_outs") + 1)
+    staff.refresh_from_db(fields=["shut_outs"])
+    reset(username=staff.username)
+    _revoke_token(staff, by=by, now=now)
+    leaving_tables.send(Staff, staff=staff, by=by, now=now)
+
+
+def _revoke_token(staff: Staff, *, by: Staff | str, now: datetime) -> None:
+    staff.token_digest = ""
+    if Staff.objects.filter(pk=staff.pk).exclude(token_digest="").update(token_digest=""):
+        trail.record("Token revoked", staff.username, by=by, now=now)
 
 
 @transaction.atomic
@@ -47,8 +74,9 @@ def confirm_authenticator(staff: Staff, code: str, *, now: datetime) -> None:
 def remove_authenticator(staff: Staff, *, by: Staff, now: datetime) -> None:
     """For a lost phone."""
     by.require(Duty.SET_UP)
-    TOTPDevice.objects.filter(user=staff).delete()
-    trail.record("Authenticator removed", staff.username, by=by, now=now)
+    if TOTPDevice.objects.filter(user=staff).delete()[0]:
+        trail.record("Authenticator removed", staff.username, by=by, now=now)
+        shut_out(staff, by=by, now=now)
 
 
 @transaction.atomic

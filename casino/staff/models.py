@@ -1,15 +1,20 @@
+from typing import Any
+
 from django.contrib.auth.models import AbstractUser
 from django.contrib.postgres.fields import ArrayField
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db import models
+from django.db import models, transaction
+from django.utils.crypto import salted_hmac
 
-from casino.refusals import Forbidden
+from casino import sql
+from casino.refusals import Conflict, Forbidden
 from casino.staff.roles import DUTIES, Duty, Role
 
 
 class Staff(AbstractUser):
     roles = ArrayField(models.CharField(max_length=20, choices=Role.choices), default=list, blank=True)
     token_digest = models.CharField(max_length=64, blank=True, editable=False)  # for the reports API
+    shut_outs = models.PositiveIntegerField(default=0, editable=False)  # each one ends every session before it
 
     REQUIRED_FIELDS = []
 
@@ -20,6 +25,20 @@ class Staff(AbstractUser):
 
     def __str__(self) -> str:
         return self.get_full_name() or self.username
+
+    @transaction.atomic
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        """Not a constraint, as an older casino may already have both `pat` and `Pat`."""
+        if self._state.adding:
+            sql.lock(sql.Lock.USERNAMES)
+            for name in Staff.objects.values_list("username", flat=True):
+                if name.casefold() == self.username.casefold():
+                    raise Conflict("name_taken", f"There is already a member of staff {name}.", field="username")
+        super().save(*args, **kwargs)
+
+    def get_session_auth_hash(self) -> str:
+        usual = super().get_session_auth_hash()
+        return salted_hmac(usual, str(self.shut_outs), algorithm="sha256").hexdigest() if self.shut_outs else usual
 
     @property
     def role_names(self) -> str:

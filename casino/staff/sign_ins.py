@@ -9,6 +9,7 @@ from django.contrib.auth import authenticate, user_logged_in, user_logged_out, u
 from django.dispatch import receiver
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django_otp import match_token, user_has_device
 
 from casino.models import Casino, Staff
@@ -30,6 +31,12 @@ def identify(request: HttpRequest, username: str, password: str, code: str) -> S
         raise Forbidden("bad_code", "The authenticator's code is missing, wrong or already used.", field="code")
     reset(username=username)
     return staff
+
+
+def name_to_count(request: HttpRequest, credentials: dict[str, str] | None) -> str:
+    """What a failure is stored under. A name that is nobody's may be a password, yet must lock out like any other."""
+    name = (credentials or request.POST).get("username", "")
+    return name if _is_staff(name) else salted_hmac(__name__, name, algorithm="sha256").hexdigest()
 
 
 def lacks_authenticator(staff: Staff, casino: Casino) -> bool:
@@ -59,8 +66,12 @@ def signed_out(user: Staff | None, **_: Any) -> None:
 def failed(credentials: dict[str, str], request: HttpRequest | None = None, **_: Any) -> None:
     # A password typed into the wrong box must not end up on a trail that nobody can erase.
     username = credentials.get("username", "")
-    who = username if Staff.objects.filter(username=username).exists() else "unknown name"
+    who = username if _is_staff(username) else "unknown name"
     trail.record("Sign-in failed", who, by=who, now=timezone.now(), after=_origin(request))
+
+
+def _is_staff(username: str) -> bool:
+    return Staff.objects.filter(username=username).exists()
 
 
 def _origin(request: HttpRequest | None) -> dict[str, str]:

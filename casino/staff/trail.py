@@ -8,7 +8,7 @@ from casino.models import Staff, TrailEntry
 
 PITBOOK = "Pitbook"  # who did what no person did
 
-# These actions are looked up again, in trails that earlier versions wrote too, so their words must never change.
+# The trail is for people to read. No control looks anything up in it.
 SIGNED_IN = "Signed in"
 DEALER_SIGNED_IN = "Dealer signed in"
 DEALER_SIGNED_OUT = "Dealer signed out"

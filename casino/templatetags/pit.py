@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextvars import ContextVar
 from typing import SupportsFloat
 
-from django import template
+from django import forms, template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
@@ -42,6 +42,15 @@ def cards(some: Iterable[str] | str) -> SafeString:
         '<span class="cards">{}</span>',
         format_html_join("", '<span class="card suit-{}" role="img" aria-label="{}"><b>{}</b><i>{}</i></span>', faces),
     )
+
+
+@register.filter
+def as_typed(field: forms.BoundField) -> SafeString:
+    """A browser sends a number box that it cannot read as empty, and cuts pasted text to fit, both in silence."""
+    widget = field.field.widget
+    if isinstance(widget, forms.NumberInput):
+        widget = forms.TextInput({"inputmode": "numeric"})
+    return field.as_widget(widget, {"maxlength": False})
 
 
 @register.filter

@@ -1,7 +1,7 @@
 """What every engine does: say what may happen next, make it happen, and settle."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import ClassVar
 
@@ -85,6 +85,10 @@ class Engine(ABC):
             return 0
         return hand.side_stake * jackpot.contribution.numerator // jackpot.contribution.denominator
 
+    def fixed_stakes(self, wager: str) -> Sequence[Pence]:
+        """The only stakes that this wager takes, from the least. There are none where the player chooses freely."""
+        return [self.rules.side_stake] if self.rules.side_stake and wager == self.wagers[1] else []
+
     @abstractmethod
     def largest_payout(self, stake: Pence, side_stake: Pence) -> Pence:
         """The most that one hand can win before any clip. A side stake that the paytable fixes is used instead."""
@@ -102,6 +106,10 @@ class Engine(ABC):
     @abstractmethod
     def turn_cards(self, deal: Deal, shoe: Shoe) -> Deal:
         """Turn from the shoe every card that the players may see by now."""
+
+    def already_won(self, deal: Deal, hand: Hand) -> Pence:
+        """The payout, before any clip, of which a hand that is face up in an open round can make sure."""
+        return 0
 
     def is_finished(self, deal: Deal) -> bool:
         return not self.house_cards_due(deal) and not any(self.choices(deal, hand) for hand in deal.hands)

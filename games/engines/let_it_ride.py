@@ -1,8 +1,10 @@
 """Bonus Let It Ride."""
 
+from collections import Counter
+
 from casino.money import Pence, spoken
 from casino.wording import in_words
-from games.cards import Cards
+from games.cards import RANK_OF, TEN, Cards
 from games.deals import Deal, Hand, HandResult, WagerResult
 from games.engines.engine import by_the_line, remembered
 from games.engines.table_game import TableGame
@@ -11,6 +13,7 @@ from games.hands import rate
 from games.paytables.terms import Section
 
 _BETS = ("", "one bet", "two bets", "all three bets")
+_MADE = {(4,): "four_of_a_kind", (3,): "three_of_a_kind", (2, 2): "two_pair", (2,): "tens_or_better"}
 
 
 class LetItRide(TableGame):
@@ -50,6 +53,12 @@ class LetItRide(TableGame):
         best_cases = [(self.bet(stake, line, riding=3), self.bonus(self.rules.side_stake, line)) for line in LINES]
         return max(bet.payout + bet.clipped + bonus.payout for bet, bonus in best_cases)
 
+    def already_won(self, deal: Deal, hand: Hand) -> Pence:
+        cards = self.final_cards(hand, deal.house_cards)
+        line = line_of(rate(cards, ace_low=self.rules.ace_low)) if len(cards) == 5 else _made_so_far(cards)
+        bet = self.bet(hand.stake, line, riding=3 - hand.decisions.count("pull"))
+        return bet.payout + bet.clipped + self.bonus(hand.side_stake, line).payout
+
     def _pay(self, deal: Deal) -> list[HandResult]:
         return [self._pay_hand(hand, deal) for hand in deal.hands]
 
@@ -60,3 +69,10 @@ class LetItRide(TableGame):
         if hand.side_stake:
             wagers.append(self.bonus(hand.side_stake, line))
         return HandResult.of(hand, final.name, wagers)
+
+
+def _made_so_far(cards: Cards) -> str:
+    """The line that three or four cards have made, whatever is still to come."""
+    groups = {rank: size for rank, size in Counter(RANK_OF[card] for card in cards).items() if size > 1}
+    line = _MADE.get(tuple(groups.values()), "high_card")
+    return "low_pair" if line == "tens_or_better" and min(groups) < TEN else line

@@ -71,6 +71,15 @@ class Stud(TableGame):
             for line in LINES
         )
 
+    def already_won(self, deal: Deal, hand: Hand) -> Pence:
+        if hand.folded:
+            return 0
+        player, house = self.rate(hand.cards), deal.house_cards
+        line = line_of(player)
+        outcome = showdown(player, self.rate(house), ACE_KING) if len(house) == 5 else Showdown.DEALER_WINS
+        progressive = self.progressive(hand.side_stake, line, self.share_of(deal.meter, line))
+        return self.ante(hand.stake, line, outcome).payout + (progressive.payout if hand.side_stake else 0)
+
     def _pay(self, deal: Deal) -> list[HandResult]:
         awards = self._share_the_meter(deal)
         return [self._pay_hand(hand, deal, awards.get(hand.seat, 0)) for hand in deal.hands]

@@ -51,6 +51,12 @@ class ThreeCardPoker(TableGame):
             for line in THREE_CARD_CLASSES
         )
 
+    def already_won(self, deal: Deal, hand: Hand) -> Pence:
+        if hand.folded or deal.house_cards:
+            return self._pay_hand(hand, deal).payout
+        name = rate(hand.cards).name
+        return self.ante(hand.stake, name, Showdown.DEALER_WINS).payout + self.pair_plus(hand.side_stake, name).payout
+
     def _pay(self, deal: Deal) -> list[HandResult]:
         return [self._pay_hand(hand, deal) for hand in deal.hands]
 

@@ -1,5 +1,6 @@
 """Jacks or Better video poker."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -46,6 +47,14 @@ class VideoPoker(Engine):
 
     def final_cards(self, hand: Hand, house_cards: Cards) -> Cards:
         return hand.held + house_cards
+
+    def fixed_stakes(self, wager: str) -> Sequence[Pence]:
+        return range(self.rules.coin, self.max_bet + 1, self.rules.coin) if wager == "bet" else []
+
+    def already_won(self, deal: Deal, hand: Hand) -> Pence:
+        if playoff := self.playoff(deal, hand):
+            return playoff.collected
+        return hand.stake + self.bet(hand.stake, line_of(rate(hand.cards, ace_low=self.rules.ace_low))).net
 
     def largest_payout(self, stake: Pence, side_stake: Pence) -> Pence:
         return max(stake + self.bet(stake, line).net for line in LINES) << self.rules.playoff_rounds

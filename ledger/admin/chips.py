@@ -1,6 +1,7 @@
 """Opening and closing tables, slips, and counts."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, ClassVar
 
 from django import forms
@@ -9,15 +10,18 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
 from casino.admin.approvals import shows
+from casino.admin.filtering import days, gaming_days, one_of
 from casino.admin.pages import Link, Listing, Page, ReasonForm, Task, badge_column, links, money_column, page
 from casino.admin.site import site
-from casino.fields import PoundsField
+from casino.approvals.procedures import waiting
+from casino.fields import PoundsField, WholeNumberField
 from casino.models import Casino
 from casino.money import Pence
+from casino.refusals import Refused
 from casino.staff.roles import Duty
 from casino.templatetags.pit import money
-from ledger.admin.tables import AtATable
-from ledger.chips import counts, sessions, slips
+from ledger.admin.tables import BY_TABLE, AtATable
+from ledger.chips import counts, doubts, sessions, slips
 from ledger.chips.models import Chips, value_of
 from ledger.models import Session, Slip
 from ledger.tables.access import require_may_ask
@@ -36,10 +40,12 @@ class CountingChips(AtATable, Task):
         denominations: set[Pence] = {*Casino.get().chips, *map(int, sessions.last_closer(self.table.pk) or ())}
         for chip in sorted(denominations):
             label = f"Chips of {money(chip)}"
-            form.fields[str(chip)] = forms.IntegerField(label=label, min_value=0, max_value=10**6, required=False)
+            form.fields[str(chip)] = WholeNumberField(label=label, min_value=0, max_value=10**6, required=False)
         return form
 
     def chips(self, data: dict[str, Any]) -> Chips:
+        if all(number is None for number in data.values()):
+            raise Refused("no_chips", "Nothing has been counted. Give the number of each chip.")
         return {denomination: number for denomination, number in data.items() if number}
 
 
@@ -48,6 +54,9 @@ class OpenTable(CountingChips):
     duty = Duty.RUN_TABLES
     title = "Open {}"
     explanation = "Count the float. It must agree with the last closer, and a dealer signs after you."
+
+    def doubts(self, data: dict[str, Any]) -> list[str]:
+        return doubts.about_opener(self.table.pk, self.chips(data))
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         return self.asked(sessions.ask_to_open(self.table, self.chips(data), by=self.staff, now=self.now))
@@ -58,6 +67,9 @@ class CloseTable(CountingChips):
     duty = Duty.RUN_TABLES
     title = "Close {}"
     explanation = "Count the float, with no round in play. A dealer signs after you."
+
+    def doubts(self, data: dict[str, Any]) -> list[str]:
+        return doubts.about_closer(self.table.pk, self.chips(data))
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         return self.asked(sessions.ask_to_close(self.table, self.chips(data), by=self.staff, now=self.now))
@@ -73,6 +85,9 @@ class AskForFill(CountingChips):
     def load(self, pk: int) -> None:
         super().load(pk)
         require_may_ask(self.staff, self.table)
+
+    def doubts(self, data: dict[str, Any]) -> list[str]:
+        return doubts.about_slip(self.table.pk, self.kind, self.chips(data))
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         return self.asked(slips.ask_for_slip(self.table, self.kind, self.chips(data), by=self.staff, now=self.now))
@@ -105,7 +120,14 @@ class SwitchMachine(AtATable, Task):
 
 @shows("ledger/chips.html", sessions.Opener, sessions.Closer, slips.ChipTransfer)
 def chips_to_sign_for(proposal: sessions.Opener | sessions.Closer | slips.ChipTransfer) -> dict[str, Any]:
-    return {"chips": by_denomination(proposal.chips)}
+    return {"chips": by_denomination(proposal.chips), "signers_doubts": partial(_doubts_about, proposal)}
+
+
+def _doubts_about(proposal: sessions.Opener | sessions.Closer | slips.ChipTransfer) -> list[str]:
+    if isinstance(proposal, slips.ChipTransfer):
+        return doubts.about_slip(proposal.table, Slip.objects.get(pk=proposal.serial).kind, proposal.chips)
+    about = doubts.about_opener if isinstance(proposal, sessions.Opener) else doubts.about_closer
+    return about(proposal.table, proposal.chips)
 
 
 @shows("ledger/chips.html", slips.SlipVoid)
@@ -119,9 +141,15 @@ class Slips(Listing):
     title = "Slips"
     opens = "slip"
     list_display = ["serial", "kind", "table", money_column("amount"), badge_column("state"), "at"]
-    list_filter = ["kind", "state", "table"]
+    filters = {
+        **BY_TABLE,
+        "kind__exact": one_of("Kind", Slip.Kind.choices),
+        "state__exact": one_of("State", Slip.State.choices),
+        **gaming_days("at"),
+    }
     list_select_related = ["table"]
-    search_fields = ["=serial", "table__code"]
+    search_in = ["serial", "table__code"]
+    search_hint = "A serial number or a table"
 
 
 @page("slips/<int:pk>/", "slip")
@@ -139,7 +167,12 @@ class OneSlip(Page):
 
     def context(self) -> dict[str, Any]:
         signatures = self.slip.approval.signatures.select_related("by") if self.slip.approval else ()
-        return {"slip": self.slip, "chips": by_denomination(self.slip.chips), "signatures": signatures}
+        return {
+            "slip": self.slip,
+            "chips": by_denomination(self.slip.chips),
+            "signatures": signatures,
+            "waiting": waiting().filter(terms__serial=self.slip.pk),
+        }
 
 
 @page("slips/<int:pk>/void/", "void_slip")
@@ -175,9 +208,10 @@ class Sessions(Listing):
         badge_column("state"),
         *(counted_column(*each) for each in [("drop", "Drop"), ("counted_win", "Win"), ("over", "Over or short")]),
     ]
-    list_filter = ["table", "gaming_day"]
+    filters = {**BY_TABLE, **days("gaming_day")}
     list_select_related = ["table"]
-    search_fields = ["table__code"]
+    search_in = ["table__code"]
+    search_hint = "A table"
 
 
 @page("counts/<int:pk>/", "session")

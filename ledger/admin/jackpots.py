@@ -9,6 +9,7 @@ from django.urls import reverse
 from casino.admin.approvals import shows
 from casino.admin.pages import Link, Listing, Page, ReasonForm, Task, links, money_column, page
 from casino.admin.site import site
+from casino.approvals.procedures import waiting
 from casino.fields import PoundsField
 from casino.staff.roles import Duty
 from games.catalogue import GAMES
@@ -25,7 +26,8 @@ class Pools(Listing):
     tasks = [("Add a pool", "add_pool")]
     list_display = ["code", "name", money_column("meter"), "paytable", "successor"]
     list_select_related = ["paytable", "successor"]
-    search_fields = ["code", "name"]
+    search_in = ["code", "name"]
+    search_hint = "A pool"
 
 
 class AtAPool(Page):
@@ -48,14 +50,15 @@ class OnePool(AtAPool):
 
     def context(self) -> dict[str, Any]:
         latest = Entry.objects.filter(id__range=self.pool.book.entry_ids()).order_by("-id")[:30]
-        return {"pool": self.pool, "lines": [entry.parsed for entry in latest]}
+        changes_asked = waiting().filter(terms__pool=self.pool.code)
+        return {"pool": self.pool, "lines": [entry.parsed for entry in latest], "waiting": changes_asked}
 
 
 class NewPoolForm(forms.Form):
     code = forms.SlugField(max_length=40)
     name = forms.CharField(max_length=60, help_text="As the wall display shows it.")
     paytable = forms.ModelChoiceField(
-        Paytable.objects.filter(game__in=[name for name, game in GAMES.items() if game.engine.has_jackpot]),
+        Paytable.objects.approved().filter(game__in=[name for name, game in GAMES.items() if game.engine.has_jackpot]),
         help_text="The house seeds the pool with the amount at which this paytable's jackpot starts.",
     )
 

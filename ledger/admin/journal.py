@@ -1,30 +1,20 @@
+import re
 from typing import Any
 
 import msgspec
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from unfold.paginator import InfinitePaginator
 
+from casino.admin.filtering import any_row, gaming_days
 from casino.admin.pages import Link, Listing, Page, links, page
 from casino.admin.site import site
 from casino.staff.roles import Duty
+from casino.wording import spellings
 from ledger.journal import accounts
 from ledger.models import Book, Entry
-
-
-class ByBook(admin.SimpleListFilter):
-    title = parameter_name = "book"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(str(book.pk), book.name) for book in Book.objects.filter(length__gt=0)]
-
-    def queryset(self, request: HttpRequest, entries: QuerySet[Entry]) -> QuerySet[Entry]:
-        chosen = self.value() or ""
-        if chosen not in dict(self.lookup_choices):
-            return entries
-        return entries.filter(id__range=Book(pk=int(chosen)).entry_ids())
 
 
 @admin.register(Entry, site=site)
@@ -33,18 +23,36 @@ class Journal(Listing):
     title = "Journal"
     opens = "entry"
     list_display = ["number", "book", "kind", "at", "booked_on", "short_digest"]
-    list_filter = [ByBook]
+    filters = {"book": any_row("Book", Book.objects.filter(length__gt=0)), **gaming_days("at")}
+    search_hint = "A round, a name, “slip 12”, a number or a hash"
     list_select_related = ()
-    ordering = ["-id"]
+    ordering = ["-at", "-id"]
     sortable_by = ()
     paginator = InfinitePaginator  # a count would read every row
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Entry]:
         return Entry.objects.defer("line").prefetch_related("book")
 
+    def narrow(self, rows: QuerySet[Entry], chosen: dict[str, Any]) -> QuerySet[Entry]:
+        if book := chosen.pop("book", None):
+            rows = rows.filter(id__range=Book(pk=book).entry_ids()).order_by("-id")
+        if words := chosen.pop("q", None):
+            rows = rows.filter(_holding(words))
+        return rows.filter(**chosen)
+
     @admin.display(description="SHA-256")
     def short_digest(self, entry: Entry) -> str:
         return f"{entry.digest[:16]}…"
+
+
+def _holding(words: str) -> Q:
+    """Only a whole value counts, as a line is full of hashes and amounts in which any few digits can be found."""
+    matches = [Q(line__icontains=msgspec.json.encode(spelling).decode()) for spelling in spellings(words)]
+    if re.fullmatch("[0-9]{1,10}", words):
+        matches.append(Q(number=int(words)))
+    if digest := re.fullmatch("([0-9a-f]{8,64})…?", words.lower()):
+        matches.append(Q(digest__startswith=digest[1]))
+    return Q(*matches, _connector=Q.OR)
 
 
 @page("journal/<int:pk>/", "entry")

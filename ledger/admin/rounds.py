@@ -1,25 +1,22 @@
-"""Finding a round, drawing it with its cards, and voiding it."""
+"""Drawing a round with its cards, and voiding it."""
 
 from datetime import date
 from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
-from django.contrib import admin
-from django.db.models import Max, Q, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
-from unfold.paginator import InfinitePaginator
 
 from casino.admin.approvals import shows
-from casino.admin.pages import Link, Listing, Page, ReasonForm, Task, badge_column, links, money_column, page, url
-from casino.admin.site import site
+from casino.admin.pages import Link, Page, ReasonForm, Task, links, page, url
+from casino.approvals.procedures import waiting
 from casino.staff.roles import Duty
-from casino.templatetags.pit import cards
 from ledger.admin.tables import AtATable
-from ledger.models import Entry, LargePayout, Round, Wager
+from ledger.models import Entry, LargePayout, Round
 from ledger.rounds import voids
+from ledger.rounds.large_wins import over_the_cap
 from ledger.rounds.payouts import PayoutRelease
 from ledger.rounds.recall import recall_play, recall_round
 from ledger.tables.access import require_may_ask
@@ -32,47 +29,6 @@ def rounds_url(table_id: int | None, first: date = date.min, last: date = date.m
     return f"{url('ledger_round_changelist')}?{urlencode({name: value for name, value in query.items() if value})}"
 
 
-@admin.register(Round, site=site)
-class Rounds(Listing):
-    duty = Duty.SEE_FLOOR
-    title = "Rounds"
-    opens = "round"
-    list_display = [
-        "reference",
-        "table",
-        "played_at",
-        "house",
-        "dealer",
-        badge_column("source"),
-        money_column("win", "House win"),
-    ]
-    list_filter = ["table", "source", "played_on"]
-    list_select_related = ()  # a join would be made for every round before the page is cut from them
-    ordering = ["-played_on", "-played_at", "-pk"]
-    sortable_by = ()
-    paginator = InfinitePaginator  # a count would read every row
-    search_fields = ["reference"]
-    search_help_text = "A round, a dealer or a player, exactly"
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Round]:
-        return Round.objects.prefetch_related("table")
-
-    def get_search_results(
-        self, request: HttpRequest, rounds: QuerySet[Round], words: str
-    ) -> tuple[QuerySet[Round], bool]:
-        if not (words := words.strip()):
-            return rounds, False
-        for match in (Q(reference=words), Q(dealer=words)):
-            if rounds.filter(match).exists():
-                return rounds.filter(match), False
-        theirs = rounds.filter(pk__in=Wager.objects.filter(player=words).values("round"))
-        # Told their last day, PostgreSQL does not walk back through every round since to fill the page.
-        return theirs.filter(played_on__lte=theirs.aggregate(last=Max("played_on", default=date.min))["last"]), False
-
-    def house(self, round: Round) -> str:
-        return cards(round.house_cards)
-
-
 @page("rounds/<int:pk>/", "round")
 class OneRound(Page):
     duty = Duty.SEE_FLOOR
@@ -81,17 +37,21 @@ class OneRound(Page):
     def load(self, pk: int) -> None:
         self.round = get_object_or_404(Round.objects.select_related("entry", "table", "version"), pk=pk)
         self.recall, self.title = recall_round(self.round), str(self.round)
+        self.void_asked = list(waiting().filter(subject=voids.RoundVoid(pk, "").subject))
 
     def buttons(self) -> list[Link]:
-        void = [("Void this round", "void_round", self.round.pk)] if self.recall.state == "settled" else []
+        is_voidable = self.recall.state == "settled" and not self.void_asked
+        void = [("Void this round", "void_round", self.round.pk)] if is_voidable else []
         return links(self.staff, *void, ("Its journal entry", "entry", self.round.pk))
 
     def context(self) -> dict[str, Any]:
+        voided_by = list(self.round.voids.values_list("entry", flat=True))
         is_misdeal = self.round.source == Round.Source.MISDEAL
-        reversals = [self.round.entry] if is_misdeal else Entry.objects.filter(pk__in=self.round.voids.values("entry"))
+        reversals = [self.round.entry] if is_misdeal else Entry.objects.filter(pk__in=voided_by).order_by("pk")
         return {
             "round": self.round,
             "recall": self.recall,
+            "waiting": self.void_asked,
             "reversals": [entry.parsed for entry in reversals],
             "payouts": self.round.large_payouts.exclude(approval=None).select_related("approval"),
         }
@@ -136,7 +96,9 @@ class CallMisdeal(AtATable, Task):
 
     def context(self) -> dict[str, Any]:
         state = read_table(self.table.pk, self.now)
-        return {"recall": recall_play(state, state.play) if state.play else None}
+        if state.play is None:
+            return {"read_only": True}
+        return {"recall": recall_play(state, state.play), "is_large": bool(over_the_cap(state.play))}
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         approval = voids.call_misdeal(self.table, data["round"], data["reason"], by=self.staff, now=self.now)

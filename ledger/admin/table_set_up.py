@@ -7,19 +7,19 @@ from django.contrib import admin
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
-from casino.admin.pages import Listing, Task, page
+from casino.admin.pages import Change, Listing, Task, page
 from casino.admin.set_up import SetUpTask
 from casino.admin.site import site
 from casino.fields import PoundsField
 from casino.staff.roles import Duty
 from games.models import Paytable
-from ledger.admin.tables import AtATable, terminal_url
+from ledger.admin.tables import BY_TABLE, AtATable, terminal_url
 from ledger.models import Pool, Table, Terminal
 from ledger.tables.set_up import add_table, issue_terminal, refit_table, revoke_terminal, usual_limits
 
 
 class EquipmentForm(forms.Form):
-    paytable = forms.ModelChoiceField(Paytable.objects.filter(versions__number=1))
+    paytable = forms.ModelChoiceField(Paytable.objects.approved())
     dealt_by = forms.ChoiceField(label="Cards dealt", choices=Table.DealtBy.choices)
     pool = forms.ModelChoiceField(Pool.objects.filter(successor=None), label="Jackpot pool", required=False)
 
@@ -49,7 +49,7 @@ class AddTable(Task):
 
 
 @page("tables/<int:pk>/set-up/", "refit_table")
-class RefitTable(AtATable, Task):
+class RefitTable(AtATable, Change):
     duty = Duty.SET_UP
     title = "Change the set-up of {}"
 
@@ -67,13 +67,14 @@ class Terminals(Listing):
     title = "Terminals"
     opens = "terminal"
     list_display = ["name", "table", "issued_at", "revoked_at"]
-    list_filter = ["table"]
+    filters = BY_TABLE
     list_select_related = ["table"]
-    search_fields = ["name", "table__code"]
+    search_in = ["name", "table__code"]
+    search_hint = "A terminal or a table"
 
 
 class TerminalForm(forms.Form):
-    name = forms.CharField(max_length=60, initial="Terminal 1")
+    name = forms.CharField(max_length=60, help_text="Such as “Terminal 1”, or what is on its label.")
 
 
 @page("tables/<int:pk>/terminals/add/", "add_terminal")
@@ -83,9 +84,13 @@ class AddTerminal(AtATable, Task):
     form_class = TerminalForm
     submit = "Add it, and show its token"
 
+    def doubts(self, data: dict[str, Any]) -> list[str]:
+        twin = self.table.terminals.filter(name__iexact=data["name"], revoked_at=None).first()
+        return [f"There is already a {twin}, and its token will go on working."] if twin else []
+
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         _, token = issue_terminal(self.table, data["name"], by=self.staff, now=self.now)
-        return self.show(template="casino/token.html", token=token, terminal_url=terminal_url(self.table.code, token))
+        return self.reveal("casino/token.html", token=token, terminal_url=terminal_url(self.table.code, token))
 
 
 @page("terminals/<int:pk>/", "terminal")

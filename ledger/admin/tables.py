@@ -1,4 +1,4 @@
-"""A table, and its limits."""
+"""A table, and who deals at it."""
 
 import json
 from typing import Any
@@ -9,21 +9,22 @@ from django.contrib import admin
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
-from casino.admin.pages import Link, Listing, Page, Task, links, moment_field, money_column, page
+from casino.admin.filtering import any_row, one_of
+from casino.admin.pages import Link, Listing, Page, Task, links, page
 from casino.admin.site import site
 from casino.approvals.procedures import waiting
-from casino.fields import PoundsField
 from casino.folders import data_folder
 from casino.models import Casino, Staff
 from casino.staff.roles import Duty
 from casino.templatetags.pit import badge
-from casino.wording import in_words
-from games.models import THE_BEGINNING
-from ledger.chips.sessions import float_of
-from ledger.models import Limit, Table
+from games.models import THE_BEGINNING, Paytable
+from ledger.admin.schedule import scheduled
+from ledger.models import Table
 from ledger.rounds.recall import recall_play
-from ledger.tables.set_up import limited_wagers, set_limit
+from ledger.tables.access import relieve_dealer
 from ledger.tables.state import read_table
+
+BY_TABLE = {"table__id__exact": any_row("Table", Table.objects.all())}
 
 
 def terminal_url(code: str, token: str) -> str:
@@ -52,9 +53,13 @@ class Tables(Listing):
     opens = "table"
     tasks = [("Add a table", "add_table")]
     list_display = ["code", "state", "paytable", "dealt_by", "dealer", "pool"]
-    list_filter = ["paytable", "dealt_by"]
+    filters = {
+        "paytable__id__exact": any_row("Paytable", Paytable.objects.approved()),
+        "dealt_by__exact": one_of("Cards dealt", Table.DealtBy.choices),
+    }
     list_select_related = ["paytable", "dealer", "pool"]
-    search_fields = ["code"]
+    search_in = ["code"]
+    search_hint = "A table"
 
     def state(self, table: Table) -> str:
         return badge("in_play" if table.is_open else "closed")
@@ -74,6 +79,8 @@ class OneTable(AtATable):
             tasks = [("Close the table", "close_table"), ("Ask for a fill", "fill"), ("Ask for a credit", "credit")]
         else:
             tasks = [("Open the table", "open_table")]
+        if table.dealer:
+            tasks.append(("Sign the dealer out", "sign_out_dealer"))
         tasks += [
             ("Set limits", "set_limits"),
             ("Add a terminal", "add_terminal"),
@@ -92,47 +99,36 @@ class OneTable(AtATable):
             "seats": sorted(state.seats.items()),
             "recall": recall_play(state, state.play) if state.play else None,
             "may_ask": self.staff.may(Duty.ASK),
-            "waiting": waiting().filter(subject=float_of(table.pk)),
-            "limits": table.limits.all()[:12],
+            "waiting": waiting().filter(terms__table=table.pk),
+            "scheduled": scheduled(self.staff, self.now, table),
+            "limits": table.limits.standing().filter(starts_at__lte=self.now)[:12],
             "the_beginning": THE_BEGINNING,
             "sessions": table.sessions.all()[:8],
         }
 
 
-@admin.register(Limit, site=site)
-class Limits(Listing):
-    duty = Duty.SEE_FLOOR
-    title = "Limits and their history"
-    list_display = ["table", "wager", money_column("minimum"), money_column("maximum"), "since", "set_by", "set_at"]
-    list_filter = ["table", "wager"]
-    list_select_related = ["table"]
-    search_fields = ["table__code"]
-
-    @admin.display(description="From")
-    def since(self, limit: Limit) -> object:
-        return "The beginning" if limit.starts_at == THE_BEGINNING else limit.starts_at
+class ReliefForm(forms.Form):
+    dealer = forms.CharField(widget=forms.HiddenInput, required=False, max_length=150)
 
 
-class LimitForm(forms.Form):
-    wager = forms.ChoiceField()
-    minimum = PoundsField(least=1)
-    maximum = PoundsField(least=1)
-    starts_at = moment_field("From")
-
-
-@page("tables/<int:pk>/limits/", "set_limits")
-class SetLimits(AtATable, Task):
-    duty = Duty.SET_LIMITS
-    title = "Set limits at {}"
-    submit = "Set them"
+@page("tables/<int:pk>/sign-out/", "sign_out_dealer")
+class SignOutDealer(AtATable, Task):
+    duty = Duty.RUN_TABLES
+    title = "Sign the dealer out of {}"
+    submit = "Sign them out"
 
     def form(self, **bound: Any) -> forms.BaseForm:
-        wagers = limited_wagers(self.table.paytable)
-        present = read_table(self.table.pk, self.now).limits.get(wagers[0], ())
-        form = LimitForm(initial=dict(zip(("minimum", "maximum"), present, strict=False)), **bound)
-        form.fields["wager"] = forms.ChoiceField(choices=[(wager, in_words(wager)) for wager in wagers])
-        return form
+        dealer = self.table.dealer
+        self.explanation = (
+            f"{dealer} is signed in. A round in play keeps their name, and no new one begins until a dealer signs in."
+            if dealer
+            else "No dealer is signed in."
+        )
+        return ReliefForm(initial={"dealer": dealer and dealer.username}, **bound)
+
+    def context(self) -> dict[str, Any]:
+        return {"read_only": self.table.dealer is None}
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
-        set_limit(self.table, **data, by=self.staff, now=self.now)
-        return self.done("The limits are set.", "table", self.table.pk)
+        relieve_dealer(self.table.pk, data["dealer"], by=self.staff, now=self.now)
+        return self.done(f"{data['dealer']} is signed out.", "table", self.table.pk)

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from django.conf import settings
+from django.db import transaction
 from django.http import HttpResponse, HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.exceptions import APIException, NotFound
@@ -13,7 +14,9 @@ from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from casino.api.problems import BodyTooLarge, problems
+from casino.models import Staff
 from casino.refusals import Forbidden, Refused, quoted
+from casino.staff.sign_ins import identify
 from ledger.api.answers import Answer
 from ledger.api.idempotency import LONGEST_KEY, Retryable
 from ledger.api.terminals import Caller, TerminalAuthentication
@@ -73,6 +76,24 @@ class TerminalView(APIView):
     def once(self, work: Callable[[], Answer], status: int = 200) -> HttpResponse:
         assert self.retryable
         return self.retryable.once(status, work)
+
+    @transaction.atomic
+    def signed(self, credentials: dict[str, str], respond: Callable[[Staff], HttpResponse]) -> HttpResponse:
+        """A failed sign-in counts once for its key. A code is spent only if what it signs for commits."""
+        assert self.retryable
+        self.retryable.wait_for_twins()
+        if answer := self.retryable.first_answer():
+            return answer
+        try:
+            staff = identify(self.request._request, *(credentials[name] for name in ("username", "password", "code")))
+        except Forbidden as refusal:
+            return self.turn_down(refusal)
+        return respond(staff)
+
+    def turn_down(self, refusal: Refused) -> HttpResponse:
+        """Refuse, but keep what has been written on the way."""
+        assert self.retryable
+        return self.retryable.refuse(super().handle_exception(refusal))
 
     def handle_exception(self, error: Exception) -> Any:
         """A request that is refused may be the retry of one that went through."""

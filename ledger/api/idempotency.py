@@ -45,6 +45,10 @@ class Retryable:
                 return HttpResponse(answer, "application/json", status)
             raise Refused("idempotency_key_reused", "This Idempotency-Key has been used before.")
 
+    def wait_for_twins(self) -> None:
+        """For work that a rollback would not undo, such as a wrong password being counted."""
+        sql.lock_named(sql.Lock.RETRY, f"{self.table_id} {self.key}")
+
     def refuse(self, problem: HttpResponse) -> HttpResponse:
         """With this problem, unless the key has been answered before."""
         receipt = [self.table_id, self.key, self.fingerprint, problem.status_code, problem.content.decode()]

@@ -6,14 +6,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.metrics import SETTLEMENT_SECONDS
-from casino.refusals import Conflict
-from casino.staff.sign_ins import identify
+from casino.models import Staff
+from casino.refusals import Conflict, Forbidden
 from ledger.api import answers
 from ledger.api.base import TerminalView, describe_get, describe_post
 from ledger.api.requests import ActionSerializer, NewRoundSerializer, VoidSerializer
 from ledger.rounds import play
 from ledger.rounds.recall import Recall, recall_play, recall_round
-from ledger.rounds.voids import void_open_round
+from ledger.rounds.voids import void_at_the_terminal
 from ledger.tables.state import read_table
 
 
@@ -64,15 +64,19 @@ class Actions(TerminalView):
 class Misdeal(TerminalView):
     @describe_post("void_round", VoidSerializer, answers.Round)
     def post(self, request: Request, id: str) -> HttpResponse:
-        """A pit boss, signing at the terminal, voids the open round. Its stakes go back."""
-        data, now = self.body(VoidSerializer), timezone.now()
-        in_play = read_table(self.caller.table_id, now).play
+        """A pit boss, signing at the terminal, voids the open round. Its stakes go back.
+
+        A round that has won more than the cap needs two people. The first of them gets `second_person`.
+        """
+        data, table_id, now = self.body(VoidSerializer), self.caller.table_id, timezone.now()
+        in_play = read_table(table_id, now).play
         if in_play is None or in_play.reference != id:
             raise Conflict("round_over", f"{self.ended_round(id)} has ended.")
-        pit_boss = identify(request._request, data["username"], data["password"], data["code"])
 
-        def void() -> answers.Round:
-            void_open_round(self.caller.table_id, id, data["reason"], by=pit_boss, now=now)
-            return answers.of_round(recall_round(self.ended_round(id)))
+        def void(pit_boss: Staff) -> HttpResponse:
+            if void_at_the_terminal(table_id, id, data["reason"], by=pit_boss, now=now):
+                cause = "This round has won more than the cap. Your void is noted, and another pit boss must now sign."
+                return self.turn_down(Forbidden("second_person", cause))
+            return self.once(lambda: answers.of_round(recall_round(self.ended_round(id))))
 
-        return self.once(void)
+        return self.signed(data, void)

@@ -7,9 +7,9 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from casino.models import Staff
 from casino.money import plain
 from casino.refusals import quoted
-from casino.staff.sign_ins import identify
 from ledger.api import answers
 from ledger.api.base import TerminalView, describe_get, describe_post
 from ledger.api.requests import CreditSerializer, LeaveSeatSerializer, SignInSerializer, TakeSeatSerializer
@@ -67,15 +67,12 @@ class SignIn(TerminalView):
     def post(self, request: Request, table: str) -> HttpResponse:
         """A dealer takes the table. Each round records its dealer."""
         data, table_id, now = self.body(SignInSerializer), self.caller.table_id, timezone.now()
-        if self.retryable and (answer := self.retryable.first_answer()):
-            return answer  # before the code is tried again, which would count as a failure
-        dealer = identify(request._request, **data)  # outside the transaction, so a failure stays counted
 
-        def sign_in() -> answers.Table:
+        def sign_in(dealer: Staff) -> answers.Table:
             access.sign_in_dealer(table_id, dealer, now=now)
             return answers.of_table(read_table(table_id, now))
 
-        return self.once(sign_in)
+        return self.signed(data, lambda dealer: self.once(lambda: sign_in(dealer)))
 
 
 class SignOut(TerminalView):

@@ -63,12 +63,21 @@ def recorded_play(session: Session) -> Pence:
     return sum(part.aggregate(sum=Sum("amount", default=0))["sum"] for part in parts)
 
 
+def on_the_books(session: Session) -> Pence:
+    """What its float and its drop box should hold between them."""
+    slips = _booked_slips(session)
+    # A payout's fill went straight to the player, so it is a fill in the win but never was in the float.
+    return session.opener_value + slips[Slip.Kind.FILL] - slips[Slip.Kind.CREDIT] + recorded_play(session)
+
+
+def _booked_slips(session: Session) -> dict[str, Pence]:
+    booked = session.slips.filter(state=Slip.State.BOOKED).order_by().values_list("kind").annotate(Sum("amount"))
+    return dict.fromkeys(Slip.Kind.values, 0) | dict(booked)
+
+
 def _book_count(table: LockedTable, session: Session, drop: Pence, now: datetime) -> None:
     _take_up_payouts(session)
-    booked = session.slips.filter(state=Slip.State.BOOKED).order_by().values_list("kind").annotate(Sum("amount"))
-    slips = dict.fromkeys(Slip.Kind.values, 0) | dict(booked)
-    # A payout's fill went straight to the player, so it is a fill in the win but never was in the float.
-    expected = session.opener_value + slips[Slip.Kind.FILL] - slips[Slip.Kind.CREDIT] + recorded_play(session)
+    slips, expected = _booked_slips(session), on_the_books(session)
     session.fills, session.credits = slips[Slip.Kind.FILL] + slips[Slip.Kind.PAYOUT], slips[Slip.Kind.CREDIT]
     session.drop, session.over, session.counted_at = drop, session.closer_value + drop - expected, now
     table.batch.booked_on = first_open_day(session.gaming_day, table.state.last_closed)

@@ -14,7 +14,7 @@ from ledger.chips.slips import checked_chips
 from ledger.journal import accounts, bookkeeping
 from ledger.journal.events import Transfer
 from ledger.models import Book, Entry, Session, Slip, Table
-from ledger.tables.access import may_sign_for_chips
+from ledger.tables.access import change_dealer, may_sign_for_chips
 from ledger.tables.locking import LockedTable, lock_table
 
 
@@ -155,6 +155,7 @@ def _set_open(table: LockedTable, is_open: bool, *, by: Staff, now: datetime) ->
     if is_open:
         tables.update(opened_at=now)
     else:
-        tables.update(opened_at=None, dealer=None, seats={})
+        tables.update(opened_at=None, seats={})
+        change_dealer(table.state.id, None, now)
     action = "Table opened" if is_open else "Table closed"
     trail.record(action, table.state.code, by=by, now=now, before={"open": not is_open}, after={"open": is_open})

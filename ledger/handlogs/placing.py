@@ -69,7 +69,7 @@ class Placer:
         self._destinations: dict[str, Destination] = {}
         self._starts: defaultdict[str, list[datetime]] = defaultdict(list)
         self._versions: defaultdict[str, list[Approved]] = defaultdict(list)
-        for version in PaytableVersion.objects.order_by("in_force_from"):
+        for version in PaytableVersion.objects.standing().order_by("in_force_from"):
             if version.number and version.in_force_from:
                 stamp = Version(version.terms.name, version.number, version.digest)
                 self._starts[stamp.name].append(version.in_force_from)
@@ -101,7 +101,7 @@ class Placer:
                 table.code,
                 table.paytable.game,
                 LockedBook(book.pk, book.name, book.length, book.head),
-                list(table.limits.order_by("starts_at", "id")),
+                list(table.limits.standing().order_by("starts_at", "id")),
                 had_rounds=table.books.filter(length__gt=0).exists(),
                 open_round=OpenRound.objects.filter(table=table).values_list("reference", flat=True).first(),
             )

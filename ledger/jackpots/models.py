@@ -32,9 +32,13 @@ class Pool(models.Model):
 
     def require_same_start(self, paytable: Paytable, now: datetime, field: str) -> None:
         """A round tops the meter up to its own paytable's start, which would then change the pool's."""
-        if (theirs := jackpot_start(paytable, now)) != (ours := self.starts_at(now)):
-            cause = f"The pool {self} starts at {spoken(ours)}, but the jackpot of {paytable} at {spoken(theirs)}."
-            raise Refused("bad_pool", cause, field=field)
+        for moment in sorted({now, *paytable.changes_after(now), *self.paytable.changes_after(now)}):
+            if (theirs := jackpot_start(paytable, moment)) != (ours := self.starts_at(moment)):
+                cause = (
+                    f"The pool {self} starts at {spoken(ours)} by {self.paytable.version_at(moment)}, but the jackpot "
+                    f"of {paytable.version_at(moment)} at {spoken(theirs)}. Tables on one pool must agree."
+                )
+                raise Refused("bad_pool", cause, field=field)
 
 
 def jackpot_start(paytable: Paytable, now: datetime) -> Pence:

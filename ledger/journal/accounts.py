@@ -22,7 +22,7 @@ CHART = {
     HISTORY: ("Asset", "The other side of imported rounds"),
     CREDIT: ("Liability", "The machine's credit box"),
     STAKES: ("Liability", "Stakes of the round that is open"),
-    HELD: ("Liability", "Payouts over the cap, not yet released"),
+    HELD: ("Liability", "Payouts that are not yet released"),
     JACKPOT: ("Liability", "The pool's meter"),
     WIN: ("Income", "The wager's win, as it was due"),
     OVER_SHORT: ("Income", "Counted chips against recorded play"),

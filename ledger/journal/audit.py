@@ -16,6 +16,7 @@ from games.catalogue import engine_for
 from games.engines.engine import Engine
 from games.models import PaytableVersion
 from ledger.journal import accounts, rows
+from ledger.journal.bookkeeping import is_large
 from ledger.journal.events import BetsReturned, DropCounted, HandsVoided, RoundSettled, Version, kind_of, read_line
 from ledger.journal.replay import BookFault, BookReplay, Position, Replay, Replayed
 from ledger.models import Book, Entry, LargePayout, OpenRound, Session, Void
@@ -126,7 +127,7 @@ class _Records:
 
     def disagreement(self, entry_id: int, replayed: Replayed) -> str | None:
         event = replayed.line.event
-        over = [result for result in replayed.results if isinstance(event, RoundSettled) and result.is_over(event.cap)]
+        over = [result for result in replayed.results if isinstance(event, RoundSettled) and is_large(event, result)]
         voided = event.seats if isinstance(event, HandsVoided) else ()
         if _differ(self.payouts.get(entry_id, []), [(entry_id, result.seat, result.payout) for result in over]):
             return "its payouts over the cap are not the ones on record"

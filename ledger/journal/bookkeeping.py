@@ -80,7 +80,12 @@ def for_jackpot(event: JackpotMoved) -> Postings:
 
 
 def is_held(event: RoundSettled, result: HandResult) -> bool:
-    return result.is_over(event.cap) and event.source != "imported"
+    return is_large(event, result) and event.source != "imported"
+
+
+def is_large(event: RoundSettled, result: HandResult) -> bool:
+    """Over the cap, or else a prize for the cage to pay on no better word than a terminal's."""
+    return result.is_over(event.cap) or (event.no_session and result.jackpot > 0)
 
 
 def overpaid(hand: Hand, result: HandResult) -> Pence:

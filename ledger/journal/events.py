@@ -67,6 +67,7 @@ class RoundSettled(_OfARound, frozen=True, kw_only=True, tag="round"):
     step_by_step: bool = False
     decks: tuple[str, ...] = ()
     outside_limits: tuple[tuple[int, str], ...] = ()  # seat and cause
+    no_session: bool = False  # a late round, from a time when its table was not open
 
 
 class HandsVoided(_OfARound, frozen=True, kw_only=True, tag="void"):

@@ -60,6 +60,7 @@ class Entry(models.Model):
 
     class Meta:
         verbose_name_plural = "journal"
+        indexes = [models.Index(fields=["at", "id"], name="entries_by_time")]
         constraints = [
             models.CheckConstraint(
                 condition=models.Q(number__gte=1, id=models.F("book") * BOOK_SPAN + models.F("number")),

@@ -51,7 +51,8 @@ def book_round(
         move = bookkeeping.pool_on_round(state.code, play.reference, engine, deal, results, step_by_step=step_by_step)
         jackpot = pool.move(move, table.batch)
     # A count that was made without a late round has already booked its chips, as over or short.
-    is_to_be_counted = not late or sessions_at(state.id, play.began_at).filter(counted_at=None).exists()
+    sessions = list(sessions_at(state.id, play.began_at)) if late else []
+    is_to_be_counted = not late or any(session.counted_at is None for session in sessions)
     event = RoundSettled(
         table=state.code,
         round=play.reference,
@@ -67,6 +68,7 @@ def book_round(
         step_by_step=step_by_step,
         decks=play.decks,
         outside_limits=outside_limits,
+        no_session=late and not sessions,
     )
     round_id = table.record(event, bookkeeping.for_round(event, engine, results))
     table.batch.add_round(round_id, state.id, play.version.id, event, results)

@@ -1,4 +1,7 @@
+from typing import Self
+
 from django.db import models
+from django.db.models.functions import Lower
 
 from casino.fields import PenceField
 from ledger.journal.models import Entry, unchecked_link
@@ -28,7 +31,7 @@ class Round(models.Model):
         constraints = [models.UniqueConstraint(fields=["reference", "table"], name="one_round_to_a_reference")]
         indexes = [
             models.Index(fields=["played_on", "played_at"], name="rounds_by_time"),
-            models.Index(fields=["dealer"], condition=~models.Q(dealer=""), name="rounds_by_dealer"),
+            models.Index(Lower("dealer"), condition=~models.Q(dealer=""), name="rounds_by_dealer"),
             models.Index(fields=["source"], condition=models.Q(source__in=("late", "misdeal")), name="unusual_rounds"),
         ]
 
@@ -51,7 +54,7 @@ class Wager(models.Model):
     player = models.CharField(max_length=100, blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["player", "round"], condition=~models.Q(player=""), name="wagers_by_player")]
+        indexes = [models.Index(Lower("player"), "round", condition=~models.Q(player=""), name="wagers_by_player")]
 
     def __str__(self) -> str:
         return f"Seat {self.seat} {self.wager}"
@@ -89,8 +92,32 @@ class Void(models.Model):
         return f"Void of seat {self.seat}"
 
 
+class LargeWin(models.Model):
+    """A hand that stood over the cap while its round was open, whatever became of it."""
+
+    table = models.ForeignKey("ledger.Table", models.PROTECT, related_name="+", db_index=False)
+    reference = models.CharField(max_length=100)
+    seat = models.SmallIntegerField()
+    played_on = models.DateField()
+    player = models.CharField(max_length=100, blank=True)
+    dealer = models.CharField(max_length=150, blank=True)
+    amount = PenceField(help_text="The most that it stood at.")
+    cap = PenceField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["reference", "seat"], name="one_large_win_to_a_hand")]
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat} of round {self.reference}"
+
+
+class LargePayoutQuerySet(models.QuerySet["LargePayout"]):
+    def over_the_cap(self) -> Self:
+        return self.filter(cap__lt=models.F("amount") + models.F("clipped"))
+
+
 class LargePayout(models.Model):
-    """A hand over the cap. One with no approval is imported history, and was never held."""
+    """A hand over the cap, or a jackpot won outside any session. One with no approval was imported."""
 
     round = models.ForeignKey(Round, models.PROTECT, related_name="large_payouts", db_index=False)
     seat = models.SmallIntegerField()
@@ -99,6 +126,8 @@ class LargePayout(models.Model):
     clipped = PenceField()
     cap = PenceField()
     approval = models.OneToOneField("casino.Approval", models.PROTECT, null=True, related_name="payout")
+
+    objects = LargePayoutQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["round", "seat"], name="one_payout_to_a_hand")]
@@ -111,3 +140,7 @@ class LargePayout(models.Model):
         if self.approval is None:
             return "imported"
         return {"waiting": "held", "approved": "released"}.get(self.approval.state, "refused")
+
+    @property
+    def is_over_the_cap(self) -> bool:
+        return self.amount + self.clipped > self.cap

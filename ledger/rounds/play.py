@@ -7,11 +7,13 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
+from casino.models import Casino
 from casino.money import spoken
 from casino.refusals import Conflict, Refused, quoted
 from games.deals import Action, Deal, Hand
 from games.shoe import Shoe
 from ledger.rounds.booking import book_bets, book_round, pool_for
+from ledger.rounds.large_wins import note_large_wins
 from ledger.rounds.recall import Recall, recall_play
 from ledger.tables.access import dealer_at
 from ledger.tables.limits import breaches, noted_breaches
@@ -44,7 +46,8 @@ def enter_late_round(table_id: int, deal: Deal, played_at: datetime, *, now: dat
         if (refitted_at := last_refit(state.code)) and played_at < refitted_at:
             cause = f"The set-up of {state.code} has changed since then. Import the round from a hand log."
             raise Refused("bad_time", cause, field="played_at")
-        play = replace(_begin(table, deal, played_at), dealer=dealer_at(table_id, played_at))
+        dealer, cap = dealer_at(table_id, played_at), Casino.get().cap_at(played_at)
+        play = replace(_begin(table, deal, played_at), dealer=dealer, cap=cap)
         outside_limits = noted_breaches(state.version.engine, deal.hands, state.limits)
         return book_round(table, play, late=True, outside_limits=outside_limits)
 
@@ -130,6 +133,7 @@ def _carry_on(table: LockedTable, play: Play) -> Recall:
         table.state.play = None
         return book_round(table, play, step_by_step=True)
     table.state.play = play
+    note_large_wins(table.state, play)
     return recall_play(table.state, play)
 
 

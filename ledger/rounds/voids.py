@@ -19,6 +19,7 @@ from ledger.journal import accounts, bookkeeping
 from ledger.journal.events import BetsReturned, HandsVoided, JackpotMoved, PoolEntry, round_in
 from ledger.journal.rows import reversed_rows, wager_rows
 from ledger.models import Book, Entry, OpenRound, Pool, Round, Table, Void
+from ledger.rounds.large_wins import note_large_wins, over_the_cap
 from ledger.tables.access import dealers_since, require_may_ask
 from ledger.tables.locking import LockedTable, lock_table
 from ledger.tables.state import read_table
@@ -41,7 +42,7 @@ class RoundVoid(approvals.Proposal, frozen=True):
 
 
 class Misdeal(approvals.Proposal, frozen=True):
-    """A dealer's request. A pit boss who sees the misdeal calls `void_open_round` without one."""
+    """Asked for by whoever may not void the open round alone."""
 
     kind = "misdeal"
     signers = (Duty.RUN_TABLES,)
@@ -55,7 +56,7 @@ class Misdeal(approvals.Proposal, frozen=True):
         return f"misdeal {self.round}"
 
     def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
-        void_open_round(self.table, self.round, self.reason, by=by, now=now)
+        _return_stakes(self.table, self.round, self.reason, is_seconded=True, by=by, now=now)
 
 
 @transaction.atomic
@@ -74,11 +75,29 @@ def call_misdeal(table: Table, reference: str, reason: str, *, by: Staff, now: d
     """Void the open round at once if this person may, and otherwise ask a pit boss."""
     require_may_ask(by, table)
     play = read_table(table.pk, now).play
-    dealers = dealers_since(table.pk, play.began_at) if play else set()
-    if play and play.reference == reference and (by.username in dealers or not by.may(Duty.RUN_TABLES)):
+    if play and play.reference == reference:
         misdeal = Misdeal(table.pk, reference, approvals.required(reason))
-        return approvals.ask(misdeal, f"Misdeal at {table}", by=by, now=now, barred=dealers)
+        dealers, is_large = dealers_since(table.pk, play.began_at), bool(over_the_cap(play))
+        asked = approvals.waiting().filter(subject=misdeal.subject).first()
+        must_ask = by.username in dealers or not by.may(Duty.RUN_TABLES)
+        if is_large and asked and not must_ask:
+            approvals.sign(asked, by=by, now=now)
+            return None
+        if is_large or must_ask:
+            title = f"Misdeal at {table}{', of a round that has won more than the cap' * is_large}"
+            return approvals.ask(misdeal, title, by=by, now=now, barred=dealers)
     void_open_round(table.pk, reference, reason, by=by, now=now)
+    return None
+
+
+@transaction.atomic
+def void_at_the_terminal(table_id: int, reference: str, reason: str, *, by: Staff, now: datetime) -> Approval | None:
+    """As `call_misdeal`, but only for a pit boss who may void: nothing is left waiting unless the cap calls for it."""
+    by.require(Duty.RUN_TABLES)
+    require_authenticator(by)
+    if (play := read_table(table_id, now).play) and over_the_cap(play):
+        return call_misdeal(Table.objects.get(pk=table_id), reference, reason, by=by, now=now)
+    void_open_round(table_id, reference, reason, by=by, now=now)
     return None
 
 
@@ -92,17 +111,23 @@ def lapse_stale_misdeals(now: datetime) -> None:
 
 @transaction.atomic
 def void_open_round(table_id: int, reference: str, reason: str, *, by: Staff, now: datetime) -> None:
-    """Return every stake of the round in play."""
+    """Return every stake of the round in play, on one pit boss's word."""
     by.require(Duty.RUN_TABLES)
-    require_authenticator(by)
     reason = approvals.required(reason)
     approvals.lapse(Misdeal(table_id, reference, reason).subject, "The round was voided.", by=by, now=now)
+    _return_stakes(table_id, reference, reason, is_seconded=False, by=by, now=now)
+
+
+def _return_stakes(table_id: int, reference: str, reason: str, *, is_seconded: bool, by: Staff, now: datetime) -> None:
+    require_authenticator(by)
     with lock_table(table_id, now=now, by=by) as table:
         state, play = table.state, table.state.play
         if play is None or play.reference != reference:
             raise Conflict("round_over", "That round is no longer open. To reverse it, ask for a void from its page.")
         if by.username in dealers_since(table_id, play.began_at):
             raise Forbidden("second_person", "You have dealt at this table, so another pit boss must void the round.")
+        if note_large_wins(state, play) and not is_seconded:
+            raise Forbidden("second_person", "This round has won more than the cap, so its void needs two people.")
         engine = play.version.engine
         move = bookkeeping.pool_on_misdeal(state.code, reference, engine, play.deal.hands)
         event = BetsReturned(

@@ -1,22 +1,27 @@
 """Dealers at their tables."""
 
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.dispatch import receiver
 
-from casino.models import Staff, TrailEntry
+from casino.models import Staff
 from casino.refusals import Conflict, Forbidden
 from casino.staff import trail
+from casino.staff.changes import leaving_tables
 from casino.staff.roles import Duty
 from casino.staff.sign_ins import require_authenticator
-from ledger.models import Session, Table
+from ledger.models import Session, Stint, Table
 from ledger.tables.locking import lock_table
+from ledger.tables.state import TableState
 
 
 @transaction.atomic
 def sign_in_dealer(table_id: int, dealer: Staff, *, now: datetime) -> None:
     """The dealer takes over from whoever was there. A round in play stays with the dealer who began it."""
+    dealer = Staff.objects.select_for_update(no_key=True).get(pk=dealer.pk)  # they may be being turned off
     dealer.require(Duty.DEAL)
     require_authenticator(dealer)
     with lock_table(table_id, now=now) as table:
@@ -24,7 +29,7 @@ def sign_in_dealer(table_id: int, dealer: Staff, *, now: datetime) -> None:
         state.require_open()
         if state.is_machine:
             raise Conflict("no_dealer_here", f"{state.code} is a machine, and has no dealer.")
-        Table.objects.filter(pk=table_id).update(dealer=dealer)
+        change_dealer(table_id, dealer, now)
     change = {"before": {"dealer": state.dealer}, "after": {"dealer": dealer.username}}
     trail.record(trail.DEALER_SIGNED_IN, state.code, by=dealer, now=now, **change)
 
@@ -33,9 +38,39 @@ def sign_in_dealer(table_id: int, dealer: Staff, *, now: datetime) -> None:
 def sign_out_dealer(table_id: int, *, now: datetime) -> None:
     with lock_table(table_id, now=now) as table:
         table.state.require_no_round()
-        Table.objects.filter(pk=table_id).update(dealer=None)
-    if dealer := table.state.dealer:
-        trail.record(trail.DEALER_SIGNED_OUT, table.state.code, by=dealer, now=now, before={"dealer": dealer})
+        if table.state.dealer:
+            _sign_out(table.state, by=table.state.dealer, now=now)
+
+
+@transaction.atomic
+def relieve_dealer(table_id: int, username: str, *, by: Staff, now: datetime) -> None:
+    """A pit boss signs out a dealer who has gone, even with a round in play."""
+    by.require(Duty.RUN_TABLES)
+    with lock_table(table_id, now=now) as table:
+        if not username or table.state.dealer != username:
+            raise Conflict("no_change", f"{username or 'A dealer'} is not signed in at {table.state.code}.")
+        _sign_out(table.state, by=by, now=now)
+
+
+@receiver(leaving_tables)
+def sign_out_everywhere(staff: Staff, by: Staff | str, now: datetime, **_: Any) -> None:
+    for table_id in Table.objects.filter(dealer=staff).order_by("pk").values_list("pk", flat=True):
+        with lock_table(table_id, now=now) as table:
+            if table.state.dealer == staff.username:
+                _sign_out(table.state, by=by, now=now)
+
+
+def change_dealer(table_id: int, dealer: Staff | None, now: datetime) -> None:
+    """The table must be locked."""
+    Stint.objects.filter(table=table_id, ended_at=None).update(ended_at=now)
+    if dealer:
+        Stint.objects.create(table_id=table_id, dealer=dealer, began_at=now)
+    Table.objects.filter(pk=table_id).update(dealer=dealer)
+
+
+def _sign_out(table: TableState, *, by: Staff | str, now: datetime) -> None:
+    change_dealer(table.id, None, now)
+    trail.record(trail.DEALER_SIGNED_OUT, table.code, by=by, now=now, before={"dealer": table.dealer})
 
 
 def require_may_ask(staff: Staff, table: Table) -> None:
@@ -55,19 +90,13 @@ def sessions_at(table_id: int, moment: datetime) -> QuerySet[Session]:
 
 
 def dealer_at(table_id: int, moment: datetime) -> str:
-    last = _sign_ins(table_id, moment).filter(at__lte=moment).first()
-    return last.after.get("dealer", "") if last else ""
+    stints = Stint.objects.filter(Q(ended_at=None) | Q(ended_at__gt=moment), table=table_id, began_at__lte=moment)
+    return stints.values_list("dealer__username", flat=True).first() or ""
 
 
 def dealers_since(table_id: int, moment: datetime) -> set[str]:
     """Everyone who may have dealt a round that began then: signing out, or taking over, is no way to approve it."""
-    return {name for entry in _sign_ins(table_id, moment) for name in (entry.who, entry.before.get("dealer")) if name}
-
-
-def _sign_ins(table_id: int, moment: datetime) -> QuerySet[TrailEntry]:
-    """At this table, from the start of the session that held this moment."""
-    session, table = sessions_at(table_id, moment).first(), Table.objects.get(pk=table_id)
-    entries = TrailEntry.objects.filter(
-        action__in=(trail.DEALER_SIGNED_IN, trail.DEALER_SIGNED_OUT), subject=table.code
-    )
-    return entries.filter(at__gte=session.opened_at if session else moment)
+    session = sessions_at(table_id, moment).first()
+    since = session.opened_at if session else moment
+    stints = Stint.objects.filter(Q(ended_at=None) | Q(ended_at__gte=since), table=table_id)
+    return set(stints.values_list("dealer__username", flat=True))

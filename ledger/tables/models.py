@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models.functions import Lower
 
 from casino.fields import PenceField
+from casino.scheduling import Withdrawable
 from casino.wording import in_words
 
 
@@ -44,12 +45,18 @@ class Table(models.Model):
 
 
 class LimitQuerySet(models.QuerySet["Limit"]):
+    def standing(self) -> Self:
+        return self.filter(withdrawn_at=None)
+
+    def scheduled(self, now: datetime) -> Self:
+        return self.standing().filter(starts_at__gt=now).order_by("starts_at", "id")
+
     def in_force(self, moment: datetime) -> Self:
-        latest_first = self.filter(starts_at__lte=moment).order_by("table_id", "wager", "-starts_at", "-id")
+        latest_first = self.standing().filter(starts_at__lte=moment).order_by("table_id", "wager", "-starts_at", "-id")
         return latest_first.distinct("table_id", "wager")
 
 
-class Limit(models.Model):
+class Limit(Withdrawable):
     """A wager's limits from a time until the next such row. Rows are only ever added, so they are the history."""
 
     table = models.ForeignKey(Table, models.PROTECT, related_name="limits", db_index=False)
@@ -73,6 +80,46 @@ class Limit(models.Model):
 
     def __str__(self) -> str:
         return f"{in_words(self.wager)} at {self.table}"
+
+    @property
+    def takes_effect_at(self) -> datetime:
+        return self.starts_at
+
+
+class Stint(models.Model):
+    """A dealer's time at a table, from signing in until signing out, a relief or the closer."""
+
+    table = models.ForeignKey(Table, models.PROTECT, related_name="stints", db_index=False)
+    dealer = models.ForeignKey("casino.Staff", models.PROTECT, related_name="+")
+    began_at = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-began_at", "-id"]
+        indexes = [models.Index(fields=["table", "ended_at"])]
+        constraints = [
+            models.UniqueConstraint(fields=["table"], condition=models.Q(ended_at=None), name="one_dealer_at_a_time")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.dealer} at {self.table}"
+
+
+class Refit(models.Model):
+    """A change of what a table plays, or how. It holds the set-up that the table had until then."""
+
+    table = models.ForeignKey(Table, models.PROTECT, related_name="refits")
+    at = models.DateTimeField()
+    by = models.CharField(max_length=200)
+    paytable = models.ForeignKey("games.Paytable", models.PROTECT, related_name="+")
+    dealt_by = models.CharField(max_length=10, choices=Table.DealtBy.choices)
+    pool = models.ForeignKey("ledger.Pool", models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["-at", "-id"]
+
+    def __str__(self) -> str:
+        return f"Refit of {self.table}"
 
 
 class Terminal(models.Model):

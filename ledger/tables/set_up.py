@@ -4,7 +4,8 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 
-from casino.models import Staff, TrailEntry
+from casino.approvals.procedures import required
+from casino.models import Staff
 from casino.money import Pence, plain, spoken
 from casino.refusals import Conflict, Refused
 from casino.staff import trail
@@ -13,9 +14,10 @@ from casino.tokens import new_token
 from casino.wording import in_words
 from games.engines.engine import LARGEST_STAKE
 from games.models import THE_BEGINNING, Paytable
-from ledger.models import Book, Limit, Pool, Table, Terminal
+from ledger.models import Book, Limit, Pool, Refit, Table, Terminal
 from ledger.tables.limits import Limits
 from ledger.tables.locking import lock_table
+from ledger.tables.schedule import require_playable_limits
 from ledger.tables.state import read_table
 
 
@@ -50,20 +52,24 @@ def refit_table(
 ) -> None:
     by.require(Duty.SET_UP)
     with lock_table(table.pk, now=now) as locked:
+        table.refresh_from_db()
+        if (paytable, dealt_by, pool) == (table.paytable, table.dealt_by, table.pool):
+            return
         if locked.state.opened_at:
             raise Conflict("table_open", f"Close {table} before changing what it plays.")
-        table.refresh_from_db()
         if paytable.game != table.paytable.game:
             raise Refused("wrong_game", f"{table} is a table for {table.paytable.engine.title}.", field="paytable")
         _check_equipment(paytable, dealt_by, pool, now)
         before = _equipment(table)
+        table.refits.create(at=now, by=by.username, paytable=table.paytable, dealt_by=table.dealt_by, pool=table.pool)
         table.paytable, table.dealt_by, table.pool = paytable, dealt_by, pool
         table.save(update_fields=["paytable", "dealt_by", "pool"])
+        require_playable_limits(table, now, field="paytable")
     trail.record(trail.TABLE_CHANGED, table, by=by, now=now, before=before, after=_equipment(table))
 
 
 def last_refit(code: str) -> datetime | None:
-    return TrailEntry.objects.filter(action=trail.TABLE_CHANGED, subject=code).values_list("at", flat=True).first()
+    return Refit.objects.filter(table__code=code).values_list("at", flat=True).first()
 
 
 @transaction.atomic
@@ -73,8 +79,22 @@ def set_limit(
     by.require(Duty.SET_LIMITS)
     if starts_at and starts_at < now - timedelta(minutes=1):
         raise Refused("in_the_past", "Limits cannot be set from a past time.", field="starts_at")
+    starts_at = max(starts_at or now, now)
     with lock_table(table.pk, now=now):
-        return _add_limit(table, wager, minimum, maximum, max(starts_at or now, now), by=by, now=now)
+        present = table.limits.filter(wager=wager).in_force(starts_at).first()
+        if present and (present.minimum, present.maximum) == (minimum, maximum):
+            return present
+        return _add_limit(table, wager, minimum, maximum, starts_at, by=by, now=now)
+
+
+@transaction.atomic
+def withdraw_limit(limit: Limit, reason: str, *, by: Staff, now: datetime) -> None:
+    by.require(Duty.SET_LIMITS)
+    with lock_table(limit.table_id, now=now):
+        limit.withdraw(required(reason), by=by.username, now=now)
+        require_playable_limits(limit.table, now, wagers=[limit.wager])
+    before = {"minimum": plain(limit.minimum), "maximum": plain(limit.maximum), "from": limit.starts_at}
+    trail.record("Limits withdrawn", limit, by=by, now=now, before=before, after={"reason": limit.withdrawn_because})
 
 
 def limited_wagers(paytable: Paytable) -> tuple[str, ...]:
@@ -118,6 +138,7 @@ def _add_limit(
     limit = Limit.objects.create(
         table=table, wager=wager, minimum=minimum, maximum=maximum, starts_at=starts_at, set_by=by.username, set_at=now
     )
+    require_playable_limits(table, max(starts_at, now), wagers=[wager], field="minimum")
     before = {"minimum": plain(old[0]), "maximum": plain(old[1])} if old else {}
     after = {"minimum": plain(minimum), "maximum": plain(maximum), "from": max(starts_at, now)}
     trail.record("Limits set", limit, by=by, now=now, before=before, after=after)

@@ -24,16 +24,20 @@ SELECT to_json(state)::text FROM (
         (SELECT code FROM ledger_pool WHERE id = t.pool_id) AS pool,
         (SELECT to_json(v) FROM (
             SELECT id, number, digest, source FROM games_paytableversion
-            WHERE paytable_id = t.paytable_id AND in_force_from <= %(at)s ORDER BY in_force_from DESC LIMIT 1
+            WHERE paytable_id = t.paytable_id AND in_force_from <= %(at)s AND withdrawn_at IS NULL
+            ORDER BY in_force_from DESC LIMIT 1
         ) v) AS version,
         (SELECT coalesce(json_object_agg(wager, ARRAY[minimum, maximum]), '{}') FROM (
             SELECT DISTINCT ON (wager) wager, minimum, maximum FROM ledger_limit
-            WHERE table_id = t.id AND starts_at <= %(at)s ORDER BY wager, starts_at DESC, id DESC
+            WHERE table_id = t.id AND starts_at <= %(at)s AND withdrawn_at IS NULL
+            ORDER BY wager, starts_at DESC, id DESC
         ) l) AS limits,
         (SELECT to_json(o) FROM (
             SELECT reference, began_at, touched_at, dealer, cap, deal, decks,
                 (SELECT code FROM ledger_pool WHERE id = r.pool_id) AS pool,
-                (SELECT to_json(v) FROM games_paytableversion v WHERE id = r.version_id) AS version
+                (SELECT to_json(v) FROM (
+                    SELECT id, number, digest, source FROM games_paytableversion WHERE id = r.version_id
+                ) v) AS version
             FROM ledger_openround r WHERE table_id = t.id
         ) o) AS play
     FROM ledger_table t, casino_casino c WHERE t.id = %(table)s AND c.id = 1

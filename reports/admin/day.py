@@ -7,6 +7,8 @@ from casino.admin.pages import Task, page
 from casino.approvals.procedures import waiting
 from casino.models import Casino, ClosedDay
 from casino.staff.roles import Duty
+from ledger.chips.sessions import Closer
+from ledger.chips.slips import ChipTransfer
 from reports.closing import close_day, in_the_way, next_day_to_close
 
 
@@ -23,11 +25,16 @@ class GamingDay(Task):
 
     def context(self) -> dict[str, Any]:
         day, calendar = next_day_to_close(self.now), Casino.get().calendar
+        sessions = in_the_way(day) if day else []
+        # A table does not close over a slip that is waiting, nor without its closer's second signature.
+        open_tables = [session.table_id for session in sessions if session.closed_at is None]
+        blocking = waiting().filter(kind__in=(ChipTransfer.kind, Closer.kind), terms__table__in=open_tables)
         return {
             "day": day,
             "is_today": day == calendar.day_of(self.now),
-            "in_the_way": in_the_way(day) if day else [],
-            "waiting": waiting()[:20],
+            "in_the_way": sessions,
+            "blocking": blocking,
+            "waiting": waiting().exclude(pk__in=blocking)[:20],
             "may_close": self.staff.may(Duty.CLOSE_DAY),
             "may_audit": self.staff.may(Duty.AUDIT),
             "closed": ClosedDay.objects.select_related("closed_by")[:14],

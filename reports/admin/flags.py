@@ -1,20 +1,22 @@
 """Flags as casework."""
 
-from datetime import date
 from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Count, Sum
+from django.db.models import Count, Exists, OuterRef, Sum
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.html import format_html
 
+from casino.admin.filtering import DayField, one_of
 from casino.admin.pages import Link, Listing, Task, badge_column, money_column, page, url
 from casino.admin.site import site
 from casino.staff.roles import Duty
 from ledger.admin.rounds import rounds_url
+from ledger.admin.tables import BY_TABLE
+from ledger.models import Void
 from ledger.rounds.recall import recall_round
 from reports.flags import casework
 from reports.models import Flag
@@ -25,14 +27,25 @@ class Flags(Listing):
     duty = Duty.SEE_FLOOR
     title = "Flags"
     opens = "flag"
-    list_display = ["what", "table", badge_column("state"), "why", money_column("amount"), "owner", "raised_at"]
-    list_filter = ["state", "kind", "table"]
+    list_display = ["what", "table", badge_column("state"), "why", money_column("amount"), "owner", "covers"]
+    filters = {
+        "state__exact": one_of("State", Flag.State.choices),
+        "kind__exact": one_of("Kind", Flag.Kind.choices),
+        **BY_TABLE,
+        "last_day__gte": DayField(label="From"),
+        "first_day__lte": DayField(label="To"),
+    }
     list_select_related = ["table", "owner"]
-    search_fields = ["reason", "player", "dealer"]
+    search_in = ["reason", "player", "dealer", "finding"]
+    search_hint = "A player, a dealer, or words in it"
 
     @admin.display(description="Kind")
     def what(self, flag: Flag) -> str:
         return flag.get_kind_display()
+
+    @admin.display(description="Days", ordering="first_day")
+    def covers(self, flag: Flag) -> str:
+        return str(flag.covers)
 
     @admin.display(description="Reason")
     def why(self, flag: Flag) -> str:
@@ -44,6 +57,8 @@ class CaseForm(forms.Form):
     reason = forms.CharField(
         label="A note, or your finding", required=False, max_length=4000, widget=forms.Textarea({"rows": 3})
     )
+    first_day = DayField(required=False)
+    last_day = DayField(required=False)
 
 
 @page("flags/<int:pk>/", "flag")
@@ -62,34 +77,38 @@ class OneFlag(Task):
             return [Link("The round", url("round", flag.round_id))]
         if flag.table is None or flag.kind == Flag.Kind.BOOKS:
             return []
-        first = date.min if flag.kind == Flag.Kind.ADVANTAGE_PLAY else flag.first_day
+        if flag.kind == Flag.Kind.OVER_CAP:
+            return [Link("The table", url("table", flag.table_id))]
         days = urlencode({"table": flag.table.code, "first": flag.first_day, "last": flag.last_day})
         more = Link("The counts", f"{url('ledger_session_changelist')}?table__id__exact={flag.table_id}")
         return [
-            Link("The rounds", rounds_url(flag.table_id, first, flag.last_day, flag.player)),
+            Link("The rounds", rounds_url(flag.table_id, flag.first_day, flag.last_day, flag.player)),
             more if flag.kind == Flag.Kind.CHIPS else Link("The hold", f"{url('hold')}?{days}"),
         ]
 
     def context(self) -> dict[str, Any]:
-        flag = self.flag
+        flag = Flag.objects.get(pk=self.flag.pk)
         context: dict[str, Any] = {
             "flag": flag,
             "recall": flag.round and recall_round(flag.round),
             "may_work": self.staff.may(Duty.WORK_FLAGS),
         }
         if flag.kind == Flag.Kind.PAYOUT_ERROR:
-            errors = Flag.objects.filter(kind=flag.kind, dealer=flag.dealer).order_by()
-            context["by_dealer"] = errors.aggregate(hands=Count("id"), net=Sum("amount"))
+            is_void = Exists(Void.objects.filter(round=OuterRef("round"), seat=OuterRef("seat")))
+            errors = Flag.objects.filter(~is_void, kind=flag.kind, dealer=flag.dealer).order_by()
+            context["by_dealer"] = errors.aggregate(hands=Count("id"), net=Sum("amount", default=0))
             by_player = errors.values("player").annotate(hands=Count("id"), net=Sum("amount"))
             context["by_player"] = by_player.order_by("-net")[:20]
         return context
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
-        if data["step"] == "take":
-            casework.take_flag(self.flag, by=self.staff, now=self.now)
-        else:
-            step = casework.close_flag if data["step"] == "close" else casework.add_note
-            step(self.flag, data["reason"], by=self.staff, now=self.now)
-        return self.done(
-            {"take": "It is yours.", "note": "Noted.", "close": "Closed."}[data["step"]], "flag", self.flag.pk
-        )
+        flag, step, words = self.flag, data["step"], data["reason"]
+        if step == "close":
+            flag.first_day, flag.last_day = data["first_day"] or flag.first_day, data["last_day"] or flag.last_day
+            casework.close_flag(flag, words, by=self.staff, now=self.now)
+            return self.done("Closed.", "flag", flag.pk)
+        if step == "take":
+            casework.take_flag(flag, by=self.staff, now=self.now)
+        if step == "note" or words:
+            casework.add_note(flag, words, by=self.staff, now=self.now)
+        return self.done("It is yours." if step == "take" else "Noted.", "flag", flag.pk)

@@ -11,6 +11,7 @@ from casino.approvals.procedures import waiting, waiting_for
 from casino.models import Casino, Pulse
 from casino.staff.roles import Duty
 from ledger.admin.rounds import rounds_url
+from ledger.admin.schedule import scheduled
 from ledger.admin.tables import demo_terminals
 from ledger.models import Book, Limit, Pool, Round, Session, Table
 from reports.models import DayTotal, Flag, Run
@@ -48,6 +49,7 @@ class Floor(Page):
         )
         return own | {
             "rows": self.rows(own["terminals"]),
+            "scheduled": scheduled(self.staff, self.now),
             "pools": Pool.objects.filter(successor=None),
             "others_waiting": waiting().exclude(pk__in=mine).count(),
             "flags": flags.select_related("table")[:6],

@@ -13,6 +13,7 @@ from casino.wording import in_words
 from games.catalogue import analyst_for
 from games.models import PaytableVersion
 from ledger.admin.rounds import rounds_url
+from ledger.admin.tables import BY_TABLE
 from ledger.models import Table
 from reports.admin import charts
 from reports.admin.filters import FilterForm
@@ -81,7 +82,7 @@ class Runs(Listing):
     duty = Duty.SEE_FLOOR
     title = "Reconciliation runs"
     list_display = ["table", "started_at", "covered", "findings", "took", "failure"]
-    list_filter = ["table"]
+    filters = BY_TABLE
     list_select_related = ["table"]
 
     def took(self, run: Run) -> str:

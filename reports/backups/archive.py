@@ -32,7 +32,7 @@ from reports.rollups.proof import disagreements, forget_roll_ups
 
 FORMAT = 1
 MANIFEST = "backup.json"
-_FLEETING = {"django_session", "casino_pulse"}
+_FLEETING = {"django_session", "casino_pulse", "casino_submission"}
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,

@@ -24,7 +24,8 @@ def check(scope: Scope) -> Iterator[Finding]:
                 f"a fit is {one_in(1 / suspicion.peak)}."
             ),
             table_id=scope.table.pk,
-            first_day=watch.peak_day,
+            incident=watch.incident,
+            first_day=watch.first_day or watch.peak_day,
             last_day=watch.peak_day,
             strength=strength_of(1 / suspicion.peak),
             seat=watch.seat,

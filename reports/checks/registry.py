@@ -1,11 +1,27 @@
 """Every check. A new one is a module and a line here."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
-from reports.checks import advantage_play, books, cards, chips, hold, outside_limits, payout_error
+from reports.checks import (
+    advantage_play,
+    books,
+    cards,
+    chips,
+    hold,
+    no_session,
+    outside_limits,
+    over_cap,
+    payout_error,
+    wrong_game,
+)
 from reports.checks.scope import PlayedRound, Scope
 from reports.flags.findings import Finding
 
+# Of the whole casino, every few seconds: they may not wait for a roll-up.
+URGENT_CHECKS: list[Callable[[], Iterable[Finding]]] = [
+    over_cap.check,
+    no_session.check,
+]
 # Of each round, as it is rolled up.
 ROUND_CHECKS: list[Callable[[PlayedRound], Iterable[Finding]]] = [
     payout_error.check,
@@ -17,5 +33,11 @@ TABLE_CHECKS: list[Callable[[Scope], Iterable[Finding]]] = [
     cards.check,
     advantage_play.check,
     chips.check,
+    wrong_game.check,
     books.check,
 ]
+
+
+def urgent_findings() -> Iterator[Finding]:
+    for check in URGENT_CHECKS:
+        yield from check()

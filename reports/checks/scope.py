@@ -1,7 +1,7 @@
 """What a check is given to look at."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property
 from typing import NamedTuple
@@ -35,14 +35,15 @@ class PlayedRound(NamedTuple):
 class Look(NamedTuple):
     """One version's play over one period."""
 
-    name: str
     period: Period
     version: PaytableVersion
     totals: Totals
+    has_gaps: bool = False
 
     @property
     def when(self) -> str:
-        return f"on {self.period}" if self.period.first == self.period.last else f"from {self.period}"
+        when = f"on {self.period}" if self.period.first == self.period.last else f"from {self.period}"
+        return f"{when} (without the days that other evidence covers)" if self.has_gaps else when
 
 
 @dataclass
@@ -52,6 +53,7 @@ class Scope:
     today: date
     changed: Sequence[tuple[int, date]]  # the versions and days of play to look at
     asked_for: Period | None = None
+    _lives: dict[int, dict[date, Totals]] = field(default_factory=dict, init=False)
 
     @cached_property
     def looks(self) -> list[Look]:
@@ -59,24 +61,42 @@ class Scope:
         versions = PaytableVersion.objects.filter(pk__in={version for version, _ in self.changed})
         return [look for version in versions for look in self._looks_at(version)]
 
+    def without(self, look: Look, days: Collection[date]) -> Look | None:
+        """The same look, leaving out these days. A single day is no longer look."""
+        first, last = look.period.days
+        if not any(first <= day <= last for day in days):
+            return look
+        life = self._life_of(look.version)
+        rest = [day for day in life if first <= day <= last and day not in days]
+        if len(rest) < 2:
+            return None
+        has_gaps = any(rest[0] < day < rest[-1] and day in life for day in days)
+        return Look(Period(rest[0], rest[-1]), look.version, Totals.sum(map(life.__getitem__, rest)), has_gaps)
+
+    def _life_of(self, version: PaytableVersion) -> dict[date, Totals]:
+        if version.pk not in self._lives:
+            rows = DayTotal.objects.filter(table=self.table, version=version).order_by("day")
+            self._lives[version.pk] = {row.day: Totals.of(row) for row in rows if row.day}
+        return self._lives[version.pk]
+
     def _looks_at(self, version: PaytableVersion) -> Iterator[Look]:
         changed = {day for version_id, day in self.changed if version_id == version.pk}
         rows = DayTotal.objects.filter(table=self.table, version=version)
         nearby = rows.filter(day__range=(min(changed) - _BACK, max(changed) + _BACK)).order_by("day")
         days = {row.day: Totals.of(row) for row in nearby if row.day}
 
-        def look(name: str, within: list[date]) -> Look:
-            return Look(name, Period(within[0], within[-1]), version, Totals.sum(days[day] for day in within))
+        def look(within: list[date]) -> Look:
+            return Look(Period(within[0], within[-1]), version, Totals.sum(days[day] for day in within))
 
         for day in days:
             if day in changed:
-                yield look(f"day {day}", [day])
+                yield look([day])
             rolling = [other for other in days if day - _BACK <= other <= day]
             if len(rolling) > 1 and changed.intersection(rolling) and not self.asked_for:
-                yield look("rolling", rolling)
+                yield look(rolling)
         if self.asked_for:
-            yield look(str(self.asked_for), sorted(changed))
+            yield look(sorted(changed))
         else:
             played = rows.exclude(day=None).values_list("day", flat=True)
             first, last = played.order_by("day")[0], played.order_by("-day")[0]
-            yield Look("life", Period.of(first, last), version, Totals.of(rows.get(day=None)))
+            yield Look(Period.of(first, last), version, Totals.of(rows.get(day=None)))

@@ -7,9 +7,8 @@ from typing import Any
 from django.db.models import Max, QuerySet
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from casino.models import Staff, TrailEntry
-from casino.staff import trail
-from ledger.models import Terminal
+from casino.models import Staff
+from ledger.models import Stint, Terminal
 from reports.definitions.report import Column, Filters, Kind, Report, Row, money, of_kind, text
 from reports.models import Flag, Note
 
@@ -37,14 +36,13 @@ def access_rows(filters: Filters) -> Iterator[Row]:
 
 
 def _staff_rows() -> Iterator[Row]:
-    sign_ins = TrailEntry.objects.filter(action__in=(trail.SIGNED_IN, trail.DEALER_SIGNED_IN)).order_by()
-    last: dict[str, Any] = dict(sign_ins.values_list("who").annotate(Max("at")))
+    at_a_table: dict[int, Any] = dict(Stint.objects.order_by().values_list("dealer").annotate(Max("began_at")))
     with_totp = set(TOTPDevice.objects.filter(confirmed=True).values_list("user", flat=True))
     for staff in Staff.objects.all():
         keys = {"password": True, "authenticator": staff.pk in with_totp, "token": staff.token_digest}
         held, state = ", ".join(key for key in keys if keys[key]), "active" if staff.is_active else "inactive"
-        name = staff.username
-        yield "staff", name, staff.get_full_name(), staff.role_names, "", state, held, last.get(name)
+        last = max(filter(None, [staff.last_login, at_a_table.get(staff.pk)]), default=None)
+        yield "staff", staff.username, staff.get_full_name(), staff.role_names, "", state, held, last
 
 
 FLAGS = Report(

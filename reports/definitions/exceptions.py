@@ -5,9 +5,7 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 
-from casino.models import Approval, Casino, TrailEntry
-from casino.money import pounds
-from casino.staff import trail
+from casino.models import Approval, CapChange, Casino
 from casino.wording import in_words
 from games.models import PaytableVersion
 from ledger.chips.slips import SlipVoid
@@ -23,6 +21,7 @@ def exception_rows(filters: Filters) -> list[Row]:
     approved = Approval.objects.filter(state=Approval.State.APPROVED, decided_at__gte=start, decided_at__lt=end)
     approved = approved.select_related("asked_by", "decided_by")
     found = [*_of_rounds(filters), *_of_approvals(filters, approved), *_of_set_up(filters, casino, start, end)]
+    found += _of_withdrawals(filters, start, end)
     return sorted(found, key=lambda row: row[0])
 
 
@@ -64,16 +63,28 @@ def _of_set_up(filters: Filters, casino: Casino, start: datetime, end: datetime)
         starts = max(limit.starts_at, limit.set_at).astimezone(casino.calendar.zone)
         change = f"{casino.money(limit.minimum)} to {casino.money(limit.maximum)} from {starts:%Y-%m-%d %H:%M}"
         yield limit.set_at, "limits", limit.table.code, in_words(limit.wager), None, limit.set_by, change
-    versions = PaytableVersion.objects.filter(approved_at__gte=start, approved_at__lt=end).select_related("approved_by")
-    for version in versions.filter(paytable__tables__in=filters.tables).distinct() if filters.is_narrowed else versions:
+    for version in _versions(filters).filter(approved_at__gte=start, approved_at__lt=end).select_related("approved_by"):
         if version.approved_by and version.approved_at and version.in_force_from:
             starts = max(version.in_force_from, version.approved_at).astimezone(casino.calendar.zone)
             change = f"In force from {starts:%Y-%m-%d %H:%M}"
             yield version.approved_at, "paytable", "", str(version), None, version.approved_by.username, change
-    changes = TrailEntry.objects.filter(action=trail.CASINO_CHANGED, at__gte=start, at__lt=end, after__has_key="cap")
-    for entry in changes:
-        was = casino.money(pounds(entry.before["cap"]))
-        yield entry.at, "cap", "", "The cap", pounds(entry.after["cap"]), entry.who, f"It was {was}"
+    for cap in CapChange.objects.filter(at__gte=start, at__lt=end):
+        yield cap.at, "cap", "", "The cap", cap.cap, cap.by, f"It was {casino.money(cap.was)}"
+
+
+def _of_withdrawals(filters: Filters, start: datetime, end: datetime) -> Iterator[Row]:
+    then = {"withdrawn_at__gte": start, "withdrawn_at__lt": end}
+    for limit in filters.narrow(Limit.objects.filter(**then)).select_related("table"):
+        facts = limit.table.code, in_words(limit.wager), None, limit.withdrawn_by, limit.withdrawn_because
+        yield limit.withdrawn_at, "limits_withdrawn", *facts
+    for version in _versions(filters).filter(**then):
+        facts = "", str(version), None, version.withdrawn_by, version.withdrawn_because
+        yield version.withdrawn_at, "paytable_withdrawn", *facts
+
+
+def _versions(filters: Filters) -> QuerySet[PaytableVersion]:
+    versions = PaytableVersion.objects.all()
+    return versions.filter(paytable__tables__in=filters.tables).distinct() if filters.is_narrowed else versions
 
 
 def _both(approval: Approval) -> str:

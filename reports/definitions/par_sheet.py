@@ -25,7 +25,9 @@ def par_sheet_rows(filters: Filters) -> Iterator[Row]:
 
 def _in_force_during(filters: Filters) -> Iterator[PaytableVersion]:
     start, end = filters.period.moments(Casino.get().calendar)
-    versions = PaytableVersion.objects.filter(in_force_from__lt=end).order_by("paytable__name", "in_force_from")
+    versions = (
+        PaytableVersion.objects.standing().filter(in_force_from__lt=end).order_by("paytable__name", "in_force_from")
+    )
     for _, grouped in groupby(
         filters.narrow(versions, "paytable__tables__", "paytable__game"), lambda v: v.paytable_id
     ):

@@ -65,8 +65,8 @@ def wager_count(filters: Filters) -> int:
 
 
 def large_payout_rows(filters: Filters) -> Iterator[Row]:
-    payouts = LargePayout.objects.filter(round__played_on__range=filters.period.days)
-    payouts = filters.narrow(payouts, "round__table__", f"round__{_GAME}")
+    large = LargePayout.objects.over_the_cap().filter(round__played_on__range=filters.period.days)
+    payouts = filters.narrow(large, "round__table__", f"round__{_GAME}")
     payouts = payouts.select_related("round__entry", "round__table", "approval__decided_by")
     for payout in payouts.prefetch_related("round__voids").order_by("round__played_at", "id").iterator(chunk_size=1000):
         round, approval = payout.round, payout.approval

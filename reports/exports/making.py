@@ -14,7 +14,7 @@ from casino.progress import Progress, no_progress
 from casino.refusals import Refused
 from casino.staff import trail
 from casino.staff.roles import Duty
-from reports.checks import over_cap
+from reports.checks.registry import urgent_findings
 from reports.definitions.catalogue import EVIDENCE, REPORTS
 from reports.definitions.report import Filters, Report
 from reports.evidence.packing import write_pack
@@ -103,7 +103,7 @@ def record_export(export: Export, state: str, now: datetime) -> None:
 
 def bring_up_to_date(now: datetime, progress: Progress = no_progress) -> None:
     """Reports read the roll-ups, which may be seconds behind, or far behind if no job is running."""
-    raise_flags(over_cap.check(), now)
+    raise_flags(urgent_findings(), now)
     catch_up(books_behind(), now, progress)
 
 

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.mail import send_mail
 from django.db import transaction
 
+from casino import sql
 from casino.approvals.procedures import required
 from casino.models import Casino, Staff
 from casino.refusals import Conflict, Forbidden, printable
@@ -20,6 +21,8 @@ MOST_IN_A_MAIL = 50
 @transaction.atomic
 def take_flag(flag: Flag, *, by: Staff, now: datetime) -> None:
     flag = _lock_to_work(flag, by)
+    if flag.owner == by:
+        return
     Note.objects.create(
         flag=flag, who=by.username, at=now, text=f"Taken over from {flag.owner}." if flag.owner else "Taken."
     )
@@ -34,10 +37,16 @@ def add_note(flag: Flag, text: str, *, by: Staff, now: datetime) -> None:
 
 @transaction.atomic
 def close_flag(flag: Flag, finding: str, *, by: Staff, now: datetime) -> None:
-    flag = _lock_to_work(flag, by)
+    """Of the days that `flag` covers as it was read. If it has grown since, the finding may not hold for the rest."""
+    # What a run has found for an open flag would be lost, were it closed before the run ends.
+    if flag.strength and flag.table_id and not sql.lock_one(sql.Lock.RECONCILE, flag.table_id, wait=False):
+        raise Conflict("being_reconciled", f"{flag.table} is being reconciled. Close this flag in a moment.")
+    as_read, flag = flag.covers, _lock_to_work(flag, by)
+    if flag.strength and flag.covers != as_read:
+        raise Conflict("flag_grew", f"This flag now covers {flag.covers}. Read it again before you close it.")
     before = {"state": flag.state}
     flag.state, flag.owner, flag.finding = Flag.State.CLOSED, flag.owner or by, required(finding)
-    flag.closed_on = Casino.get().calendar.day_of(now)
+    flag.closed_at = now
     flag.save()
     Note.objects.create(flag=flag, who=by.username, at=now, text=f"Closed: {flag.finding}")
     trail.record(

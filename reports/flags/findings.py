@@ -1,4 +1,4 @@
-"""From what a check finds to flags: one cause makes one flag, which later runs update."""
+"""From what a check finds to flags: one incident makes one flag, which later runs update until it is closed."""
 
 from collections.abc import Iterable
 from datetime import date, datetime
@@ -8,12 +8,9 @@ import msgspec
 from django.db import transaction
 
 from casino.money import Pence
-from casino.staff import trail
 from games.deals import Hand
 from ledger.journal.events import RoundSettled
-from reports.models import Flag, Note
-
-NEW_EVIDENCE = 3  # a closed flag reopens when its evidence grows a thousandfold
+from reports.models import Flag
 
 
 class Finding(msgspec.Struct, frozen=True, kw_only=True):
@@ -23,8 +20,10 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
     table_id: int | None
     first_day: date
     last_day: date
-    period: str = ""
+    incident: int = 1
     strength: float = 0
+    days: dict[str, float] = {}
+    signs: list[str] = []
     amount: Pence | None = None
     round_id: int | None = None
     seat: int | None = None
@@ -56,36 +55,27 @@ def strength_of(probability: float) -> float:
 
 @transaction.atomic
 def raise_flags(findings: Iterable[Finding], now: datetime) -> int:
-    """Returns how many causes were found, new or not."""
-    strongest: dict[tuple[str, str], Finding] = {}
+    """Returns how many incidents were found, new or not."""
+    strongest: dict[tuple[str, str, int], Finding] = {}
     for finding in findings:
-        key = finding.kind, finding.cause
+        key = finding.kind, finding.cause, finding.incident
         if key not in strongest or finding.strength > strongest[key].strength:
             strongest[key] = finding
-    causes = len(strongest)
-    kinds, names = {kind for kind, _ in strongest}, [cause for _, cause in strongest]
-    for flag in Flag.objects.filter(kind__in=kinds, cause__in=names).order_by("id").select_for_update(no_key=True):
-        if found := strongest.pop((flag.kind, flag.cause), None):
-            _update(flag, found, now)
+    incidents = len(strongest)
+    kinds, causes = {key[0] for key in strongest}, [key[1] for key in strongest]
+    for flag in Flag.objects.filter(kind__in=kinds, cause__in=causes).order_by("id").select_for_update(no_key=True):
+        if (found := strongest.pop((flag.kind, flag.cause, flag.incident), None)) and not flag.is_closed:
+            _update(flag, found)
     new = (Flag(raised_at=now, **msgspec.structs.asdict(finding)) for finding in strongest.values())
     Flag.objects.bulk_create(new, batch_size=1000, ignore_conflicts=True)  # a twin job may have got there first
-    return causes
+    return incidents
 
 
-def _update(flag: Flag, finding: Finding, now: datetime) -> None:
-    if flag.state == Flag.State.CLOSED:
-        if finding.strength < flag.strength + NEW_EVIDENCE and not _is_of_later_play(finding, flag):
-            return
-        flag.state, flag.owner, flag.finding, flag.closed_on, flag.to_send = Flag.State.OPEN, None, "", None, True
-        Note.objects.create(
-            flag=flag, who=trail.PITBOOK, at=now, text=f"Reopened on new evidence. It had said: {flag.reason}"
-        )
-    elif finding.reason == flag.reason or (finding.strength < flag.strength and finding.period != flag.period):
-        return
-    for name, value in msgspec.structs.asdict(finding).items():
-        setattr(flag, name, value)
-    flag.save()
-
-
-def _is_of_later_play(finding: Finding, flag: Flag) -> bool:
-    return finding.strength > 0 and flag.closed_on is not None and finding.first_day > flag.closed_on
+def _update(flag: Flag, finding: Finding) -> None:
+    """A flag never leaves a day on whose report it has stood."""
+    facts = msgspec.structs.asdict(finding)
+    facts |= {"first_day": min(flag.first_day, finding.first_day), "last_day": max(flag.last_day, finding.last_day)}
+    if changed := [name for name, value in facts.items() if value != getattr(flag, name)]:
+        for name in changed:
+            setattr(flag, name, facts[name])
+        flag.save(update_fields=changed)

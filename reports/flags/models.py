@@ -1,14 +1,20 @@
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
+from casino.days.calendar import Period
 from casino.fields import PenceField
 
 
 class Flag(models.Model):
+    """One incident. It grows while it is open, and PostgreSQL refuses to change what a closed one says."""
+
     class Kind(models.TextChoices):
         OVER_CAP = "over_cap", "Over the cap"
         HOLD = "hold"
         PAYOUT_ERROR = "payout_error", "Payout error"
         OUTSIDE_LIMITS = "outside_limits", "Outside limits"
+        NO_SESSION = "no_session", "Table not open"
+        WRONG_GAME = "wrong_game", "Wrong game"
         CARDS = "cards"
         ADVANTAGE_PLAY = "advantage_play", "Advantage play"
         CHIPS = "chips"
@@ -20,7 +26,8 @@ class Flag(models.Model):
         CLOSED = "closed"
 
     kind = models.CharField(max_length=20, choices=Kind.choices)
-    cause = models.CharField(max_length=200, help_text="One cause makes one flag.")
+    cause = models.CharField(max_length=200, help_text="What was found, or where: a hand, a count, a table's cards.")
+    incident = models.PositiveIntegerField(default=1, help_text="A cause that can come again has a flag for each time.")
     table = models.ForeignKey("ledger.Table", models.PROTECT, null=True, related_name="flags")
     round = models.ForeignKey("ledger.Round", models.DO_NOTHING, null=True, related_name="flags", db_constraint=False)
     seat = models.SmallIntegerField(null=True)
@@ -28,20 +35,21 @@ class Flag(models.Model):
     dealer = models.CharField(max_length=150, blank=True)
     amount = PenceField(null=True)
     reason = models.TextField()
-    period = models.CharField(max_length=60, blank=True)
     first_day = models.DateField()
     last_day = models.DateField()
     strength = models.FloatField(default=0, help_text="Minus the log of the probability, to base ten.")
+    days = models.JSONField(default=dict, help_text="The strength of each day that stands out by itself.")
+    signs = ArrayField(models.TextField(), default=list, help_text="The cards that are out, or who is ahead.")
     state = models.CharField(max_length=10, choices=State.choices, default=State.OPEN)
     owner = models.ForeignKey("casino.Staff", models.PROTECT, null=True, related_name="+")
     finding = models.TextField(blank=True)
-    closed_on = models.DateField(null=True)
+    closed_at = models.DateTimeField(null=True)
     raised_at = models.DateTimeField()
     to_send = models.BooleanField(default=True)
 
     class Meta:
         ordering = ["-id"]
-        constraints = [models.UniqueConstraint(fields=["kind", "cause"], name="one_flag_to_a_cause")]
+        constraints = [models.UniqueConstraint(fields=["kind", "cause", "incident"], name="one_flag_to_an_incident")]
         indexes = [
             models.Index(fields=["state"]),
             models.Index(fields=["id"], condition=models.Q(to_send=True), name="flags_to_send"),
@@ -49,6 +57,14 @@ class Flag(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()} at {self.table}" if self.table_id else self.get_kind_display()
+
+    @property
+    def covers(self) -> Period:
+        return Period(self.first_day, self.last_day)
+
+    @property
+    def is_closed(self) -> bool:
+        return self.state == Flag.State.CLOSED
 
 
 class Note(models.Model):

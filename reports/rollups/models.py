@@ -61,6 +61,8 @@ class Watch(models.Model):
     seat = models.SmallIntegerField()
     day = models.DateField()
     suspicion = models.JSONField()
+    incident = models.PositiveIntegerField(default=1, help_text="It starts afresh when its flag is closed.")
+    first_day = models.DateField(null=True)  # of the evidence, once there is enough for a flag
     peak_day = models.DateField()
     excess = models.FloatField(default=0, help_text="The strongest evidence yet, as a multiple of its threshold.")
 

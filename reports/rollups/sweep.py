@@ -96,7 +96,7 @@ class _Play:
         for line in lines:
             match line.event:
                 case RoundSettled():
-                    self._take_round(line.number, line.event)
+                    self._take_round(line, line.event)
                 case events.HandsVoided():
                     self._take_void(line.event)
                 case events.DropCounted():
@@ -133,13 +133,13 @@ class _Play:
         if self.is_news or self.watcher.has_new_suspect:
             Summons.objects.update_or_create(table_id=self.table_id, defaults={"entry": self.last_entry})
 
-    def _take_round(self, number: int, event: RoundSettled) -> None:
+    def _take_round(self, line: Line, event: RoundSettled) -> None:
         tallier, cards = self._counters_for(event)
         results = tallier.analyst.engine.settle(event.deal)
         tallier.count(event.deal, results)
         cards.count(event.deal, results)
-        self.watcher.watch(tallier.analyst, event)
-        played = PlayedRound(self.casino, self.table_id, self.book.entry_id(number), event, results)
+        self.watcher.watch(tallier.analyst, event, line.at)
+        played = PlayedRound(self.casino, self.table_id, self.book.entry_id(line.number), event, results)
         for check in ROUND_CHECKS:
             self.findings += check(played)
         self.is_news |= event.source != "live"

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
 import msgspec
@@ -12,7 +12,7 @@ from games.deals import Hand
 from games.odds.analyst import Analyst
 from games.odds.peeking import fits
 from ledger.journal.events import RoundSettled
-from reports.models import Watch
+from reports.models import Flag, Watch
 from reports.statistics.advantage import Suspicion, is_in_order
 from reports.statistics.thresholds import advantage_threshold
 
@@ -24,21 +24,25 @@ class Watcher:
         rounds = list(rounds)
         watches = Watch.objects.filter(table=table_id)
         known = watches.filter(who__in={_who(hand) for round in rounds for hand in round.deal.hands})
-        self._watches = {watch.who: (watch, msgspec.convert(watch.suspicion, Suspicion)) for watch in known}
+        closed = Flag.objects.filter(kind=Flag.Kind.ADVANTAGE_PLAY, table=table_id, state=Flag.State.CLOSED)
+        self._last_closed = {flag.cause.partition(" ")[2]: flag for flag in closed.order_by("incident")}
+        self._watches = {
+            watch.who: (watch, msgspec.convert(watch.suspicion, Suspicion))
+            for watch in known
+            if watch.incident >= self._incident_of(watch.who)
+        }
         busy = watches.filter(day__in={round.played_on for round in rounds}).values_list("day").annotate(Count("id"))
         self._players: Counter[date] = Counter(dict(busy))
 
-    def watch(self, analyst: Analyst[Any], round: RoundSettled) -> None:
+    def watch(self, analyst: Analyst[Any], round: RoundSettled, entered_at: datetime | None = None) -> None:
         day, in_order = round.played_on, is_in_order(round.deal.house_cards[-4:])
         for hand in round.deal.hands:
-            if found := fits(analyst, round.deal, hand):
+            if not self._is_dealt_with(hand, entered_at) and (found := fits(analyst, round.deal, hand)):
                 watch, suspicion = self._watches.get(_who(hand)) or self._start(hand, day)
                 if suspicion.day != day:
                     self._players[day] += 1
                 if suspicion.watch(found, day, in_order):
-                    excess = suspicion.peak / advantage_threshold(self.years, self._players[day])
-                    self.has_new_suspect |= watch.excess < 1 <= excess
-                    watch.excess, watch.peak_day, watch.seat = max(excess, watch.excess), day, hand.seat
+                    self._note_peak(watch, suspicion, hand.seat, day)
 
     def save(self) -> None:
         for watch, suspicion in self._watches.values():
@@ -48,12 +52,30 @@ class Watcher:
             batch_size=1000,
             update_conflicts=True,
             unique_fields=["table", "who"],
-            update_fields=["seat", "day", "suspicion", "peak_day", "excess"],
+            update_fields=["seat", "day", "suspicion", "incident", "first_day", "peak_day", "excess"],
         )
+
+    def _note_peak(self, watch: Watch, suspicion: Suspicion, seat: int, day: date) -> None:
+        excess = suspicion.run_peak / advantage_threshold(self.years, self._players[day])
+        if excess >= 1:
+            covered = [watch.first_day, watch.peak_day] if watch.first_day else []
+            days = [*covered, suspicion.run_since or day, day]
+            self.has_new_suspect |= covered != [min(days), max(days)]
+            watch.first_day, watch.peak_day, watch.seat = min(days), max(days), seat
+        watch.excess = max(excess, watch.excess)
 
     def _start(self, hand: Hand, day: date) -> tuple[Watch, Suspicion]:
         watch = Watch(table_id=self.table_id, who=_who(hand), player=hand.player, seat=hand.seat, day=day, peak_day=day)
+        watch.incident = self._incident_of(watch.who)
         return self._watches.setdefault(watch.who, (watch, Suspicion()))
+
+    def _incident_of(self, who: str) -> int:
+        return self._last_closed[who].incident + 1 if who in self._last_closed else 1
+
+    def _is_dealt_with(self, hand: Hand, entered_at: datetime | None) -> bool:
+        """A closed flag answers for what had been entered by then, also when the roll-ups are made again."""
+        flag = self._last_closed.get(_who(hand)) if self._last_closed else None
+        return bool(flag and flag.closed_at and entered_at and entered_at <= flag.closed_at)
 
 
 def _who(hand: Hand) -> str:

@@ -27,11 +27,16 @@ class Suspicion(msgspec.Struct, omit_defaults=True):
     peak: float = 0
     peak_peek: str = ""
     peak_hands: int = 0
+    # A run of evidence starts with a day on which nothing is left of the days before.
+    run_since: date | None = None
+    run_peak: float = 0
 
     def watch(self, fits: Sequence[Fit], day: date, house_in_order: bool) -> bool:
-        """Weigh one hand, and say whether the evidence is now the strongest yet."""
+        """Weigh one hand, and say whether the evidence is now the strongest of its run."""
         if day != self.day:
-            self.day = day
+            if sum(map(sum, self.ratios.values())) < 1:
+                self.run_since, self.run_peak = day, 0
+            self.day, self.run_since = day, min(self.run_since or self.day or day, day)
             for ratio in self.ratios.values():
                 ratio[0] += ON_ALWAYS / MOST_PEEKS
                 ratio[1] += ON_SOMETIMES / MOST_PEEKS
@@ -50,9 +55,11 @@ class Suspicion(msgspec.Struct, omit_defaults=True):
                 total += (both := ratio[0] + ratio[1])
                 if both > strongest:
                     strongest, likeliest = both, peek
-        if total <= self.peak:
+        if total > self.peak:
+            self.peak, self.peak_peek, self.peak_hands = total, likeliest, self.hands
+        if total < min(self.run_peak, CEILING):
             return False
-        self.peak, self.peak_peek, self.peak_hands = total, likeliest, self.hands
+        self.run_peak = total
         return True
 
 

@@ -182,7 +182,7 @@ def test_a_late_round_is_marked_and_counted_on_the_day_that_it_was_played(floor)
     assert terminal.ok("rounds/", played_at=played_at.isoformat(), **with_hand(stake=600))["late"]
     round = Round.objects.get()
     assert (round.entry.booked_on - round.played_on).days in (1, 2, 3)
-    assert [flag["kind"] for flag in report("flags")] == ["outside_limits"]
+    assert [flag["kind"] for flag in report("flags")] == ["no_session", "outside_limits"]
     assert "late_round" in [row["kind"] for row in report("exceptions")]
     assert problem(terminal.post("rounds/", played_at=(now() + timedelta(hours=1)).isoformat(), **WHOLE_ROUND)) == (
         422,

@@ -117,7 +117,7 @@ def test_a_void_tops_the_meter_up_to_where_it_starts_now_and_not_then(floor):
 def test_a_table_cannot_play_for_a_pool_that_starts_elsewhere(floor):
     small = add_pool("small", "Small", approve_a_start_of_10000(floor, "small"), by=floor.administrator, now=now())
     stud = floor["STUD-1"].paytable
-    with refused("bad_pool", "starts at 10,000.00, but the jackpot of progressive-stud at 50,000.00"):
+    with refused("bad_pool", "at 10,000.00 by small v1, but the jackpot of progressive-stud v1 at 50,000.00"):
         add_table("STUD-9", stud, "hand", small, {}, by=floor.administrator, now=now())
     with refused("bad_pool"):
         ask_to_retire(floor.pool, small, "Merged", by=floor.pit_boss, now=now())

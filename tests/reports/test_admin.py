@@ -15,7 +15,7 @@ from casino.refusals import Forbidden, Refused
 from casino.set_up import change_casino
 from casino.staff import changes as staff
 from games.models import Paytable, PaytableVersion
-from games.paytables.changes import propose_paytable
+from games.paytables.changes import propose_paytable, withdraw_version
 from ledger.chips import counts, sessions, slips
 from ledger.handlogs.importing import import_log
 from ledger.handlogs.reader import Conventions, HandLog
@@ -29,31 +29,12 @@ from reports.definitions.report import Filters
 from reports.exports.delivery import download
 from reports.exports.making import new_export
 from reports.flags import casework
-from reports.models import Checkpoint, Export, Flag
 from tests.support.floor import FLOAT, PASSWORD, run
 from tests.support.play import ROYAL_RIDE, THREE_CARD, WORKED, deal, hand, source
+from tests.support.world import HTML
 
 ROLES = {"d": "dealer", "p": "pit_boss", "s": "shift_manager", "c": "cashier", "a": "auditor", "*": "administrator"}
-HTML = "<img src=x onerror=alert(1)>"
 
-# An administrator may do all of it. The rest: dealer, pit boss, shift manager, cashier, auditor.
-PAGES = {
-    "dpsca": "index password_change authenticator casino_approval_changelist",
-    "dps": "fill:table credit:table misdeal:table void_round:round void_slip:slip",
-    "psca": "ledger_slip_changelist slip:slip ledger_session_changelist session:session",
-    "psa": "approval:payout table:table ledger_table_changelist ledger_limit_changelist ledger_round_changelist "
-    "round:round games_paytableversion_changelist paytable:version paytable_file:version ledger_pool_changelist "
-    "pool:pool gaming_day hold one_hold:hold reports_flag_changelist flag:flag reports_run_changelist",
-    "ps": "open_table:table close_table:table switch_machine:table set_limits:table edit_paytable:version "
-    "upload_paytable edit_uploaded_paytable adjust_pool:pool retire_pool:pool",
-    "sa": "reports report:report report_file:file exports download:export reports_checkpoint_changelist "
-    "checkpoint:checkpoint public_key ledger_entry_changelist entry:round casino_trailentry_changelist "
-    "trail_entry:trail token",
-    "s": "import",
-    "c": "count_drop:session",
-    "a": "casino casino_staff_changelist staff:staff ledger_terminal_changelist terminal:terminal",
-    "": "add_staff remove_authenticator:staff add_table refit_table:table add_terminal:table add_pool",
-}
 ACTIONS = [
     ("d", lambda w, **who: access.sign_in_dealer(w.table.pk, who["by"], now=now())),
     ("dps", lambda w, **who: slips.ask_for_slip(w.table, "fill", FLOAT, **who)),
@@ -65,6 +46,9 @@ ACTIONS = [
     ("ps", lambda w, **who: sessions.ask_to_close(w.floor["LIR-1"], FLOAT, **who)),
     ("ps", lambda w, **who: sessions.switch_machine(w.floor["VP-1"], on=False, **who)),
     ("ps", lambda w, **who: set_up.set_limit(w.table, "ante", 100, 200, None, **who)),
+    ("ps", lambda w, **who: set_up.withdraw_limit(w.limit, "Why", **who)),
+    ("ps", lambda w, **who: access.relieve_dealer(w.table.pk, "dealer", **who)),
+    ("s", lambda w, **who: withdraw_version(w.next_version, "Why", **who)),
     ("ps", lambda w, **who: propose_paytable(THREE_CARD, None, **who)),
     ("ps", lambda w, **who: pools.ask_to_adjust(w.pool, 100, "Why", **who)),
     ("ps", lambda w, **who: pools.ask_to_retire(w.pool, w.pool, "Why", **who)),
@@ -90,48 +74,8 @@ ACTIONS = [
 ]
 
 
-class World:
-    """One of everything, with HTML wherever a user can type."""
-
-    def __init__(self, floor):
-        self.floor, self.table, self.pool, self.staff = floor, floor["TCP-1"], floor.pool, floor.second_dealer
-        Casino.objects.update(name=HTML)
-        Staff.objects.update(first_name=HTML)
-        self.round = floor.settle("TCP-1", deal("JS 9D 4C", hand("", "fold", player=HTML)))
-        self.payout = floor.settle("LIR-1", ROYAL_RIDE).large_payouts.get().approval
-        fill = slips.ask_for_slip(self.table, "fill", FLOAT, by=floor.dealer, now=now())
-        approvals.sign(approvals.sign(fill, by=floor.pit_boss, now=now()), by=floor.cashier, now=now())
-        self.slip, self.session, self.terminal = Slip.objects.get(), floor.close("TCP-2"), self.table.terminals.get()
-        self.in_play = floor.terminal("TCP-1").bet({"stake": 5})["id"]
-        floor["VP-1"], run("reconcile"), run("export", "checkpoint"), run("export", "flags")
-        self.flag, self.checkpoint, self.export = Flag.objects.get(), Checkpoint.objects.get(), Export.objects.get()
-        casework.add_note(self.flag, HTML, by=floor.auditor, now=now())
-        self.version, self.trail = self.round.version, TrailEntry.objects.first()
-        self.hold, self.report, self.file = (self.table.pk, self.version.pk, "ante"), ("wagers",), ("hold", "csv")
-
-    def pages(self):
-        for roles, pages in PAGES.items():
-            for name, _, subject in (page.partition(":") for page in pages.split()):
-                thing = getattr(self, subject) if subject else ()
-                yield roles, name, url(name, *(thing if isinstance(thing, tuple) else [thing.pk]))
-
-
-@pytest.fixture
-def world(floor):
-    return World(floor)
-
-
 def test_the_table_names_every_page(world):
-    djangos_own = {
-        "login",
-        "logout",
-        "password_change_done",
-        "autocomplete",
-        "jsi18n",
-        "view_on_site",
-        "app_list",
-        "search",
-    }
+    djangos_own = {"login", "logout", "jsi18n", "app_list"}
     routes = [inner for outer in site.get_urls() for inner in getattr(outer, "url_patterns", [outer])]
     assert {route.name for route in routes} - djangos_own == {name for _, name, _ in world.pages()}
 
@@ -177,7 +121,6 @@ def test_the_ledger_is_read_only_for_superusers_too(world):
         listing = url(f"{model._meta.app_label}_{model._meta.model_name}_changelist")
         assert {browser.post(listing + path).status_code for path in ("add/", "1/change/", "1/delete/")} == {404}
         browser.post(listing, {"action": "delete_selected", "_selected_action": world.round.pk, "post": "yes"})
-        assert browser.get(listing, {"q": "x'%_"}).status_code == 200
     assert Round.objects.count() == 2
 
 

@@ -10,22 +10,10 @@ from ledger.models import Book, Session
 from reports import tasks
 from reports.checks import registry
 from reports.checks.runs import reconcile_table, tables_due
-from reports.flags.casework import add_note, close_flag, take_flag
 from reports.models import Flag, Run
 from reports.rollups import sweep
-from tests.support.floor import behind_the_triggers, race, refused, report, run
+from tests.support.floor import behind_the_triggers, race, report, run
 from tests.support.play import PAIR_OF_SEVENS, ROYAL_RIDE, WORKED
-
-
-@pytest.fixture
-def simulate(db, tmp_path):
-    def simulate(*options):
-        run("simulate", f"--output={tmp_path / 'log.csv'}", *options)
-        run("import", tmp_path / "log.csv", "--add-tables")
-        run("reconcile")
-        return report("flags")
-
-    return simulate
 
 
 def test_the_same_seed_gives_the_same_log():
@@ -132,24 +120,6 @@ def test_a_months_drop_hold_far_from_the_past_years_calls_for_an_investigation(f
     assert Flag.objects.get().reason.startswith(
         f"Drop hold was 60.0% in {last_month:%B %Y}, against 20.0% over the year before."
     )
-
-
-def test_a_closed_flag_reopens_only_on_new_evidence(simulate, floor):
-    simulate("--rounds=20", "--fault=short-deck")
-    flag = Flag.objects.get()
-    take_flag(flag, by=floor.pit_boss, now=now())
-    add_note(flag, "Seen", by=floor.auditor, now=now())
-    with refused("not_your_role"):
-        close_flag(flag, "Fine", by=floor.auditor, now=now())
-    close_flag(flag, "Deck replaced", by=floor.pit_boss, now=now())
-    (flag,) = simulate("--rounds=20", "--seed=2", "--from=2026-01-06")
-    assert (flag["state"], flag["finding"], flag["notes"]) == (
-        "closed",
-        "Deck replaced",
-        "pit_boss: Taken. / auditor: Seen / pit_boss: Closed: Deck replaced",
-    )
-    (flag,) = simulate("--rounds=100", "--seed=3", "--from=2026-01-07", "--fault=short-deck")
-    assert (flag["state"], "7 Jan 2026" in flag["reason"]) == ("open", True)
 
 
 def test_new_flags_go_out_by_email_once_and_wait_if_it_fails(floor):

@@ -3,6 +3,7 @@
 import gzip
 import json
 import zipfile
+from datetime import date, timedelta
 from itertools import product
 
 import psycopg
@@ -12,10 +13,14 @@ from django.test import Client
 from django.utils.timezone import now
 from psycopg.conninfo import make_conninfo
 
+from casino import models
+from casino.admin.pages import url
 from casino.approvals.procedures import sign, waiting
 from casino.models import Staff
-from ledger.models import OpenRound
+from ledger.models import OpenRound, Refit, Stint, Table
+from reports.models import Flag
 from tests.support.floor import PASSWORD, Terminal, faults, report, run
+from tests.support.forms import submit
 from tests.support.play import RELEASES
 from tests.support.processes import Casino
 
@@ -85,6 +90,11 @@ def test_its_backup_restores_whole_and_its_open_round_plays_on(release, casino_i
 def test_every_report_has_the_rows_that_it_had(night):
     for name, rows in json.loads(gzip.decompress((night / "reports.json.gz").read_bytes())).items():
         today = [{column: row[column] for column in rows[0]} for row in report(name)]
+        if name == "flags":
+            del today[len(rows) :]  # those that the upgrade raises have tests of their own
+        for row in rows if name == "access" else ():
+            if row["state"] == "inactive":
+                row["signs_in_with"] = row["signs_in_with"].removesuffix(", token")
         assert today == [pytest.approx(row) for row in rows], name
 
 
@@ -118,3 +128,48 @@ def test_what_was_under_way_is_carried_through(kept):
     sign(waiting().get(kind="payout"), by=staff["shift_manager"], now=now())
     sign(sign(waiting().get(kind="slip"), by=staff["pit_boss"], now=now()), by=staff["cashier"], now=now())
     assert (waiting().count(), OpenRound.objects.count(), faults()) == (0, 0, [])
+
+
+def test_who_dealt_each_refit_and_the_cap_are_filled_in_from_the_trail(night):
+    stints = list(Stint.objects.filter(table__code="TCP-1").order_by("id"))
+    assert [stint.dealer.username for stint in stints] == ["dealer", "second_dealer", "dealer", "dealer"]
+    assert stints[0].ended_at == stints[1].began_at < stints[1].ended_at < stints[2].began_at
+    assert stints[2].ended_at == stints[2].table.sessions.last().closed_at
+    still_dealing = Stint.objects.filter(ended_at=None).values_list("table", "dealer")
+    assert set(still_dealing) == set(Table.objects.exclude(dealer=None).values_list("pk", "dealer"))
+    refit = Refit.objects.get()
+    assert (refit.table.code, refit.paytable.name, refit.dealt_by) == ("TCP-2", "three-card-poker-online", "server")
+    casino, change = models.Casino.get(), models.CapChange.objects.get()
+    assert [casino.cap_at(change.at + timedelta(seconds=n)) for n in (-1, 0)] == [50_000_00, 60_000_00]
+
+
+def test_a_leaver_loses_their_table_and_token_and_a_mistyped_password_is_forgotten(night):
+    assert (Table.objects.get(code="STUD-3").dealer, Staff.objects.get(username="leaver").token_digest) == (None, "")
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT a::text FROM axes_accessattempt a")
+        assert "secret passphrase" not in str(cursor.fetchall())
+
+
+def test_it_is_told_of_its_multiplied_chips_and_of_a_round_that_no_session_covers(night):
+    chips, late = report("flags")[-2:]
+    assert "they were 1.00, 5.00, 25.00, 100.00, 500.00. They are now 100.00, 500.00, 2500.00," in chips["reason"]
+    assert (late["kind"], late["table"]) == ("no_session", "STUD-2")
+
+
+def test_its_flags_cover_their_days_and_a_closed_one_stays_closed(night):
+    peek = Flag.objects.get(kind="advantage_play")
+    assert (peek.first_day, peek.last_day) == (date(2026, 11, 2), date(2026, 11, 4))
+    before = report("flags")
+    run("reconcile", "--rebuild")
+    assert [(row["kind"], row["table"], row["state"]) for row in report("flags")] == [
+        (row["kind"], row["table"], row["state"]) for row in before
+    ]
+
+
+def test_what_it_had_scheduled_can_be_withdrawn(night):
+    browser = Client()
+    browser.force_login(Staff.objects.get(username="shift_manager"), "django.contrib.auth.backends.ModelBackend")
+    for change in browser.get(url("index")).context["scheduled"]:
+        submit(browser, change.tasks[0].url, reason="Not needed")
+    withdrawn = [row["kind"] for row in report("exceptions") if row["detail"] == "Not needed"]
+    assert sorted(withdrawn) == ["limits_withdrawn", "paytable_withdrawn"]

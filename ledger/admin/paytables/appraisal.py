@@ -3,12 +3,16 @@
 from datetime import datetime
 from typing import Any
 
+from django.utils import timezone
+from django.utils.formats import localize
+
 from casino.models import Casino
 from casino.money import Pence
 from games.models import Paytable, PaytableVersion
 from games.paytables import review
+from games.paytables.changes import overtaken
 from games.paytables.terms import Terms
-from ledger.models import Limit
+from ledger.models import Limit, Pool
 
 
 def appraise(terms: Terms, against: PaytableVersion | None, now: datetime) -> dict[str, Any]:
@@ -24,6 +28,19 @@ def appraise(terms: Terms, against: PaytableVersion | None, now: datetime) -> di
     }
 
 
+def consequences(terms: Terms, wanted: datetime | None, now: datetime) -> list[str]:
+    """What else approving these terms would do, or what would undo them."""
+    money, starts, found = Casino.get().money, max(wanted or now, now), []
+    for older in overtaken(terms.name, starts, now):
+        when = localize(timezone.localtime(older.in_force_from))
+        found.append(f"Approving this withdraws {older}, which would otherwise replace it on {when}.")
+    if jackpot := terms.jackpot:
+        for pool in Pool.objects.filter(paytable__name=terms.name, successor=None, meter__lt=jackpot.starts_at):
+            rise = f"from {money(pool.meter)} to {money(jackpot.starts_at)}"
+            found.append(f"The house will top up the {pool} jackpot {rise}, at the first bet under these terms.")
+    return found
+
+
 def in_force(name: str, now: datetime) -> PaytableVersion | None:
     paytable = Paytable.objects.filter(name=name).first()
     return paytable.version_at(now) if paytable else None
@@ -32,5 +49,5 @@ def in_force(name: str, now: datetime) -> PaytableVersion | None:
 def _highest_stakes(name: str, now: datetime) -> dict[str, Pence]:
     """The highest maximum, in force or to come, at any table that plays this paytable."""
     limits = Limit.objects.filter(table__paytable__name=name)
-    found = sorted([*limits.in_force(now), *limits.filter(starts_at__gt=now)], key=lambda limit: limit.maximum)
+    found = sorted([*limits.in_force(now), *limits.scheduled(now)], key=lambda limit: limit.maximum)
     return {limit.wager: limit.maximum for limit in found}

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
 from django import forms
@@ -9,13 +10,14 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from casino.admin.pages import Task, moment_field, page, url
+from casino.fields import PoundsField
 from casino.money import plain
 from casino.refusals import Refused
 from casino.staff.roles import Duty
 from casino.wording import in_words
 from games.catalogue import GAMES
 from games.models import PaytableVersion
-from games.paytables.changes import propose_paytable
+from games.paytables.changes import propose_paytable, waiting_change
 from games.paytables.files import (
     LARGEST_FILE,
     MONEY_RULES,
@@ -25,9 +27,21 @@ from games.paytables.files import (
     write_paytable,
 )
 from games.paytables.terms import Terms, percent
-from ledger.admin.paytables.appraisal import appraise, in_force
+from ledger.admin.paytables.appraisal import appraise, consequences, in_force
 
 UPLOADED = "uploaded_paytable"
+
+
+class _Amount(PoundsField):
+    """Typed as in any form, and passed on as a file would spell it."""
+
+    def clean(self, value: Any) -> str:
+        pence = super().clean(value)
+        return "" if pence is None else plain(pence)
+
+
+def _is_money(key: str) -> bool:
+    return key.rpartition(".")[2] in (*MONEY_RULES, "at_least", "starts_at")
 
 
 class PaytableForm(forms.Form):
@@ -43,7 +57,7 @@ class PaytableForm(forms.Form):
         self.fields["name"].initial = start.name
         self.groups: dict[str, list[str]] = {}
         for group, key, label, value in _terms_of(start):
-            field = forms.BooleanField if isinstance(value, bool) else forms.CharField
+            field = forms.BooleanField if isinstance(value, bool) else _Amount if _is_money(key) else forms.CharField
             self.fields[key] = field(label=label, required=False, initial=value)
             self.groups.setdefault(group, []).append(key)
 
@@ -97,21 +111,31 @@ class Editor(Task):
     draft: PaytableVersion | None = None
 
     def form(self, **bound: Any) -> PaytableForm:
-        self.edited = PaytableForm(self.start, **bound)
+        self.waiting = waiting_change(self.draft) if self.draft else None
+        self.edited = PaytableForm(
+            self.start, initial={"in_force_from": self.waiting and self.waiting.in_force_from}, **bound
+        )
         return self.edited
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
-        terms = self.edited.terms()
+        terms, starts = self.edited.terms(), data["in_force_from"]
         seen = hashlib.sha256(write_paytable(terms).encode()).hexdigest()
         # Terms that changed after they were priced are priced again, and not sent.
         if "send" in self.request.POST and data["seen"] == seen:
-            return self.asked(
-                propose_paytable(terms, data["in_force_from"], draft=self.draft, by=self.staff, now=self.now)
-            )
+            self.require_a_change(terms, starts)
+            return self.asked(propose_paytable(terms, starts, draft=self.draft, by=self.staff, now=self.now))
         against = in_force(terms.name, self.now) or in_force(self.start.name, self.now)
-        return self.show(
-            form=self.edited, seen=seen, **appraise(stored_paytable(write_paytable(terms)), against, self.now)
-        )
+        appraisal = appraise(stored_paytable(write_paytable(terms)), against, self.now)
+        appraisal["warnings"] += consequences(terms, starts, self.now)
+        return self.show(form=self.edited, seen=seen, **appraisal)
+
+    def require_a_change(self, terms: Terms, wanted: datetime | None) -> None:
+        source, starts = write_paytable(terms), max(wanted or self.now, self.now)
+        if self.waiting and (self.waiting.source, self.waiting.in_force_from) == (source, wanted):
+            raise Refused("no_change", "Nothing has been changed. This draft is already waiting for approval.")
+        present = in_force(terms.name, starts)
+        if present and present.source == source:
+            raise Refused("no_change", f"Nothing has been changed. These are the terms of {present}.")
 
 
 @page("paytables/<int:pk>/change/", "edit_paytable")

@@ -9,7 +9,7 @@ from casino.days.calendar import Period
 from casino.refusals import printable
 from casino.wording import count
 from ledger.models import Table
-from reports.checks import over_cap
+from reports.checks.registry import urgent_findings
 from reports.checks.runs import reconcile_tables
 from reports.definitions.catalogue import REPORTS
 from reports.definitions.report import Filters
@@ -36,7 +36,7 @@ class Command(PitbookCommand):
         period, now = Period.of(first, last), timezone.now()
         if rebuild:
             forget_roll_ups()
-        raise_flags(over_cap.check(), now)
+        raise_flags(urgent_findings(), now)
         tables = list(Table.objects.all())
         with self.progress("Reconciling tables", long=20) as progress:
             for done, run in enumerate(reconcile_tables(tables, now, period if first or last else None), start=1):

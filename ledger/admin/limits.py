@@ -1,0 +1,83 @@
+"""Tables' limits: their history, and setting them."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpResponse
+from django.utils import timezone
+from django.utils.html import format_html
+
+from casino.admin.filtering import one_of
+from casino.admin.pages import Change, Listing, moment_field, money_column, page, words_column
+from casino.admin.site import site
+from casino.fields import PoundsField
+from casino.staff.roles import Duty
+from casino.templatetags.pit import badge
+from casino.wording import in_words
+from games.catalogue import GAMES
+from games.models import THE_BEGINNING
+from ledger.admin.schedule import scheduled
+from ledger.admin.tables import BY_TABLE, AtATable
+from ledger.models import Limit
+from ledger.tables.set_up import limited_wagers, set_limit
+from ledger.tables.state import read_table
+
+WAGERS = sorted({wager for game in GAMES.values() for wager in game.engine.wagers})
+
+
+@admin.register(Limit, site=site)
+class Limits(Listing):
+    duty = Duty.SEE_FLOOR
+    title = "Limits and their history"
+    list_display = [
+        *("table", words_column("wager"), money_column("minimum"), money_column("maximum")),
+        *("since", "set_by", "set_at", "note"),
+    ]
+    filters = {**BY_TABLE, "wager": one_of("Wager", [(wager, in_words(wager)) for wager in WAGERS])}
+    list_select_related = ["table"]
+    search_in = ["table__code", "set_by"]
+    search_hint = "A table or a person"
+
+    @admin.display(description="From")
+    def since(self, limit: Limit) -> object:
+        return "The beginning" if limit.starts_at == THE_BEGINNING else limit.starts_at
+
+    def note(self, limit: Limit) -> str:
+        if limit.withdrawn_at:
+            return format_html("{} by {}: {}", badge("withdrawn"), limit.withdrawn_by, limit.withdrawn_because)
+        return badge("scheduled") if limit.is_scheduled(timezone.now()) else ""
+
+
+class LimitForm(forms.Form):
+    wager = forms.ChoiceField()
+    minimum = PoundsField(least=1)
+    maximum = PoundsField(least=1)
+    starts_at = moment_field("From")
+
+
+@page("tables/<int:pk>/limits/", "set_limits")
+class SetLimits(AtATable, Change):
+    duty = Duty.SET_LIMITS
+    title = "Set limits at {}"
+    template = "ledger/set_limits.html"
+    submit = "Set them"
+
+    def form(self, **bound: Any) -> forms.BaseForm:
+        wagers = limited_wagers(self.table.paytable)
+        present = read_table(self.table.pk, self.now).limits.get(wagers[0], ())
+        form = LimitForm(initial=dict(zip(("minimum", "maximum"), present, strict=False)), **bound)
+        form.fields["wager"] = forms.ChoiceField(choices=[(each, in_words(each)) for each in wagers], initial=wagers[0])
+        return form
+
+    def context(self) -> dict[str, Any]:
+        return {"scheduled": scheduled(self.staff, self.now, self.table)}
+
+    def perform(self, data: dict[str, Any]) -> HttpResponse:
+        limit = set_limit(self.table, **data, by=self.staff, now=self.now)
+        outcome = "The limits are scheduled." if limit.is_scheduled(self.now) else "The limits are set."
+        if limit.set_at != self.now:
+            outcome = "Those are the limits already, so nothing was changed."
+        if self.table.limits.filter(wager=limit.wager).scheduled(max(limit.starts_at, self.now)).exists():
+            outcome += " They last only until the next that are scheduled, below."
+        return self.done(outcome, "table", self.table.pk)

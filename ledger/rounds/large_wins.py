@@ -1,0 +1,35 @@
+"""Hands that have passed the cap while their round is still open, as when a machine offers Double on a royal."""
+
+from msgspec.structs import replace
+
+from casino.money import LARGEST_AMOUNT, Pence
+from games.deals import Hand
+from ledger.models import LargeWin, Pool
+from ledger.tables.state import Play, TableState
+
+
+def over_the_cap(play: Play) -> list[tuple[Hand, Pence]]:
+    # The meter is read only for a hand that it could take over the cap.
+    if play.pool and _won_at(play, LARGEST_AMOUNT):
+        return _won_at(play, Pool.objects.get(code=play.pool).meter)
+    return [] if play.pool else _won_at(play, None)
+
+
+def note_large_wins(table: TableState, play: Play) -> bool:
+    """Put each on record for the job that flags them, and say whether there are any. The table must be locked."""
+    found = over_the_cap(play)
+    for hand, amount in found:
+        facts = {"player": hand.player, "dealer": play.dealer, "played_on": table.calendar.day_of(play.began_at)}
+        win, _ = LargeWin.objects.get_or_create(
+            table_id=table.id,
+            reference=play.reference,
+            seat=hand.seat,
+            defaults={"amount": amount, "cap": play.cap, **facts},
+        )
+        LargeWin.objects.filter(pk=win.pk, amount__lt=amount).update(amount=amount)
+    return bool(found)
+
+
+def _won_at(play: Play, meter: Pence | None) -> list[tuple[Hand, Pence]]:
+    engine, deal = play.version.engine, replace(play.deal, meter=meter)
+    return [(hand, won) for hand in deal.hands if hand.cards and (won := engine.already_won(deal, hand)) > play.cap]

@@ -1,0 +1,103 @@
+"""Sorting what the statistical checks find into incidents, so that each has a flag of its own.
+
+A day that stands out by itself is judged first. A longer look is then judged without such days, and without the days
+of closed flags, since it would only find the same thing again.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date
+
+from msgspec.structs import replace
+
+from casino.days.calendar import ONE_DAY
+from reports.checks.scope import Look, Scope
+from reports.flags.findings import Finding
+from reports.models import Flag
+
+NEW_EVIDENCE = 3  # a day of a closed flag is a new incident once its evidence has grown a thousandfold
+
+Judge = Callable[[Look], Finding | None]
+
+
+def incidents(scope: Scope, looks: Iterable[Look], judge: Judge, *, kind: str, cause: str) -> Iterator[Finding]:
+    """`judge` gives the finding, of this kind and cause, that a look calls for."""
+    known, longer = _Incidents(Flag.objects.filter(kind=kind, cause=cause)), []
+    for look in looks:
+        if look.period.first != look.period.last:
+            longer.append(look)
+        elif finding := judge(look):
+            known.add_day(finding)
+    explained = known.explained_days()
+    while judged := [(found, look) for look in longer if (found := _judge_rest(scope, look, explained, judge))]:
+        strongest = max((found for found, _ in judged), key=lambda found: found.strength)
+        known.add_period(strongest)
+        explained |= _days_of(strongest)
+        longer = [look for _, look in judged]
+    yield from known.found()
+
+
+def _judge_rest(scope: Scope, look: Look, explained: set[date], judge: Judge) -> Finding | None:
+    rest = scope.without(look, explained)
+    return judge(rest) if rest else None
+
+
+class _Incidents:
+    """Those of one cause, each as the finding that its flag holds or is about to."""
+
+    def __init__(self, flags: Iterable[Flag]) -> None:
+        self._open: dict[int, Finding] = {}
+        self._closed: dict[int, Finding] = {}
+        self._touched: set[int] = set()
+        for flag in flags:
+            held = Finding(**{name: getattr(flag, name) for name in Finding.__struct_fields__})
+            (self._closed if flag.is_closed else self._open)[flag.incident] = held
+
+    def add_day(self, finding: Finding) -> None:
+        day = str(finding.first_day)
+        finding = replace(finding, days={day: finding.strength})
+        if same := next((each for each in self._open.values() if day in each.days), None):
+            self._join(same, finding)
+        elif all(
+            finding.strength >= each.days[day] + NEW_EVIDENCE for each in self._closed.values() if day in each.days
+        ):
+            self._join(next((each for each in self._beside(finding) if _are_alike(each, finding)), None), finding)
+
+    def add_period(self, finding: Finding) -> None:
+        """Weak evidence points at different cards from one look to the next, so two longer looks need not be alike."""
+        fitting = (each for each in self._beside(finding) if not each.days or _are_alike(each, finding))
+        self._join(next(fitting, None), finding)
+
+    def explained_days(self) -> set[date]:
+        standing_out = {date.fromisoformat(day) for each in self._open.values() for day in each.days}
+        return standing_out.union(*map(_days_of, self._closed.values()))
+
+    def found(self) -> list[Finding]:
+        return [self._open[number] for number in sorted(self._touched)]
+
+    def _beside(self, finding: Finding) -> Iterator[Finding]:
+        first, last = finding.first_day - ONE_DAY, finding.last_day + ONE_DAY
+        return (each for each in self._open.values() if each.first_day <= last and each.last_day >= first)
+
+    def _join(self, incident: Finding | None, finding: Finding) -> None:
+        """An incident is told by its strongest evidence, and covers the days of all of it."""
+        if incident is None:
+            joined = replace(finding, incident=1 + max([*self._open, *self._closed], default=0))
+        else:
+            days = incident.days | {day: max(new, incident.days.get(day, 0)) for day, new in finding.days.items()}
+            joined = replace(
+                max(finding, incident, key=lambda each: each.strength),
+                incident=incident.incident,
+                first_day=min(incident.first_day, finding.first_day),
+                last_day=max(incident.last_day, finding.last_day),
+                days=days,
+            )
+        self._open[joined.incident] = joined
+        self._touched.add(joined.incident)
+
+
+def _are_alike(incident: Finding, finding: Finding) -> bool:
+    return not incident.signs or not set(incident.signs).isdisjoint(finding.signs)
+
+
+def _days_of(finding: Finding) -> set[date]:
+    return {finding.first_day + n * ONE_DAY for n in range((finding.last_day - finding.first_day).days + 1)}

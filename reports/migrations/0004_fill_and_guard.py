@@ -1,0 +1,74 @@
+"""Give each flag its days and its time of closing, and tell a casino whose chips a save may have multiplied."""
+
+from datetime import date, datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.db import migrations
+from django.db.models import F, Min
+from django.utils import timezone
+
+GUARDS = """
+SET CONSTRAINTS ALL IMMEDIATE;
+CREATE TRIGGER findings_stand BEFORE UPDATE ON reports_flag FOR EACH ROW
+    WHEN (OLD.state = 'closed' AND to_jsonb(OLD) - 'to_send' <> to_jsonb(NEW) - 'to_send')
+    EXECUTE FUNCTION pitbook_refuse();
+SET CONSTRAINTS ALL DEFERRED;
+"""
+CLOSED_AT = """
+UPDATE reports_flag f SET closed_at = coalesce(
+    (SELECT max(at) FROM reports_note WHERE flag_id = f.id AND text = 'Closed: ' || f.finding), raised_at
+) WHERE state = 'closed'
+"""
+
+
+def fill_in_days(apps: Any, _: Any) -> None:
+    flags = apps.get_model("reports", "Flag").objects
+    for flag in flags.filter(kind__in=["hold", "cards"], first_day=F("last_day")):
+        flags.filter(pk=flag.pk).update(days={str(flag.first_day): flag.strength})
+    # Its evidence was summed from the suspect's first hand at the table.
+    for watch in apps.get_model("reports", "Watch").objects.filter(excess__gte=1):
+        theirs = apps.get_model("ledger", "Wager").objects.filter(round__table=watch.table_id, player=watch.player)
+        theirs = theirs if watch.player else theirs.filter(seat=watch.seat)
+        watch.first_day = theirs.aggregate(first=Min("round__played_on", default=watch.peak_day))["first"]
+        watch.suspicion["run_peak"] = watch.suspicion["peak"]
+        watch.save()
+        its_flag = flags.filter(kind="advantage_play", cause=f"{watch.table_id} {watch.who}")
+        its_flag.filter(first_day__gt=watch.first_day).update(first_day=watch.first_day)
+
+
+def flag_multiplied_chips(apps: Any, _: Any) -> None:
+    """They are not put right unasked, as floats may since have been counted in them."""
+    saves = apps.get_model("casino", "TrailEntry").objects.filter(action="Casino changed", after__has_key="chips")
+    if (first := saves.order_by("id").first()) is None:
+        return
+    casino, now = apps.get_model("casino", "Casino").objects.get(), timezone.now()
+    day, chips = _gaming_day(casino, first.at), [f"{chip // 100}.{chip % 100:02}" for chip in casino.chips]
+    reason = (
+        f"Saving the Casino page on {day:%-d %b %Y} may have multiplied the chips by 100. Before, they were "
+        f"{', '.join(first.before['chips'])}. They are now {', '.join(chips)}. Correct them on the Casino page, and "
+        "check the openers, closers and slips since."
+    )
+    apps.get_model("reports", "Flag").objects.create(
+        kind="chips",
+        cause="denominations",
+        reason=reason,
+        first_day=day,
+        last_day=_gaming_day(casino, now),
+        raised_at=now,
+    )
+
+
+def _gaming_day(casino: Any, moment: datetime) -> date:
+    local = moment.astimezone(ZoneInfo(casino.time_zone))
+    return local.date() - timedelta(days=local.time() < casino.day_starts)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("reports", "0003_incidents"), ("ledger", "0004_fill_and_guard")]
+    operations = [
+        migrations.RunSQL([CLOSED_AT]),
+        migrations.RunPython(fill_in_days),
+        migrations.RunPython(flag_multiplied_chips),
+        migrations.RunSQL([GUARDS]),
+    ]

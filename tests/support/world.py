@@ -1,0 +1,70 @@
+"""Every page of the admin, who may open it, and a casino with something to show on each."""
+
+from datetime import timedelta
+
+from django.utils.timezone import now
+
+from casino.admin.pages import url
+from casino.approvals import procedures as approvals
+from casino.models import Casino, Staff, TrailEntry
+from games.models import PaytableVersion
+from games.paytables.changes import propose_paytable
+from ledger.chips import slips
+from ledger.models import Slip
+from ledger.tables import set_up
+from reports.flags import casework
+from reports.models import Checkpoint, Export, Flag
+from tests.support.floor import FLOAT, run
+from tests.support.play import ROYAL_RIDE, THREE_CARD, deal, hand
+
+HTML = "<img src=x onerror=alert(1)>"
+
+# An administrator may do all of it. The rest: dealer, pit boss, shift manager, cashier, auditor.
+PAGES = {
+    "dpsca": "index password_change authenticator casino_approval_changelist",
+    "dps": "fill:table credit:table misdeal:table void_round:round void_slip:slip",
+    "psca": "ledger_slip_changelist slip:slip ledger_session_changelist session:session",
+    "psa": "approval:payout table:table ledger_table_changelist ledger_limit_changelist ledger_round_changelist "
+    "round:round games_paytableversion_changelist paytable:version paytable_file:version ledger_pool_changelist "
+    "pool:pool gaming_day hold one_hold:hold reports_flag_changelist flag:flag reports_run_changelist",
+    "ps": "open_table:table close_table:table switch_machine:table set_limits:table edit_paytable:version "
+    "upload_paytable edit_uploaded_paytable adjust_pool:pool retire_pool:pool withdraw_limit:limit "
+    "sign_out_dealer:table",
+    "sa": "reports report:report report_file:file exports download:export reports_checkpoint_changelist "
+    "checkpoint:checkpoint public_key ledger_entry_changelist entry:round casino_trailentry_changelist "
+    "trail_entry:trail token",
+    "s": "import withdraw_version:next_version",
+    "c": "count_drop:session",
+    "a": "casino casino_staff_changelist staff:staff ledger_terminal_changelist terminal:terminal",
+    "": "add_staff remove_authenticator:staff add_table refit_table:table add_terminal:table add_pool",
+}
+
+
+class World:
+    """One of everything, with HTML wherever a user can type."""
+
+    def __init__(self, floor):
+        self.floor, self.table, self.pool, self.staff = floor, floor["TCP-1"], floor.pool, floor.second_dealer
+        Casino.objects.update(name=HTML)
+        Staff.objects.update(first_name=HTML)
+        self.round = floor.settle("TCP-1", deal("JS 9D 4C", hand("", "fold", player=HTML)))
+        self.payout = floor.settle("LIR-1", ROYAL_RIDE).large_payouts.get().approval
+        fill = slips.ask_for_slip(self.table, "fill", FLOAT, by=floor.dealer, now=now())
+        approvals.sign(approvals.sign(fill, by=floor.pit_boss, now=now()), by=floor.cashier, now=now())
+        self.slip, self.session, self.terminal = Slip.objects.get(), floor.close("TCP-2"), self.table.terminals.get()
+        self.in_play = floor.terminal("TCP-1").bet({"stake": 5})["id"]
+        floor["VP-1"], run("reconcile"), run("export", "checkpoint"), run("export", "flags")
+        self.flag, self.checkpoint, self.export = Flag.objects.get(), Checkpoint.objects.get(), Export.objects.get()
+        casework.add_note(self.flag, HTML, by=floor.auditor, now=now())
+        tomorrow, who = now() + timedelta(days=1), {"by": floor.pit_boss, "now": now()}
+        self.limit = set_up.set_limit(self.table, "ante", 5_00, 50_00, tomorrow, **who)
+        approvals.sign(propose_paytable(THREE_CARD, tomorrow, **who), by=floor.shift_manager, now=now())
+        self.next_version = PaytableVersion.objects.get(number=2)
+        self.version, self.trail = self.round.version, TrailEntry.objects.first()
+        self.hold, self.report, self.file = (self.table.pk, self.version.pk, "ante"), ("wagers",), ("hold", "csv")
+
+    def pages(self):
+        for roles, pages in PAGES.items():
+            for name, _, subject in (page.partition(":") for page in pages.split()):
+                thing = getattr(self, subject) if subject else ()
+                yield roles, name, url(name, *(thing if isinstance(thing, tuple) else [thing.pk]))
