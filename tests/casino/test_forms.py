@@ -1,0 +1,252 @@
+"""What holds for every form in the admin, and then the slips of the finger that particular ones must catch."""
+
+from contextlib import contextmanager
+from datetime import timedelta
+from unittest import mock
+
+import pytest
+from django import forms
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
+from django.utils.timezone import now
+
+from casino.admin.pages import PAGES, Task, url
+from casino.approvals.procedures import waiting
+from casino.models import Casino, Staff
+from games.models import PaytableVersion
+from ledger.jackpots.changes import add_pool
+from ledger.models import DropCount, Slip, Terminal
+from tests.support.floor import PASSWORD, race
+from tests.support.forms import Forms, everything_stored, filled_in, submit, words_on
+from tests.support.play import THREE_CARD, WORKED, source
+
+# A button that is the whole task.
+ONE_CLICK = {
+    *("Release the payout", "Take this flag", "Replace my token", "Revoke its token", "Sign them out"),
+    *("Close TCP-1", "Remove it"),
+}
+WHY = {"reason": "Why"}
+# For each form, something that it accepts.
+TYPED = {
+    "password_change": {"old_password": PASSWORD, "new_password1": PASSWORD * 2, "new_password2": PASSWORD * 2},
+    "fill": {"500": "10"},
+    "credit": {"500": "10"},
+    "open_table": {"500": "200", "10000": "90"},
+    "close_table": {"500": "200", "10000": "90"},
+    **dict.fromkeys(["misdeal", "void_round", "void_slip", "withdraw_limit", "withdraw_version", "flag"], WHY),
+    **{name: {} for name in ("approval", "switch_machine", "token", "terminal", "sign_out_dealer")},
+    "set_limits": {"maximum": "200"},
+    "adjust_pool": {"amount": "100", **WHY},
+    "count_drop": {"amount": "100"},
+    "casino": {"name": "Riviera"},
+    "staff": {"first_name": "Sam"},
+    "add_staff": {"username": "sam", "new_password": PASSWORD},
+    "add_terminal": {"name": "Spare"},
+}
+# These take more than one step, and have tests of their own.
+LONGER = {
+    *("authenticator", "remove_authenticator", "gaming_day", "import"),
+    *("edit_paytable", "upload_paytable", "edit_uploaded_paytable"),
+}
+
+
+@contextmanager
+def taken_back():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+def every_form(world):
+    browser = world.floor.browser("administrator")
+    browser.post(url("upload_paytable"), {"file": SimpleUploadedFile("mine.toml", source(THREE_CARD).encode())})
+    for _, name, address in world.pages():
+        if name in PAGES and issubclass(PAGES[name], Task):
+            yield name, address, browser, browser.get(address)
+
+
+def test_every_form_saved_untouched_changes_nothing(world):
+    Casino.objects.update(flag_emails=["a@example.com", "b@example.com"], chips=[50, 1_00, 5_00, 1_000_00])
+    pressed = 0
+    for name, address, browser, page in every_form(world):
+        for values, buttons in Forms(page).found:
+            for label in buttons.keys() - ONE_CLICK:
+                before = everything_stored()
+                assert browser.post(address, values | buttons[label]).status_code in (200, 302), (name, label)
+                assert everything_stored() == before, (name, label)
+                pressed += 1
+    assert pressed >= 28
+
+
+def test_no_form_takes_what_it_cannot_read_as_empty(world):
+    tried = set()
+    for name, address, browser, page in every_form(world):
+        assert b'type="number"' not in page.content, name  # a browser sends one that it cannot read as empty
+        for field in page.context["form"].visible_fields():
+            is_any_text = type(field.field) in (forms.CharField, forms.BooleanField, forms.FileField)
+            if is_any_text or field.field.disabled or field.name not in filled_in(page, **{field.name: ""}):
+                continue
+            if "password" not in field.name and field.name not in ("username", "decision", "step"):
+                before, typed = everything_stored(), TYPED.get(name, {}) | {field.name: "20+20"}
+                answer = browser.post(address, filled_in(page, **typed))
+                assert field.name in answer.context["form"].errors, (name, field.name)
+                assert everything_stored() == before, (name, field.name)
+                tried.add(f"{name} {field.name}")
+    assert {"fill 500", "casino chips", "casino idle_minutes", "set_limits starts_at", "count_drop amount"} < tried
+
+
+def test_every_task_sent_twice_happens_once(world):
+    floor, browser = world.floor, world.floor.browser("administrator")
+    stud, heir = (
+        world.pool.paytable.pk,
+        add_pool("heir", "Heir", world.pool.paytable, by=floor.administrator, now=now()),
+    )
+    typed = TYPED | {
+        "add_table": {"code": "NEW", "paytable": world.table.paytable.pk},
+        "refit_table": {"dealt_by": "hand"},
+        "add_pool": {"code": "new", "name": "New", "paytable": stud},
+        "retire_pool": {"successor": heir.pk, **WHY},
+    }
+    closed = floor["TCP-2"]
+    elsewhere = {
+        "open_table": closed,
+        "refit_table": closed,
+        "close_table": floor["LIR-1"],
+        "switch_machine": floor["VP-1"],
+    }
+    for name, address, *_ in every_form(world):
+        if name in LONGER:
+            continue
+        address = url(name, elsewhere[name].pk) if name in elsewhere else address
+        with taken_back():
+            before, sent = everything_stored(), filled_in(browser.get(address), **typed[name])
+            first, once = browser.post(address, sent), everything_stored()
+            second = browser.post(address, sent)
+            assert before != once == everything_stored(), name
+            assert (second.status_code, second.get("Location")) == (first.status_code, first.get("Location")), name
+        browser = floor.browser("administrator")
+
+
+def test_two_clicks_at_one_instant_make_one_slip_and_one_count(live_floor):
+    for role, address, typed in [
+        ("pit_boss", url("fill", live_floor["TCP-1"].pk), {"500": "10"}),
+        ("cashier", url("count_drop", live_floor.close("TCP-2").pk), {"amount": "100"}),
+    ]:
+        clicks = live_floor.browser(role), live_floor.browser(role)
+        sent = filled_in(clicks[0].get(address), **typed)
+        first, second = race(*(lambda click=click, a=address, s=sent: click.post(a, s) for click in clicks))
+        assert (first.status_code, first.url) == (302, second.url)
+    assert (Slip.objects.count(), DropCount.objects.count()) == (1, 1)
+
+
+def test_the_same_fill_from_a_fresh_page_is_another_fill(floor):
+    for _ in range(2):
+        submit(floor.browser("pit_boss"), url("fill", floor["TCP-1"].pk), **{"500": "10"})
+    assert Slip.objects.count() == 2
+
+
+def test_a_form_sent_again_much_later_says_that_it_was_not_done_again(floor):
+    browser, address = floor.browser("pit_boss"), url("fill", floor["TCP-1"].pk)
+    sent = filled_in(browser.get(address), **{"500": "10"})
+    browser.post(address, sent)
+    with mock.patch("django.utils.timezone.now", return_value=now() + timedelta(minutes=5)):
+        assert "It has not been done again" in words_on(browser.post(address, sent, follow=True))
+
+
+def test_a_reload_shows_the_same_token_which_is_stored_nowhere(floor):
+    browser, address = floor.browser("administrator"), url("add_terminal", floor["TCP-1"].pk)
+    sent = filled_in(browser.get(address), name="Spare")
+    (token,) = {browser.post(address, sent).context["token"] for _ in range(2)}
+    assert Terminal.objects.filter(name="Spare").count() == 1
+    with transaction.get_connection().cursor() as cursor:
+        cursor.execute("SELECT outcome FROM casino_submission")
+        assert token not in cursor.fetchone()[0]
+
+
+def test_a_draft_sent_twice_is_one_draft(floor):
+    version = PaytableVersion.objects.get(paytable__name="three-card-poker")
+    browser, address = floor.browser("pit_boss"), url("edit_paytable", version.pk)
+    sent = filled_in(submit(browser, address, **{"pays.pair_plus.flush": "3 to 1"}), "Send for approval")
+    assert browser.post(address, sent).url == browser.post(address, sent).url
+    assert PaytableVersion.objects.filter(number=None).count() == 1
+
+
+def test_an_import_confirmed_twice_shows_its_success_alone(floor):
+    browser, log = floor.browser("administrator"), SimpleUploadedFile("log.csv", WORKED.read_bytes())
+    sent = filled_in(submit(browser, url("import"), file=log, add_tables="on"), "Import it")
+    browser.post(url("import"), sent)
+    (message,) = browser.post(url("import"), sent, follow=True).context["messages"]
+    assert (message.level_tag, message.message[:8]) == ("success", "Imported")
+
+
+def test_saving_the_casino_keeps_its_chips(floor):
+    submit(floor.browser("administrator"), url("casino"), name="Riviera")
+    assert (Casino.get().name, Casino.get().chips) == ("Riviera", [1_00, 5_00, 25_00, 100_00, 500_00])
+
+
+@pytest.mark.parametrize("typed", ["0.50 5 1,000", "0.5,5,1,000", "£0.50, £5, £1,000", "1000; 5; 0.50"])
+def test_chips_are_read_as_people_type_them(floor, typed):
+    submit(floor.browser("administrator"), url("casino"), chips=typed)
+    assert Casino.get().chips == [50, 5_00, 1_000_00]
+
+
+@pytest.mark.parametrize(
+    ("field", "typed", "cause"),
+    [
+        ("cap", "0", "This must be at least 0.01."),
+        ("cap", "€50000", "“€50000” is not in the casino's currency."),
+        ("cap", "50 00", "“50 00” is not an amount of money."),
+        ("chips", "1 five", "“five” is not an amount of money."),
+        ("chips", "1,5,2,500", "Give each denomination once, with spaces between, as in 1 5 25 100 2,500."),
+        ("flag_emails", "a@example.com; b", "“b” is not an email address."),
+    ],
+)
+def test_a_bad_setting_is_named_in_plain_words(floor, field, typed, cause):
+    page = submit(floor.browser("administrator"), url("casino"), **{field: typed})
+    assert page.context["form"].errors == {field: [cause]}
+
+
+def test_a_page_left_open_does_not_undo_what_another_has_saved(floor):
+    browser, address = floor.browser("administrator"), url("staff", floor.dealer.pk)
+    left_open = browser.get(address)
+    submit(browser, address, is_active=[])
+    assert "nothing was saved" in words_on(browser.post(address, filled_in(left_open, last_name="Lee"), follow=True))
+    assert not Staff.objects.get(username="dealer").is_active
+
+
+def test_the_editor_reads_amounts_as_every_form_does_and_sends_no_copy(floor):
+    version = PaytableVersion.objects.get(paytable__name="progressive-stud")
+    browser, address = floor.browser("pit_boss"), url("edit_paytable", version.pk)
+    untouched = browser.post(address, filled_in(submit(browser, address), "Send for approval"))
+    assert "These are the terms of progressive-stud v1" in words_on(untouched)
+    browser.post(address, filled_in(submit(browser, address, **{"jackpot.starts_at": "200,000"}), "Send for approval"))
+    assert PaytableVersion.objects.get(number=None).terms.jackpot.starts_at == 200_000_00
+
+
+def test_taking_a_flag_keeps_the_note_that_was_typed(world):
+    submit(world.floor.browser("pit_boss"), url("flag", world.flag.pk), "Take this flag", reason="Ask for the tape")
+    assert [note.text for note in world.flag.notes.all()][-2:] == ["Taken.", "Ask for the tape"]
+
+
+@pytest.mark.parametrize(
+    ("task", "typed", "doubt"),
+    [
+        ("credit", {"50000": "1000"}, "A credit of £500,000.00 is more than the books have on the table."),
+        ("fill", {"10000": "1,000"}, "A fill of £100,000.00 is at least ten times the float."),
+        ("close_table", {"500": "0"}, "This closes TCP-1 with no chips at all."),
+        ("close_table", {"500": "200", "10000": "900"}, "£91,000.00 is far more than"),
+    ],
+)
+def test_an_unlikely_count_waits_for_a_second_look_and_its_signers_are_warned(floor, task, typed, doubt):
+    browser, address = floor.browser("pit_boss"), url(task, floor["TCP-1"].pk)
+    page = submit(browser, address, **typed)
+    assert (doubt in words_on(page), waiting().count()) == (True, 0)
+    sure = filled_in(page, sure=page.context["doubted"])
+    browser.post(address, sure | dict.fromkeys(typed, "99999"))
+    assert not waiting()  # what was confirmed was another count
+    assert doubt in words_on(floor.browser("dealer").get(browser.post(address, sure).url))
+
+
+def test_a_closer_left_blank_is_refused(floor):
+    page = submit(floor.browser("pit_boss"), url("close_table", floor["TCP-1"].pk))
+    assert ("Nothing has been counted" in words_on(page), waiting().count()) == (True, 0)
