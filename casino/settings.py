@@ -89,7 +89,10 @@ DATABASES = {
         "CONN_MAX_AGE": None,
         "OPTIONS": {
             "connect_timeout": 2,
-            "options": "-c jit=off",
+            # A server that vanishes says no goodbye, so TCP is to notice within half a minute.
+            "keepalives_idle": 15,
+            "keepalives_interval": 5,
+            "keepalives_count": 3,
             "prepare_threshold": 5,  # lets the few statements of a live round be prepared
             **_database.get("OPTIONS", {}),
         },

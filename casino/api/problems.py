@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from http import HTTPStatus
 from typing import Any
 
-from django.db import InterfaceError, OperationalError, connection
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views import defaults
 from drf_spectacular.utils import OpenApiResponse
@@ -14,6 +13,7 @@ from rest_framework import exceptions, serializers
 
 from casino.api.media import encode
 from casino.folders import is_disk_full
+from casino.postgresql.errors import OUTAGE, behind
 from casino.refusals import Conflict, Forbidden, Refused
 
 logger = logging.getLogger(__name__)
@@ -73,9 +73,8 @@ def answer_problem(error: Exception, context: Mapping[str, Any]) -> HttpResponse
             return problem(error.status_code, str(error.get_codes()), str(error.detail), headers)
         case Http404():
             return problem(404, "not_found", str(error))
-        case OperationalError() | InterfaceError():
+        case _ if behind(error, *OUTAGE):
             logger.warning("The database is down or busy.", exc_info=error)
-            connection.close_if_unusable_or_obsolete()
             return unavailable()
     return None
 
@@ -92,18 +91,30 @@ def not_found(request: HttpRequest, exception: Any) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if behind(exception, *OUTAGE):  # Django takes a session that it cannot save for one that was signed out
+        return _outage(request)
     if _is_api(request):
         return problem(400, "bad_request", "The request is malformed, or its Host is not in PITBOOK_HOSTS.")
     return defaults.bad_request(request, exception)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if behind(sys.exception(), *OUTAGE):
+        return _outage(request)
     if is_disk_full(sys.exception()):
         detail = "The server's disk is full. Try again once there is room."
         return problem(503, "unavailable", detail) if _is_api(request) else HttpResponse(detail, "text/plain", 503)
     if _is_api(request):
         return problem(500, "server_error", "Pitbook failed. Sending the same request again is safe.")
     return defaults.server_error(request)
+
+
+def _outage(request: HttpRequest) -> HttpResponse:
+    if _is_api(request):
+        return unavailable()
+    # `Refresh` brings back a wall display, which has nobody to reload it.
+    headers = {"Retry-After": "1"} | ({"Refresh": "5"} if request.method == "GET" else {})
+    return HttpResponse("The database is down or busy. Try again in a moment.", "text/plain", 503, headers=headers)
 
 
 def _is_api(request: HttpRequest) -> bool:

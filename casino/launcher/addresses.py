@@ -17,6 +17,9 @@ from casino import environment
 from casino.folders import data_folder, secret
 from casino.refusals import Refused
 
+ENGINE = "casino.postgresql"
+_STARTTLS_PORTS = (25, 587, 2525, 2587)
+
 
 def socket_folder() -> Path:
     """A socket's path may be only 103 bytes long, so it cannot lie in the data folder."""
@@ -53,7 +56,7 @@ def _make_own(folder: Path) -> Path:
 
 def private_database() -> dict[str, Any]:
     return {
-        "ENGINE": "django.db.backends.postgresql",
+        "ENGINE": ENGINE,
         "NAME": "pitbook",
         "USER": "pitbook",
         "PASSWORD": secret("database.password"),
@@ -71,7 +74,7 @@ def named_database() -> dict[str, Any]:
     if not options.get("dbname"):
         raise environment.bad("DATABASE_URL", "look like postgresql://user:password@host:5432/database")
     address = {name.upper(): options.pop(name, "") for name in ("user", "password", "host", "port")}
-    return {"ENGINE": "django.db.backends.postgresql", "NAME": options.pop("dbname"), **address, "OPTIONS": options}
+    return {"ENGINE": ENGINE, "NAME": options.pop("dbname"), **address, "OPTIONS": options}
 
 
 def private_broker() -> str:

@@ -129,7 +129,7 @@ def url_of(listener: socket.socket) -> str:
 def answers(listener: socket.socket) -> bool:
     client = HTTPConnection(url_of(listener).split("/")[2], timeout=1)
     try:
-        client.request("GET", "/ready/")
+        client.request("GET", "/health/")
         return client.getresponse().status == 200
     except (OSError, HTTPException):
         return False
