@@ -159,11 +159,12 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2}
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_RESULT_EXPIRES = None  # or beat would add a job to clear them away
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # in memory: what is due is kept in PostgreSQL
+CELERY_BEAT_SCHEDULER = "casino.jobs:Scheduler"
 CELERY_BEAT_SCHEDULE = {
-    task: {"task": task, "schedule": seconds, "options": {"expires": 3 * seconds, "queue": queue}}
+    task: {"task": task, "schedule": seconds, "options": {"queue": queue}}
     for task, seconds, queue in [
         ("reports.tasks.flag_large_payouts", 2, "urgent"),
         ("ledger.tasks.settle_abandoned_rounds", 5, "urgent"),

@@ -6,6 +6,7 @@ import time
 from django.utils import timezone
 
 from casino.celery import app
+from casino.jobs import queue_for_each
 from casino.models import Pulse
 from ledger.models import Table
 from reports.checks.registry import urgent_findings
@@ -28,8 +29,7 @@ def flag_large_payouts() -> None:
 
 @app.task
 def roll_up() -> None:
-    for book_id in sweep.books_behind().values_list("pk", flat=True):
-        roll_up_book.apply_async([book_id], expires=TURN)
+    queue_for_each(roll_up_book, sweep.books_behind().values_list("pk", flat=True))
     Pulse.beat(Pulse.Job.ROLL_UP, timezone.now())
 
 
@@ -47,8 +47,7 @@ def roll_up_book(book_id: int) -> None:
 
 @app.task
 def reconcile() -> None:
-    for table_id in tables_due(timezone.now()).values_list("pk", flat=True):
-        reconcile_one_table.apply_async([table_id], expires=60)
+    queue_for_each(reconcile_one_table, tables_due(timezone.now()).values_list("pk", flat=True))
     Pulse.beat(Pulse.Job.RECONCILE, timezone.now())
 
 

@@ -5,13 +5,13 @@ import time
 from argparse import ArgumentParser
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from datetime import datetime
 from http.client import HTTPConnection, HTTPException
 from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, connection
-from django.utils import timezone
 
 from casino.commands import PitbookCommand, option
 from casino.folders import make_data_folder
@@ -79,12 +79,12 @@ class Command(PitbookCommand):
             raise KeyboardInterrupt
 
     def wait_until_ready(self, children: list[Child], listener: socket.socket | None, *, with_jobs: bool) -> None:
-        started, deadline = timezone.now(), time.monotonic() + PATIENCE
+        before, deadline = pulses(), time.monotonic() + PATIENCE
         waits: dict[str, Callable[[], bool]] = {}
         if listener:
             waits["The web server did not answer"] = lambda: answers(listener)
         if with_jobs:
-            waits["No job ran, so Redis may be out of reach,"] = lambda: Pulse.objects.filter(at__gt=started).exists()
+            waits["No job ran, so Redis may be out of reach,"] = lambda: pulses() != before
         for failure, is_ready in waits.items():
             while not is_ready():
                 for child in children:
@@ -118,6 +118,11 @@ class Command(PitbookCommand):
             except (Refused, DatabaseError, OSError) as error:
                 self.say(str(error))
                 time.sleep(5)
+
+
+def pulses() -> set[tuple[str, datetime]]:
+    """Only a change in them tells, as they may be by another machine's clock."""
+    return set(Pulse.objects.values_list("job", "at"))
 
 
 def url_of(listener: socket.socket) -> str:
