@@ -2,9 +2,6 @@
 
 from datetime import timedelta
 
-import environ
-from django.core.exceptions import ImproperlyConfigured
-
 from casino import __version__, environment
 from casino.folders import data_folder, secret
 from casino.launcher import addresses
@@ -155,6 +152,7 @@ SPECTACULAR_SETTINGS = {
 
 PRIVATE_REDIS = not environment.text("REDIS_URL")
 CELERY_BROKER_URL = addresses.private_broker() if PRIVATE_REDIS else addresses.named_broker()
+CELERY_BROKER_USE_SSL = addresses.broker_tls(CELERY_BROKER_URL)
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2}
@@ -177,10 +175,7 @@ CELERY_BEAT_SCHEDULE = {
 
 # Mail and logs
 
-try:
-    vars().update(environ.Env.email_url_config(environment.text("EMAIL_URL") or "smtp://localhost:25"))
-except (ImproperlyConfigured, ValueError):
-    raise environment.bad("EMAIL_URL", "look like smtp+tls://user:password@host:587") from None
+vars().update(addresses.mail_server())
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = environment.mail_address("PITBOOK_FROM_EMAIL", "pitbook@localhost")
 _log_level = environment.one_of("PITBOOK_LOG_LEVEL", "warning", "debug", "info", "error", "critical")

@@ -27,6 +27,7 @@ class Lock(IntEnum):
     SUBMISSION = 0x917B0009
     RETRY = 0x917B000A
     USERNAMES = 0x917B000B
+    FLAG_MAIL = 0x917B000C
 
 
 def lock(which: Lock, *, shared: bool = False) -> None:

@@ -1,8 +1,9 @@
-"""Where PostgreSQL, Redis and the web processes' counters are to be found."""
+"""Where PostgreSQL, Redis, the mail server and the web processes' counters are to be found."""
 
 import hmac
 import os
 import shutil
+import ssl
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,6 +11,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+import environ
+from django.core.exceptions import ImproperlyConfigured
 from psycopg import ProgrammingError
 from psycopg.conninfo import conninfo_to_dict
 
@@ -82,9 +85,40 @@ def private_broker() -> str:
 
 
 def named_broker() -> str:
+    from kombu import Connection  # slow to import, and most commands never need it
+
     url = environment.text("REDIS_URL")
-    with suppress(ValueError):
+    with suppress(KeyError, TypeError, ValueError):
         address = urlsplit(url)
         if address.scheme in ("redis", "rediss", "redis+socket", "unix") and address.port != 0:
-            return url.replace("unix", "redis+socket", 1) if address.scheme == "unix" else url
-    raise environment.bad("REDIS_URL", "look like redis://host:6379/0")
+            url = url.replace("unix", "redis+socket", 1) if address.scheme == "unix" else url
+            Connection(url, ssl=broker_tls(url))  # reads its options, and does not connect
+            return url
+    raise environment.bad("REDIS_URL", "look like redis://host:6379/0, with only the options that Celery knows")
+
+
+def broker_tls(url: str) -> dict[str, Any] | None:
+    """Left to itself, Celery takes any certificate. A URL's own `ssl_` options replace these."""
+    return (
+        {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True} if urlsplit(url).scheme == "rediss" else None
+    )
+
+
+def mail_server() -> dict[str, Any]:
+    """Django's `EMAIL_` settings."""
+    url = environment.text("EMAIL_URL") or "smtp://localhost:25"
+    malformed = environment.bad("EMAIL_URL", "look like smtp+tls://user:password@host:587")
+    try:
+        server: dict[str, Any] = environ.Env.email_url_config(url)
+    except (ImproperlyConfigured, ValueError):
+        raise malformed from None
+    if not (scheme := urlsplit(url).scheme).startswith("smtp"):
+        return server
+    # django-environ reads smtps as STARTTLS. That is right only on the ports which speak nothing else.
+    if scheme == "smtps" and server["EMAIL_PORT"] not in _STARTTLS_PORTS:
+        server |= {"EMAIL_USE_TLS": False, "EMAIL_USE_SSL": True, "EMAIL_PORT": server["EMAIL_PORT"] or 465}
+    if not server["EMAIL_HOST"] or (server.get("EMAIL_USE_TLS") and server.get("EMAIL_USE_SSL")):
+        raise malformed
+    if not f"{server['EMAIL_HOST_USER']}{server['EMAIL_HOST_PASSWORD']}".isascii():
+        raise environment.bad("EMAIL_URL", "have a user and password in ASCII, as Python can sign in with no others")
+    return server | {"EMAIL_BACKEND": "casino.mail.EmailBackend"}

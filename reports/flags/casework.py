@@ -13,6 +13,7 @@ from casino.refusals import Conflict, Forbidden, printable
 from casino.staff import trail
 from casino.staff.roles import Duty
 from casino.wording import count
+from reports.flags import mail
 from reports.models import Flag, Note
 
 MOST_IN_A_MAIL = 50
@@ -54,20 +55,21 @@ def close_flag(flag: Flag, finding: str, *, by: Staff, now: datetime) -> None:
     )
 
 
-@transaction.atomic
 def send_new_flags() -> None:
-    """One mail for all that are new. If it fails they stay unsent, and the next run tries again."""
+    """Mail all that are new. If that fails they stay unsent, and the next run tries again.
+
+    No flag is locked while the mail server is waited for, so one that hangs keeps nobody from their work.
+    """
     casino = Casino.get()
-    unsent = Flag.objects.filter(to_send=True).select_for_update(skip_locked=True, no_key=True)
-    ids = list(unsent.order_by("id").values_list("id", flat=True))
-    if ids and casino.flag_emails:
-        listed = Flag.objects.filter(id__in=ids[:MOST_IN_A_MAIL]).select_related("table").order_by("id")
-        lines = [f"{flag}: {flag.reason}" for flag in listed]
-        if len(ids) > len(lines):
-            lines.append(f"There are {len(ids) - len(lines):,} more in the admin.")
-        subject = printable(f"{casino}: {count(len(ids), 'new flag')}")
-        send_mail(subject, "\n\n".join(lines), settings.DEFAULT_FROM_EMAIL, casino.flag_emails)
-    Flag.objects.filter(id__in=ids).update(to_send=False)
+    with sql.claimed(sql.Lock.FLAG_MAIL, 0) as is_ours:
+        while is_ours and (kinds := mail.next_mail()):
+            ids = [pk for of_a_kind in kinds.values() for pk in of_a_kind]
+            if casino.flag_emails:
+                subject = printable(f"{casino}: {count(len(ids), 'new flag')}")
+                send_mail(subject, mail.text_of(kinds, MOST_IN_A_MAIL), settings.DEFAULT_FROM_EMAIL, casino.flag_emails)
+            mail.mark_sent(ids)
+            if len(kinds.get(Flag.Kind.OVER_CAP, ())) < mail.MOST_PAYOUTS_IN_A_MAIL:
+                break
 
 
 def _lock_to_work(flag: Flag, by: Staff) -> Flag:

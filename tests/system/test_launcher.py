@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.play import WORKED
 from tests.support.processes import ROOT
+from tests.support.servers import closed_port
 
 
 def is_alive(pid):
@@ -81,8 +82,9 @@ def test_a_busy_port_and_bad_settings_each_get_a_sentence(casino_in):
             == f"Port {port} is in use. Choose another with --port.\n"
         )
     assert "must look like" in casino_in(DATABASE_URL="sqlite:///x").run("reconcile", status=2).errors
-    nowhere = casino_in(DATABASE_URL=f"postgresql://pitbook@127.0.0.1:{port}/pitbook")
-    assert "Connection refused" in nowhere.run("reconcile", status=2).errors
+    with closed_port() as port:
+        nowhere = casino_in(DATABASE_URL=f"postgresql://pitbook@127.0.0.1:{port}/pitbook")
+        assert "Connection refused" in nowhere.run("reconcile", status=2).errors
 
 
 @pytest.mark.parametrize(
@@ -96,7 +98,9 @@ def test_a_busy_port_and_bad_settings_each_get_a_sentence(casino_in):
         ("PITBOOK_FROM_EMAIL", "@@"),
         ("PITBOOK_HOME", "~no-such-user/casino"),
         ("EMAIL_URL", "smtp://host:port"),
+        ("EMAIL_URL", "smtp+tls://pit:contraseña@host:587"),
         ("REDIS_URL", "redis://host:port/0"),
+        ("REDIS_URL", "rediss://host/0?ssl_cert_reqs=yes"),
     ],
 )
 def test_a_bad_setting_is_named(casino_in, name, value):
