@@ -6,7 +6,7 @@ import signal
 import sys
 from importlib import import_module
 
-from casino import __version__
+from casino import __version__, environment
 from casino.folders import data_folder, is_disk_full
 from casino.refusals import Refused
 
@@ -14,6 +14,8 @@ from casino.refusals import Refused
 STANDALONE = {"odds": "games", "score": "ledger", "simulate": "reports", "verify": "reports"}
 # These need no database, or reach it themselves.
 SELF_SUFFICIENT = {"check", "collectstatic", "diffsettings", "help", "restore", "spectacular", "up"}
+# Like `verify`, these never make a casino: of an empty one, they would say that all is well.
+VOUCHING = {"backup", "export", "reconcile"}
 
 USAGE = """\
 usage: pitbook COMMAND [OPTIONS]
@@ -33,7 +35,8 @@ usage: pitbook COMMAND [OPTIONS]
 
 
 def main() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
+    environment.drop_strays()
+    os.environ["DJANGO_SETTINGS_MODULE"] = environment.text("DJANGO_SETTINGS_MODULE") or "casino.settings"
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-ups run
     gc.set_threshold(100_000)  # a batch of rounds is many objects and no cycles, which the default would walk often
     try:
@@ -68,18 +71,20 @@ def run(argv: list[str]) -> None:
 
 
 def run_in_django(name: str, argv: list[str]) -> None:
-    import django
     from django.core.management import execute_from_command_line, get_commands
 
     from casino.launcher.database import database
+    from casino.launcher.opening import start_django
 
-    django.setup()
+    wants_help = "-h" in argv or "--help" in argv
+    make = name not in VOUCHING or wants_help or "public-key" in argv  # a key may be pinned before the first start
+    start_django(make=make)
     if name != "help" and name not in get_commands():
         fail(f"There is no command {name!r}.\n\n{USAGE}")
-    if name in SELF_SUFFICIENT or {"-h", "--help"} & {*argv}:
+    if name in SELF_SUFFICIENT or wants_help:
         execute_from_command_line(argv)
     else:
-        with database(migrate=name not in ("migrate", "makemigrations", "showmigrations")):
+        with database(migrate=name not in ("migrate", "makemigrations", "showmigrations"), make=make):
             execute_from_command_line(argv)
 
 

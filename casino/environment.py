@@ -7,6 +7,15 @@ from pathlib import Path
 from casino.refusals import Refused, quoted
 
 _HOST = re.compile(r"\*|[a-z0-9.-]+|\[[0-9a-f:.]+\]")
+# Set for some other program, these would overrule Pitbook's settings in the libraries that it runs on.
+_STRAYS = ("CELERY_", "GUNICORN_", "WEB_CONCURRENCY", "PROMETHEUS_", "prometheus_")
+
+
+def drop_strays() -> None:
+    """For this process and all that it starts. `PG` variables may complete a DATABASE_URL, as they do for psql."""
+    strays = _STRAYS if text("DATABASE_URL") else (*_STRAYS, "PG")
+    for name in [name for name in os.environ if name.startswith(strays)]:
+        del os.environ[name]
 
 
 def text(name: str) -> str:

@@ -5,11 +5,14 @@ import os
 import shutil
 import tempfile
 
+from casino.environment import drop_strays
+
 _home = tempfile.mkdtemp(prefix="pitbook-tests-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
 for _name in [name for name in os.environ if name.startswith("PITBOOK_") or name in ("DATABASE_URL", "REDIS_URL")]:
     if _name not in ("PITBOOK_CACHE", "PITBOOK_SERVERS", "PITBOOK_BROWSER"):
         del os.environ[_name]
+drop_strays()
 os.environ["PITBOOK_HOME"] = _home
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop running
 

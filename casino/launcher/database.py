@@ -7,29 +7,32 @@ from contextlib import contextmanager, nullcontext
 import psycopg
 from django.conf import settings
 from django.core.management import call_command
-from django.db import OperationalError, connection, connections, transaction
+from django.db import connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from casino import sql
 from casino.folders import data_folder
+from casino.launcher.opening import no_casino
 from casino.launcher.postgres import PrivatePostgres
 from casino.launcher.programs import OLDEST_POSTGRES
+from casino.postgresql.errors import OUTAGE, behind
 from casino.refusals import Refused
 
 
 @contextmanager
-def database(*, migrate: bool = True) -> Iterator[PrivatePostgres | None]:
+def database(*, migrate: bool = True, make: bool = True) -> Iterator[PrivatePostgres | None]:
+    """Without `make`, a database that holds no casino is refused."""
     private = PrivatePostgres() if settings.PRIVATE_DATABASE else None
     with private.running() if private else nullcontext():
         try:
             _check_server()
             if migrate:
-                _migrate()
+                _migrate(make)
             yield private
-        except (OperationalError, psycopg.OperationalError) as error:
-            raise Refused("no_database", f"PostgreSQL could not do that: {_first_line(error)}") from None
         except Exception as error:
-            if denial := _denial_behind(error):
+            if not isinstance(error, Refused) and (outage := behind(error, *OUTAGE)):
+                raise Refused("no_database", f"PostgreSQL could not do that: {_first_line(outage)}") from None
+            if denial := behind(error, psycopg.errors.InsufficientPrivilege):
                 advice = "Run `migrate` and `restore` as the database's owner, and grant again after each."
                 raise Refused("not_granted", f"PostgreSQL refused: {_first_line(denial)}. {advice}") from None
             raise
@@ -41,7 +44,7 @@ def whereabouts() -> str:
     return str(data_folder()) if settings.PRIVATE_DATABASE else f"the database {connection.settings_dict['NAME']}"
 
 
-def _migrate() -> None:
+def _migrate(make: bool) -> None:
     """Migrate in one transaction, so that a first start which is killed leaves nothing half made."""
     executor = MigrationExecutor(connection)
     loader = executor.loader
@@ -49,7 +52,10 @@ def _migrate() -> None:
         app in loader.migrated_apps and (app, name) not in loader.graph.nodes for app, name in loader.applied_migrations
     ):
         raise Refused("newer_database", "This casino was last opened by a newer Pitbook. Upgrade this one.")
-    if not loader.applied_migrations:  # said aloud, as a mistyped PITBOOK_HOME also leads here
+    if not loader.applied_migrations:
+        if not make:
+            raise no_casino(whereabouts())
+        # Said aloud, as a mistyped PITBOOK_HOME also leads here.
         print(f"Making a new casino in {whereabouts()}.", file=sys.stderr)
     if executor.migration_plan(loader.graph.leaf_nodes()):
         with transaction.atomic():
@@ -64,12 +70,6 @@ def _check_server() -> None:
         raise Refused("old_database", f"Pitbook needs PostgreSQL {OLDEST_POSTGRES} or later.")
     if server.parameter_status("server_encoding") != "UTF8":
         raise Refused("bad_database", "Pitbook needs a database whose encoding is UTF8.")
-
-
-def _denial_behind(error: BaseException | None) -> BaseException | None:
-    while error and not isinstance(error, psycopg.errors.InsufficientPrivilege):
-        error = error.__context__
-    return error
 
 
 def _first_line(error: BaseException) -> str:

@@ -14,7 +14,7 @@ from casino.launcher.programs import redis_program
 from casino.launcher.supervisor import Child
 from casino.refusals import Refused
 
-_PYTHON = [sys.executable, "-P", "-m"]
+_PYTHON = [sys.executable, "-P", "-m", "casino.launcher.child"]
 _CELERY = [*_PYTHON, "celery", "--app=casino.celery", "--quiet"]
 # BLAS threads would only fight the other processes for the same cores.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
@@ -39,13 +39,7 @@ def web(listener: socket.socket, metrics: Path) -> Child:
     options = [
         f"--bind=fd://{listener.fileno()}",
         f"--workers={_processes('PITBOOK_WEB_WORKERS')}",
-        "--worker-class=gthread",
-        "--threads=4",
-        "--keep-alive=30",
-        "--graceful-timeout=3",
-        "--preload",
-        "--no-control-socket",
-        "--log-level=warning",
+        "--config=python:casino.launcher.web_server",
     ]
     environment = {**_ONE_THREAD, "PROMETHEUS_MULTIPROC_DIR": str(metrics)}
     return Child("web server", [*_PYTHON, "gunicorn", *options, "casino.wsgi"], environment, [listener.fileno()])

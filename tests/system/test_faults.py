@@ -203,7 +203,7 @@ def test_a_backup_taken_during_play_restores_whole_with_its_key(running, casino_
         already = set(answered)
         running.run("backup", tmp_path / "casino.backup")
     restored = casino_in()
-    restored.run("export", "hold")  # leaves a casino that is set up, but has no data
+    restored.run("export", "public-key")  # leaves a casino that is set up, but has no data
     assert "Sound" in restored.run("restore", tmp_path / "casino.backup").out
     assert already <= {row["round"] for row in restored.rows("wagers")}
     assert (restored.home / "signing.key").read_text() == (running.home / "signing.key").read_text()

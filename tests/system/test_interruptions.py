@@ -6,7 +6,9 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
+import psycopg
 import pytest
+from psycopg.conninfo import make_conninfo
 
 from tests.support.play import WORKED
 from tests.support.processes import Casino, eventually
@@ -75,13 +77,23 @@ def test_a_file_whose_command_is_killed_or_runs_out_of_room_never_appears(casino
     assert (output.read_text(), [*tmp_path.iterdir()]) == ("the last good one", [output])
 
 
-def test_a_mistyped_data_folder_is_named_and_never_costs_the_last_good_backup(casino_in, tmp_path):
-    mistyped, nightly = casino_in("hoem"), tmp_path / "nightly"
-    nightly.write_text("the last good one")
-    said = mistyped.run("backup", nightly, status=2).errors
-    assert f"Making a new casino in {mistyped.home}." in said
-    assert f"The casino in {mistyped.home} has no staff and no books" in said
-    assert nightly.read_text() == "the last good one"
+@pytest.mark.parametrize("command", ["verify", "reconcile", "backup nightly", "export evidence --output=pack.zip"])
+def test_a_command_that_vouches_for_a_casino_never_makes_one(casino_in, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    mistyped = casino_in("hoem")
+    assert mistyped.run(*command.split(), status=2).errors.startswith(f"There is no casino in {mistyped.home}.")
+    assert [*tmp_path.iterdir()] == []
+
+
+@pytest.mark.parametrize("command", ["verify", "reconcile"])
+def test_nor_does_it_make_one_in_a_mistyped_database(casino, casino_in, command):
+    with casino.connect() as server:
+        server.execute(f"CREATE DATABASE to_{command}")
+        empty = make_conninfo(server.info.dsn, password=server.info.password, dbname=f"to_{command}")
+    said = casino_in(DATABASE_URL=empty).run(command, status=2).errors
+    assert said.startswith(f"There is no casino in the database to_{command}.")
+    with psycopg.connect(empty) as database:
+        assert not database.execute("SELECT FROM pg_tables WHERE schemaname = 'public'").rowcount
 
 
 def test_a_restore_refuses_changed_books_and_mends_a_wrong_roll_up(casino_in, tmp_path):
@@ -94,7 +106,7 @@ def test_a_restore_refuses_changed_books_and_mends_a_wrong_roll_up(casino_in, tm
         for name in good.namelist():
             bad.writestr(name, good.read(name).replace(b"8H 5D 2S", b"AH AD AS"))
     assert "history/TCP-1, entry 1" in second.run("restore", tmp_path / "bad", status=2).errors
-    assert second.rows("wagers") == []
+    assert "There is no casino" in second.run("verify", status=2).errors
     second.run("restore", tmp_path / "good")
     assert second.rows("trial-balance") == balances
 

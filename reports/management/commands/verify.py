@@ -48,16 +48,18 @@ class Command(PitbookCommand):
 
     def check_database(self, earlier: Statement | None, progress: Progress) -> list[str]:
         # Only now is there any need of Django's apps, or of a data folder.
-        import django
+        from casino.launcher.opening import start_django
 
-        django.setup()
-        from casino.launcher.database import database
+        start_django(make=False)
+        from casino.launcher.database import database, whereabouts
         from reports.evidence.database import check_database
 
-        with database():
+        with database(make=False):
             audit, latest = check_database(earlier, progress)
         if audit.faults:
             raise EvidenceFault("\nFAULT: ".join(map(str, audit.faults)))
+        if not audit.books:
+            self.say(f"The casino in {whereabouts()} has no books yet.")
         lines = [sound(audit.books, audit.entries, audit.hands)]
         if latest:
             lines += [f"They agree with {self.vouched_for(latest, 'The latest checkpoint')}.", self.signer(latest)]
