@@ -17,6 +17,7 @@ from django.core.management import call_command
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
+from django.utils import timezone
 from psycopg.sql import SQL, Identifier
 
 from casino import __version__, sql
@@ -24,10 +25,9 @@ from casino.folders import data_folder, written_whole
 from casino.models import Casino
 from casino.progress import Progress
 from casino.refusals import Conflict, Refused
-from ledger.journal.audit import Audit
-from reports.evidence.database import check_books
+from reports.backups.links import links_lifted
+from reports.backups.survey import Survey, flag_restore, survey_books
 from reports.evidence.keys import signing_key
-from reports.evidence.reading import EvidenceFault
 from reports.rollups.proof import disagreements, forget_roll_ups
 
 FORMAT = 1
@@ -43,6 +43,10 @@ _DAMAGE = (
     psycopg.IntegrityError,
 )
 _SIGNS_OF_USE = {"casino_staff", "ledger_book"}
+_REFUSAL = """\
+Nothing was restored, as the backup's books do not verify.
+{}
+Restore an earlier backup, or add --accept-faults to restore this one as it is, with a flag for each fault."""
 
 
 class Manifest(msgspec.Struct):
@@ -89,8 +93,9 @@ def write_backup(out: BinaryIO, now: datetime, progress: Progress) -> None:
             progress(done, len(tables))
 
 
-def restore_backup(path: Path, progress: Progress) -> tuple[Manifest, Audit]:
-    """All in one transaction, which commits only if the restored books verify."""
+def restore_backup(path: Path, progress: Progress, *, accept_faults: bool = False) -> tuple[Manifest, Survey]:
+    """All in one transaction, which commits only if the restored books verify, or their faults are flagged."""
+    now = timezone.now()
     try:
         with zipfile.ZipFile(path) as archive, transaction.atomic():
             manifest = _manifest_in(archive)
@@ -102,20 +107,21 @@ def restore_backup(path: Path, progress: Progress) -> tuple[Manifest, Audit]:
                     "newer_format", f"This backup is from a newer Pitbook: it has the migration {min(unknown)[1]}."
                 )
             executor.migrate(list(dict(manifest.migrations).items()))
-            _load(archive, manifest)
+            with links_lifted(list(manifest.tables)) as broken:
+                _load(archive, manifest)
             call_command("migrate", verbosity=0, skip_checks=True)
-            if any(disagreements()):  # they can be made again, so they are no reason to lose the books
+            survey = survey_books(now, progress, broken)
+            if survey.findings and not accept_faults:
+                raise Refused("bad_backup", _REFUSAL.format(survey))
+            if survey.findings:  # the roll-ups stay, as they cannot be made again from an entry that cannot be read
+                flag_restore(survey, path.name, now)
+            elif any(disagreements()):  # they can be made again, so they are no reason to lose the books
                 forget_roll_ups()
-            audit, _ = check_books(progress=progress)
-            if audit.faults:
-                raise EvidenceFault(str(audit.faults[0]))
             _install_files(manifest)
-    except EvidenceFault as fault:
-        raise Refused("bad_backup", f"Nothing was restored, as the backup's books do not verify. {fault}") from None
     except _DAMAGE as error:
         cause = str(error).partition("\n")[0]
         raise Refused("bad_backup", f"{path} is not a Pitbook backup, or is damaged: {cause}.") from None
-    return manifest, audit
+    return manifest, survey
 
 
 def _manifest_in(archive: zipfile.ZipFile) -> Manifest:
@@ -142,20 +148,17 @@ def _load(archive: zipfile.ZipFile, manifest: Manifest) -> None:
     cursor = connection.connection.cursor()
     if unknown := manifest.tables.keys() - set(connection.introspection.table_names()):
         raise KeyError(f"there is no table {min(unknown)}")
-    cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # a migration that adds a foreign key leaves it immediate
     for table in manifest.tables:
         cursor.execute(SQL("ALTER TABLE {} DISABLE TRIGGER USER").format(Identifier(table)))
     for table, columns in manifest.tables.items():
         with archive.open(f"tables/{table}.tsv") as file, cursor.copy(_copy(table, columns, "FROM STDIN")) as copy:
             while block := file.read(1 << 20):
                 copy.write(block)
-    cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
     for table, columns in manifest.tables.items():
         cursor.execute(SQL("ALTER TABLE {0} ENABLE TRIGGER USER; ANALYZE {0}").format(Identifier(table)))
         if "id" in columns:
             restart = SQL("SELECT setval(pg_get_serial_sequence(%s, 'id'), max(id)) FROM {}").format(Identifier(table))
             cursor.execute(restart, [table])
-    cursor.execute("SET CONSTRAINTS ALL DEFERRED")
 
 
 def _install_files(manifest: Manifest) -> None:

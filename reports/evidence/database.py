@@ -21,15 +21,24 @@ def check_database(since: Statement | None = None, progress: Progress = no_progr
     return audit, latest
 
 
-def check_books(since: Statement | None = None, progress: Progress = no_progress) -> tuple[Audit, Signed | None]:
-    """Also returns the latest checkpoint. The books must agree with it, and with every one before it."""
+def check_books(
+    since: Statement | None = None, progress: Progress = no_progress, changed: dict[int, str] | None = None
+) -> tuple[Audit, Signed | None]:
+    """Also returns the latest checkpoint. The books must agree with it, and with every one before it.
+
+    A checkpoint that was changed ends the check, unless there is a `changed` in which to note it.
+    """
     latest, witnesses = None, {}
     with sql.snapshot():
         for stored in Checkpoint.objects.order_by("id").iterator():
             try:
                 latest = read_signed(stored.document)
             except Forged as error:
-                raise EvidenceFault(f"{stored} was changed: {error}.") from None
+                fault = f"{stored} was changed: {error}."
+                if changed is None:
+                    raise EvidenceFault(fault) from None
+                changed[stored.pk] = fault
+                continue
             witnesses[f"{latest.statement} (number {stored.pk})"] = latest.statement.heads
         if since:
             if since.identity != str(Casino.get().identity):

@@ -17,12 +17,18 @@ class Command(PitbookCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
+        parser.add_argument(
+            "--accept-faults", action="store_true", help="restore books that do not verify, and flag each fault"
+        )
 
-    def handle(self, *, file: Path, **_: Any) -> None:
+    def handle(self, *, file: Path, accept_faults: bool, **_: Any) -> None:
         with database(migrate=False), self.progress("Verifying") as progress:
-            backup, audit = restore_backup(file, progress)
+            backup, survey = restore_backup(file, progress, accept_faults=accept_faults)
             trail.record(
                 "Restored", file.name, by=trail.command_line(), now=timezone.now(), after={"made_at": backup.made_at}
             )
         self.stdout.write(f"Restored {printable(backup.casino)} as it stood at {backup.made_at:%Y-%m-%d %H:%M:%S} UTC.")
-        self.stdout.write(sound(audit.books, audit.entries, audit.hands))
+        if survey.findings:
+            self.stdout.write(f"{survey}\nEach fault is flagged, and is on the trail. `verify` will go on finding it.")
+        else:
+            self.stdout.write(sound(survey.books, survey.entries, survey.hands))
