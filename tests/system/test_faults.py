@@ -128,15 +128,15 @@ def test_postgresql_killed_gets_a_503_and_comes_back(running):
 
 
 def test_no_web_thread_fails_after_postgresql_has_dropped_its_connections(running):
-    def sign_in_pages():
+    def wall_displays():
         with ThreadPoolExecutor(8) as browsers:
-            return {page.status for page in browsers.map(running.request, ["GET"] * 40, ["/admin/login/"] * 40)}
+            return {page.status for page in browsers.map(running.request, ["GET"] * 40, ["/jackpots/stud/"] * 40)}
 
     with running.connect() as database:
-        assert sign_in_pages() == {200}
+        assert wall_displays() == {200}
         others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
         database.execute(f"SELECT pg_terminate_backend(pid, 10000) {others}")
-    assert sign_in_pages() == {200}
+    assert wall_displays() == {200}
 
 
 def test_a_lock_held_too_long_gets_a_503_and_the_retry_pays_once(running):

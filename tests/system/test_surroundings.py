@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from contextlib import chdir, nullcontext
+from contextlib import ExitStack, chdir, nullcontext
 
 import psycopg
 import pytest
@@ -13,6 +13,8 @@ from casino.launcher.programs import redis_program
 from tests.support.play import WORKED
 from tests.support.processes import ROYAL, eventually
 from tests.support.servers import certificate_in, free_port, serving, settings_with
+
+FEW_PROCESSES = {"PITBOOK_WEB_WORKERS": "1", "PITBOOK_JOB_WORKERS": "1"}
 
 
 def a_royal_is_flagged(casino):
@@ -42,8 +44,23 @@ def pooled(django_db_setup, settings, tmp_path):
         yield f"postgresql://pitbook:{password}@127.0.0.1:{port}/pooled"
 
 
-def test_a_casino_works_through_pgbouncer_in_session_mode_with_jit_off(pooled, casino_in):
-    casino = casino_in(DATABASE_URL=pooled, PITBOOK_WEB_WORKERS="1", PITBOOK_JOB_WORKERS="1")
+@pytest.fixture
+def redis_behind_tls(tmp_path):
+    def redis_behind_tls(issued_to="127.0.0.1"):
+        """Its URL, and its certificate."""
+        port, pem = free_port(), certificate_in(tmp_path, issued_to)
+        tls = ["--tls-port", port, "--tls-cert-file", pem, "--tls-key-file", pem, "--tls-auth-clients", "no"]
+        command = [redis_program(), "--bind", "127.0.0.1", "--port", 0, "--save", "", *tls]
+        servers.enter_context(serving(port, *command, cwd=tmp_path))
+        return f"rediss://127.0.0.1:{port}/0", str(pem)
+
+    with ExitStack() as servers:
+        yield redis_behind_tls
+
+
+def test_a_casino_works_through_pgbouncer_in_session_mode_and_redis_behind_tls(pooled, redis_behind_tls, casino_in):
+    url, pem = redis_behind_tls()
+    casino = casino_in(DATABASE_URL=pooled, REDIS_URL=url, SSL_CERT_FILE=pem, **FEW_PROCESSES)
     casino.run("migrate")
     assert casino.python("from casino import sql; print(*sql.execute('SHOW jit').fetchone())") == "off\n"
     casino.furnish().up()
@@ -54,7 +71,7 @@ def test_a_casino_works_through_pgbouncer_in_session_mode_with_jit_off(pooled, c
 
 
 def test_up_heeds_no_file_in_the_working_folder_and_no_other_programs_variable(casino_in, tmp_path):
-    casino = casino_in(PITBOOK_WEB_WORKERS="1", PITBOOK_JOB_WORKERS="1").furnish()
+    casino = casino_in(**FEW_PROCESSES).furnish()
     (folder := tmp_path / "downloads").mkdir()
     for name in ("gunicorn.conf.py", "named.conf.py", "celeryconfig.py", "numpy.py", "other_project.py"):
         (folder / name).write_text(f"raise SystemExit('{name} was run')")
@@ -101,18 +118,14 @@ def test_settings_of_ones_own_are_used_and_another_projects_are_refused(casino_i
     ],
 )
 def test_rediss_checks_the_certificate_unless_told_not_to(
-    monkeypatch, tmp_path, issued_to, options, is_trusted, refusal
+    monkeypatch, redis_behind_tls, issued_to, options, is_trusted, refusal
 ):
-    port, pem = free_port(), certificate_in(tmp_path, issued_to)
+    url, pem = redis_behind_tls(issued_to)
     if is_trusted:
-        monkeypatch.setenv("SSL_CERT_FILE", str(pem))
+        monkeypatch.setenv("SSL_CERT_FILE", pem)
     app = Celery(set_as_current=False, fixups=[])
-    app.config_from_object(
-        settings_with(REDIS_URL=f"rediss://127.0.0.1:{port}/0{options.format(pem)}"), namespace="CELERY"
-    )
-    tls = ["--tls-port", port, "--tls-cert-file", pem, "--tls-key-file", pem, "--tls-auth-clients", "no"]
+    app.config_from_object(settings_with(REDIS_URL=url + options.format(pem)), namespace="CELERY")
     with (
-        serving(port, redis_program(), "--bind", "127.0.0.1", "--port", 0, "--save", "", *tls, cwd=tmp_path),
         pytest.raises(redis.ConnectionError, match=refusal) if refusal else nullcontext(),
         app.connection_for_write() as broker,
     ):
