@@ -16,8 +16,7 @@ from ledger.models import Round, Session
 from reports.definitions.catalogue import REPORTS
 from reports.definitions.report import Filters
 from reports.evidence.checkpoints import checkpoint_now
-from reports.exports.making import new_export
-from reports.models import Export
+from reports.exports.jobs import queue_for_filing
 
 FILED_AS = {name: "csv" if name == "wagers" else "pdf" for name in REPORTS}
 _TRIES = 10
@@ -57,10 +56,7 @@ def close_day(day: date, *, by: Staff, now: datetime) -> ClosedDay:
     days = Filters(last.day + ONE_DAY if last else day, day)  # a quiet day may still have had a void or a release
     closed = ClosedDay.objects.create(day=day, closed_by=by, closed_at=now)
     checkpoint_now(f"Gaming day {day} closed", by=by, now=now)
-    filed = [new_export(name, format, days, by=by.username, now=now) for name, format in FILED_AS.items()]
-    for export in filed:
-        export.filed_for = day
-    Export.objects.bulk_create(filed)
+    queue_for_filing(FILED_AS, days, by=by, now=now)
     trail.record("Day closed", closed, by=by, now=now, before={"closed": False}, after={"closed": True})
     return closed
 

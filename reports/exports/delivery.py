@@ -10,7 +10,7 @@ from casino.models import Staff
 from casino.refusals import Conflict
 from casino.staff import trail
 from casino.staff.roles import Duty
-from reports.exports.jobs import content_of, is_large
+from reports.exports.jobs import content_of, is_large, queue_once
 from reports.exports.making import media_type, record_export, write_export
 from reports.models import Export
 
@@ -18,7 +18,7 @@ from reports.models import Export
 def make_or_queue(export: Export, now: datetime) -> StreamingHttpResponse | None:
     """The file itself if it is small. Otherwise there is no answer yet, and a job will make it."""
     if is_large(export):
-        export.save()
+        queue_once(export)
         return None
     file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
     write_export(export, file, now)

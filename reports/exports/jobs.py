@@ -3,18 +3,21 @@
 import logging
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from datetime import datetime, timedelta
 
+import msgspec
 from django.db import OperationalError, connections, transaction
 from django.db.models import F
 
 from casino import sql
+from casino.models import Staff
 from casino.progress import Progress
 from casino.refusals import Refused
 from ledger.models import Book
 from reports.definitions.catalogue import EVIDENCE
+from reports.definitions.report import Filters
 from reports.exports.making import record_export, write_export
 from reports.models import Export, ExportPart
 from reports.rollups.sweep import backlog
@@ -25,6 +28,7 @@ PART = 1024**2
 KEPT_FOR = timedelta(days=30)  # a closed day's filed reports are kept for good
 MOST_ATTEMPTS = 3
 _QUICK = {"csv": 20_000, "json": 20_000, "xlsx": 5_000, "pdf": 2_000}  # rows that take about a second
+_MAKING, _QUEUEING = 0, 1  # the two export locks
 
 
 def is_large(export: Export) -> bool:
@@ -38,12 +42,29 @@ def has_backlog() -> bool:
     return backlog() > 5_000
 
 
+@transaction.atomic
+def queue_once(export: Export) -> None:
+    """If its maker is already waiting for the same thing, as after a double click, it becomes that export."""
+    sql.lock_one(sql.Lock.EXPORT, _QUEUEING)
+    same = {name: getattr(export, name) for name in ("report", "format", "filters", "who", "filed_for")}
+    if waiting := Export.objects.filter(state=Export.State.WAITING, **same).first():
+        export.pk = waiting.pk
+        export.refresh_from_db()
+    else:
+        export.save()
+
+
+def queue_for_filing(formats: Mapping[str, str], days: Filters, *, by: Staff, now: datetime) -> None:
+    """No report is run or even sized here, so none can hold up the close of a day."""
+    asked = {"filters": msgspec.to_builtins(days), "filed_for": days.last, "who": by.username, "asked_at": now}
+    Export.objects.bulk_create(Export(report=report, format=format, **asked) for report, format in formats.items())
+
+
 def make_waiting_exports(now: datetime) -> None:
     """One worker at a time, so that exports never take up them all. What a dead worker began is still waiting."""
     started = time.monotonic()
-    with sql.claimed(sql.Lock.EXPORT, 0) as is_ours:
-        waiting = Export.objects.filter(state=Export.State.WAITING).order_by(F("filed_for").asc(nulls_first=True), "id")
-        while is_ours and (export := waiting.first()):
+    with sql.claimed(sql.Lock.EXPORT, _MAKING) as is_ours:
+        while is_ours and (export := _next_to_make()):
             _make(export, now + timedelta(seconds=time.monotonic() - started))
     with transaction.atomic():
         old = Export.objects.filter(state=Export.State.READY, filed_for=None, asked_at__lt=now - KEPT_FOR)
@@ -54,6 +75,13 @@ def make_waiting_exports(now: datetime) -> None:
 def content_of(export: Export) -> Iterator[bytes]:
     for part in list(export.parts.order_by("id").values_list("id", flat=True)):
         yield bytes(ExportPart.objects.get(pk=part).content)
+
+
+def _next_to_make() -> Export | None:
+    """A closed day's report must be filed, so one that failed as a PDF gets another turn as CSV, which has no limit."""
+    unfiled = Export.objects.filter(state=Export.State.FAILED, format="pdf").exclude(filed_for=None)
+    unfiled.update(state=Export.State.WAITING, format="csv", attempts=0)
+    return Export.objects.filter(state=Export.State.WAITING).order_by(F("filed_for").asc(nulls_first=True), "id").first()
 
 
 def _make(export: Export, now: datetime) -> None:

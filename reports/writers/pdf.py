@@ -48,7 +48,7 @@ def write_pdf(sheet: Sheet, out: BinaryIO) -> None:
 
 
 def too_long_for_pdf() -> Refused:
-    return Refused("too_large", f"A PDF holds {MOST_ROWS:,} rows at most. Choose a shorter period, or CSV or XLSX.")
+    return Refused("too_large", f"A PDF holds {MOST_ROWS:,} rows at most. CSV and XLSX hold any number.")
 
 
 class _Layout:
