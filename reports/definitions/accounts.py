@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import groupby
 
+from casino.wording import in_words
+from games.catalogue import GAMES
 from ledger.chips.models import drop_hold
 from ledger.journal import accounts
 from ledger.models import Session
-from reports.definitions.report import Column, Filters, Kind, Report, Row, money, of_kind, text
+from reports.definitions.report import Carry, Column, Filters, Kind, Report, Row, codes, money, of_kind
 from reports.models import AccountTotal
 
 _MOVEMENTS = ("seeded", "contributed", "awarded", "topped_up", "adjusted")
@@ -45,20 +47,24 @@ def _change(parts: dict[str, int]) -> int:
 
 
 def master_games_rows(filters: Filters) -> Iterator[Row]:
-    counted = filters.narrow(Session.objects.exclude(counted_at=None)).filter(gaming_day__lte=filters.last)
+    recent = filters.narrow(Session.objects.filter(gaming_day__lte=filters.last))
     if filters.first.year > 2:
-        counted = counted.filter(gaming_day__gte=filters.first - timedelta(days=365))
-    ordered = counted.select_related("table__paytable").order_by("table__code", "opened_at", "id")
+        recent = recent.filter(gaming_day__gte=filters.first - timedelta(days=365))
+    ordered = recent.select_related("table__paytable").order_by("table__code", "opened_at", "id")
     for table, its_sessions in groupby(ordered.iterator(), lambda session: session.table):
         sessions = list(its_sessions)
+        counted = [session for session in sessions if session.counted_at]
         within = (session for session in sessions if session.gaming_day >= filters.first)
-        for _, grouped in groupby(within, lambda session: _group(session, filters.by)):
+        # A row that ran across an uncounted session would not add up, so it ends there.
+        for (state, _), grouped in groupby(within, lambda session: (session.state, _group(session, filters.by))):
+            if state != "counted":
+                continue
             group = list(grouped)
             first, last = group[0], group[-1]
             fills, credits, drop, over = (
                 sum(getattr(s, name) for s in group) for name in ("fills", "credits", "drop", "over")
             )
-            past = [s for s in sessions if timedelta(0) < first.gaming_day - s.gaming_day <= timedelta(days=365)]
+            past = [s for s in counted if timedelta(0) < first.gaming_day - s.gaming_day <= timedelta(days=365)]
             yield (
                 *(table.code, last.gaming_day, first.opener_value, fills, credits, drop, last.closer_value),
                 *(sum(session.counted_win for session in group), drop_hold(group), drop_hold(past), over),
@@ -72,11 +78,15 @@ def _group(session: Session, by: str) -> tuple[date, str]:
     return start, session.shift if by == "shift" else ""
 
 
+def _account_in_words(account: str) -> str:
+    return ": ".join(map(in_words, account.split(":")))
+
+
 TRIAL_BALANCE = Report(
     "trial-balance",
     "Trial balance",
     "Every account of every book. A debit balance is positive.",
-    [*text("book", "account", "type"), *money("opening", "debit", "credit", "closing")],
+    [Column("book"), Column("account", Kind.CODE, wording=_account_in_words), Column("type"), *money("opening", "debit", "credit", "closing")],
     trial_balance_rows,
 )
 JACKPOTS = Report(
@@ -96,8 +106,12 @@ MASTER_GAMES = Report(
         *money("opener", "fills", "credits", "drop", "closer", "win"),
         *of_kind(Kind.FRACTION, "drop_hold", "past_year_drop_hold"),
         *money("over_short"),
-        *text("game", "shift"),
+        *codes("game", labels={name: game.engine.title for name, game in GAMES.items()}),
+        Column("shift"),
         Column("since", Kind.DAY),
     ],
     master_games_rows,
+    details=("past_year_drop_hold", "game", "shift", "since"),
+    carry=Carry("table", "opener", "closer"),
+    is_grouped=True,
 )

@@ -5,7 +5,13 @@ from reports.definitions.controls import ACCESS, FLAGS
 from reports.definitions.exceptions import EXCEPTIONS
 from reports.definitions.par_sheet import PAR_SHEET
 from reports.definitions.play import HOLD, LARGE_PAYOUTS, WAGERS
+from reports.definitions.report import Filters
 
 _ALL = (HOLD, MASTER_GAMES, LARGE_PAYOUTS, JACKPOTS, WAGERS, TRIAL_BALANCE, FLAGS, EXCEPTIONS, ACCESS, PAR_SHEET)
 REPORTS = {report.name: report for report in _ALL}
 EVIDENCE = "evidence"  # exported like a report, but a ZIP file of entries and not rows
+
+
+def heeded_by(name: str, filters: Filters) -> Filters:
+    """One form serves every report, but a heading must not claim a grouping that its report does not make."""
+    return filters if name in REPORTS and REPORTS[name].is_grouped else filters.ungrouped

@@ -9,7 +9,7 @@ from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from casino.models import Staff
 from ledger.models import Stint, Terminal
-from reports.definitions.report import Column, Filters, Kind, Report, Row, money, of_kind, text
+from reports.definitions.report import Column, Filters, Kind, Report, Row, codes, money, of_kind, text
 from reports.models import Flag, Note
 
 
@@ -50,23 +50,28 @@ FLAGS = Report(
     "Flags",
     "Each flag, with its investigation.",
     [
-        *text("kind", "table", "round"),
+        *codes("kind", labels=dict(Flag.Kind.choices)),
+        *text("table", "round"),
         Column("seat", Kind.COUNT),
         Column("player"),
         *money("amount", summed=False),
-        *text("state", "reason", "dealer"),
+        *codes("state"),
+        *text("reason", "dealer"),
         Column("raised_at", Kind.TIME),
         *text("owner", "finding", "notes"),
     ],
     flag_rows,
     lambda filters: flags_in(filters).count(),
+    details=("round", "reason", "finding", "notes"),
 )
 ACCESS = Report(
     "access",
     "Access",
     "Staff, roles and terminals as they stand now, with each one's last sign-in.",
     [
-        *text("kind", "name", "full_name", "roles", "table", "state", "signs_in_with"),
+        *codes("kind"),
+        *text("name", "full_name", "roles", "table"),
+        *codes("state", "signs_in_with"),
         *of_kind(Kind.TIME, "last_sign_in"),
     ],
     access_rows,

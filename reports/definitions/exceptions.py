@@ -12,7 +12,7 @@ from ledger.chips.slips import SlipVoid
 from ledger.jackpots.changes import PoolAdjustment, PoolRetirement
 from ledger.journal import events
 from ledger.models import Entry, Limit, Round, Slip, Void
-from reports.definitions.report import Column, Filters, Kind, Report, Row, money, text
+from reports.definitions.report import Column, Filters, Kind, Report, Row, codes, money, text
 
 
 def exception_rows(filters: Filters) -> list[Row]:
@@ -95,6 +95,7 @@ EXCEPTIONS = Report(
     "exceptions",
     "Exceptions",
     "Voids, late entries, adjustments, and changes of limits, paytables and the cap.",
-    [Column("at", Kind.TIME), *text("kind", "table", "subject"), *money("amount", summed=False), *text("by", "detail")],
+    [Column("at", Kind.TIME), *codes("kind"), *text("table", "subject"), *money("amount", summed=False), *text("by", "detail")],
     exception_rows,
+    details=("detail",),
 )

@@ -7,7 +7,7 @@ from casino.models import Casino
 from games.catalogue import analyst_for
 from games.models import PaytableVersion
 from games.paytables.review import edges
-from reports.definitions.report import Column, Filters, Kind, Report, Row, money, of_kind
+from reports.definitions.report import Column, Filters, Kind, Report, Row, codes, money, of_kind
 
 
 def par_sheet_rows(filters: Filters) -> Iterator[Row]:
@@ -43,7 +43,7 @@ PAR_SHEET = Report(
     [
         Column("paytable"),
         Column("version", Kind.COUNT),
-        Column("wager"),
+        *codes("wager"),
         *money("stake", summed=False),
         Column("line"),
         *money("pay", summed=False),

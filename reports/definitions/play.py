@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from casino import sql
 from ledger.journal.events import round_in
 from ledger.models import LargePayout
-from reports.definitions.report import Column, Filters, Kind, Report, Row, money, of_kind, text
+from reports.definitions.report import Column, Filters, Kind, Report, Row, codes, money, of_kind, text
 from reports.models import Mark
 from reports.rollups.totals import day_totals, holds
 
@@ -88,17 +88,18 @@ HOLD = Report(
     [
         *text("table", "paytable"),
         Column("version", Kind.COUNT),
-        Column("wager"),
+        *codes("wager"),
         Column("hands", Kind.COUNT),  # no total, as a hand with a side bet is in two rows
         *money("staked", "win", "theoretical", "decisions", "payout_errors", "luck"),
         *of_kind(Kind.FRACTION, "hold", "edge"),
         Column("probability", Kind.PROBABILITY),
-        Column("verdict"),
+        *codes("verdict"),
         *of_kind(Kind.FRACTION, "textbook_low", "textbook_high"),
         Column("unseen_folds", Kind.COUNT),
         Column("note"),
     ],
     hold_rows,
+    details=(*("version", "theoretical", "decisions", "payout_errors", "luck"), *("textbook_low", "textbook_high", "unseen_folds", "note")),
 )
 WAGERS = Report(
     "wagers",
@@ -107,16 +108,18 @@ WAGERS = Report(
     [
         *text("table", "round"),
         Column("seat", Kind.COUNT),
-        Column("wager"),
+        *codes("wager"),
         *money("stake", "net"),
         *text("cards", "house_cards"),
         *money("overpaid"),
         Column("played_at", Kind.TIME),
         Column("gaming_day", Kind.DAY),
-        *text("paytable", "player", "dealer", "source"),
+        *text("paytable", "player", "dealer"),
+        *codes("source"),
     ],
     wager_rows,
     wager_count,
+    details=("round", "gaming_day", "paytable", "player", "dealer", "source"),
 )
 LARGE_PAYOUTS = Report(
     "large-payouts",
@@ -128,9 +131,11 @@ LARGE_PAYOUTS = Report(
         Column("played_at", Kind.TIME),
         *text("player", "dealer", "cards", "house_cards"),
         *money("amount", "clipped"),
-        *text("state", "decided_by"),
+        *codes("state"),
+        Column("decided_by"),
         Column("decided_at", Kind.TIME),
         Column("reason"),
     ],
     large_payout_rows,
+    details=("round", "dealer", "house_cards", "decided_by", "decided_at", "reason"),
 )

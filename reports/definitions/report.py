@@ -1,6 +1,6 @@
 """What a report is."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import date
@@ -26,7 +26,8 @@ PRESETS = {"today": "Today", "yesterday": "Yesterday", "month": "Month to date",
 
 
 class Kind(Enum):
-    TEXT = auto()
+    TEXT = auto()  # never altered, as it may be a user's
+    CODE = auto()  # one of Pitbook's own names: itself for programs, and in words for people
     COUNT = auto()
     NUMBER = auto()
     MONEY = auto()  # pence
@@ -40,6 +41,7 @@ class Column(NamedTuple):
     name: str
     kind: Kind = Kind.TEXT
     summed: bool = False  # only money is
+    wording: Callable[[str], str] = in_words  # how a code is put for people
 
     @property
     def heading(self) -> str:
@@ -47,11 +49,16 @@ class Column(NamedTuple):
 
     @property
     def is_number(self) -> bool:
-        return self.kind not in (Kind.TEXT, Kind.DAY, Kind.TIME)
+        return self.kind not in (Kind.TEXT, Kind.CODE, Kind.DAY, Kind.TIME)
 
 
 def text(*names: str) -> list[Column]:
     return [Column(name) for name in names]
+
+
+def codes(*names: str, labels: Mapping[str, object] | None = None) -> list[Column]:
+    """A code that has no label is spelt out from its name."""
+    return [Column(name, Kind.CODE, wording=lambda code: str((labels or {}).get(code) or in_words(code))) for name in names]
 
 
 def money(*names: str, summed: bool = True) -> list[Column]:
@@ -67,7 +74,7 @@ class Filters(msgspec.Struct, frozen=True, omit_defaults=True):
     last: date = date.max
     table: str = ""
     game: str = ""
-    by: str = "day"  # how `master-games` groups its rows
+    by: str = "day"  # for a report that groups its rows
 
     @classmethod
     def checked(
@@ -111,6 +118,10 @@ class Filters(msgspec.Struct, frozen=True, omit_defaults=True):
             found = found | latest
         return Pool.objects.filter(pk__in=found)
 
+    @property
+    def ungrouped(self) -> "Filters":
+        return msgspec.structs.replace(self, by="day")
+
     def narrow(self, rows: QuerySet[Any], table: str = "table__", game: str | None = None) -> QuerySet[Any]:
         """`table` is the path from these rows to their table, and `game` to their game if they have their own."""
         if self.table:
@@ -121,7 +132,7 @@ class Filters(msgspec.Struct, frozen=True, omit_defaults=True):
 
     def __str__(self) -> str:
         parts = [self.table and f"Table {self.table}", self.game and GAMES[self.game].engine.title]
-        return ", ".join(filter(None, [*parts, "" if self.by == "day" else f"by {self.by}"])) or "All tables"
+        return (", ".join(filter(None, parts)) or "All tables") + ("" if self.by == "day" else f", by {self.by}")
 
 
 def _preset(name: str) -> Period:
@@ -129,6 +140,14 @@ def _preset(name: str) -> Period:
     if name == "yesterday":
         return Period(today - ONE_DAY, today - ONE_DAY)
     return Period({"month": today.replace(day=1), "year": today.replace(month=1, day=1)}.get(name, today), today)
+
+
+class Carry(NamedTuple):
+    """Three columns by name: while `within` stays the same, a row's `closing` is the next row's `opening`."""
+
+    within: str
+    opening: str
+    closing: str
 
 
 @dataclass(frozen=True)
@@ -139,6 +158,9 @@ class Report:
     columns: Sequence[Column]
     rows: Callable[[Filters], Iterable[Row]]
     size: Callable[[Filters], int] | None = None  # about how many rows, for a report that can be long
+    details: Collection[str] = ()  # the columns that a page puts under each row, to leave room for the rest
+    carry: Carry | None = None
+    is_grouped: bool = False  # whether it heeds `Filters.by`
 
     @contextmanager
     def reading(self, filters: Filters) -> Iterator[Iterator[Row]]:

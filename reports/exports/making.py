@@ -15,7 +15,7 @@ from casino.refusals import Refused
 from casino.staff import trail
 from casino.staff.roles import Duty
 from reports.checks.registry import urgent_findings
-from reports.definitions.catalogue import EVIDENCE, REPORTS
+from reports.definitions.catalogue import EVIDENCE, REPORTS, heeded_by
 from reports.definitions.report import Filters, Report
 from reports.evidence.packing import write_pack
 from reports.flags.findings import raise_flags
@@ -63,7 +63,7 @@ def new_export(report: str, format: str, filters: Filters, *, by: Staff | str, n
     return Export(
         report=report,
         format="zip" if report == EVIDENCE else format,
-        filters=msgspec.to_builtins(filters),
+        filters=msgspec.to_builtins(heeded_by(report, filters)),
         who=trail.name_of(by),
         asked_at=now,
         expected_rows=expected,
@@ -74,7 +74,7 @@ def write_export(
     export: Export, out: BinaryIO, now: datetime, progress: Progress = no_progress, *, for_excel: bool = True
 ) -> None:
     """Write it to a file that is empty, and note its size and SHA-256."""
-    filters = msgspec.convert(export.filters, Filters)
+    filters = export.chosen
     if export.report == EVIDENCE:
         export.rows = write_pack(filters, out, by=export.who, now=now, progress=progress)
     else:
@@ -109,4 +109,5 @@ def bring_up_to_date(now: datetime, progress: Progress = no_progress) -> None:
 
 def heading_for(report: Report, filters: Filters, by: str, now: datetime) -> Heading:
     casino = Casino.get()
+    filters = heeded_by(report.name, filters)
     return Heading(casino.name, report.title, filters, now, by, casino.calendar.zone, casino.currency, casino.symbol)

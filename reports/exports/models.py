@@ -1,4 +1,11 @@
+import re
+from datetime import date
+
+import msgspec
 from django.db import models
+
+from casino.days.calendar import Period
+from reports.definitions.report import Filters
 
 
 class Export(models.Model):
@@ -29,7 +36,14 @@ class Export(models.Model):
         ordering = ["-id"]
 
     def __str__(self) -> str:
-        return f"{self.report}-{self.filed_for or self.pk}.{self.format}"
+        """Its file name. A day's report is filed only once, so that needs no number."""
+        chosen, number = self.chosen, "" if self.filed_for else f"no{self.pk}"
+        parts = (self.report, _days_in_a_name(chosen.period), _fit_for_a_name(chosen.table), chosen.game, number)
+        return f"{'-'.join(filter(None, parts))}.{self.format}"
+
+    @property
+    def chosen(self) -> Filters:
+        return msgspec.convert(self.filters, Filters)
 
 
 class ExportPart(models.Model):
@@ -40,3 +54,17 @@ class ExportPart(models.Model):
 
     def __str__(self) -> str:
         return f"Part of {self.export}"
+
+
+def _days_in_a_name(period: Period) -> str:
+    first, last = period.days
+    if first == date.min:
+        return "all-time" if last == date.max else f"up-to-{last}"
+    if last == date.max:
+        return f"from-{first}"
+    return str(first) if first == last else f"{first}-to-{last}"
+
+
+def _fit_for_a_name(code: str) -> str:
+    """Its letters and digits, and few enough of them that a whole name stays under a file system's 255 bytes."""
+    return code and ("-".join(re.findall(r"\w+", code))[:32] or "table")

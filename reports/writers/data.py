@@ -13,11 +13,12 @@ from casino.spreadsheets import as_text
 from reports.definitions.report import Kind
 from reports.writers.sheet import Sheet
 
+_WORDS = (Kind.TEXT, Kind.CODE)
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
 
 
 def write_csv(sheet: Sheet, out: BinaryIO) -> None:
-    converters = dict.fromkeys(Kind, str) | _for_programs(sheet) | {Kind.TEXT: _as_field}
+    converters = dict.fromkeys(Kind, str) | _for_programs(sheet) | dict.fromkeys(_WORDS, _as_field)
     out.write(",".join(column.name for column in sheet.columns).encode() + b"\r\n")
     for rows in _converted(sheet, converters, blank=""):
         out.write("\r\n".join([*map(",".join, rows), ""]).encode())
@@ -40,7 +41,7 @@ def write_json(sheet: Sheet, out: BinaryIO) -> None:
     }
     out.write(encode(about)[:-1] + b',\n"rows":[')
     names, separator = [column.name for column in sheet.columns], b"\n"
-    for rows in _converted(sheet, _for_programs(sheet) | {Kind.TEXT: lambda words: words or None}):
+    for rows in _converted(sheet, _for_programs(sheet) | dict.fromkeys(_WORDS, lambda words: words or None)):
         out.write(separator + b",\n".join(encode(dict(zip(names, row, strict=True))) for row in rows))
         separator = b",\n"
     totals = {name: plain(total) for name, total in zip(names, sheet.totals, strict=True) if total is not None}

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from casino import __version__
 from casino.progress import Progress, no_progress
-from reports.definitions.report import Filters, Report, Row
+from reports.definitions.report import Carry, Filters, Report, Row
 
 NO_ACTIVITY = "No activity"
 BATCH = 5000
@@ -49,6 +49,7 @@ class Sheet:
         self.count = 0
         self.totals: list[Any] = [0 if column.summed else None for column in self.columns]
         self._rows, self._progress, self._expected = iter(rows), progress, expected
+        self._last: Row | None = None
 
     def batches(self) -> Iterator[list[tuple[Any, ...]]]:
         """Column by column, as converting a column at once is several times quicker than a cell at a time."""
@@ -57,6 +58,8 @@ class Sheet:
             for n, column in enumerate(self.columns):
                 if column.summed:
                     self.totals[n] += sum(filter(None, columns[n]))
+            if self.report.carry:
+                self._take_out_what_is_carried(self.report.carry, rows)
             self.count += len(rows)
             self._progress(self.count, max(self.count, self._expected))
             yield columns
@@ -64,3 +67,12 @@ class Sheet:
     def __iter__(self) -> Iterator[Row]:
         for columns in self.batches():
             yield from zip(*columns, strict=True)
+
+    def _take_out_what_is_carried(self, carry: Carry, rows: list[Row]) -> None:
+        """A balance that one row hands to the next neither opens nor closes the period. The total still adds up."""
+        within, opening, closing = map([column.name for column in self.columns].index, carry)
+        for row in rows:
+            if self._last and self._last[within] == row[within]:
+                self.totals[opening] -= self._last[closing]
+                self.totals[closing] -= self._last[closing]
+            self._last = row

@@ -11,7 +11,7 @@ from reports.writers.sheet import NO_ACTIVITY, Heading, Sheet
 
 
 def as_words(columns: Sequence[Column], row: Row, heading: Heading) -> list[str]:
-    return [_in_words(column.kind, value, heading) for column, value in zip(columns, row, strict=True)]
+    return [_in_words(column, value, heading) for column, value in zip(columns, row, strict=True)]
 
 
 def totals_in_words(sheet: Sheet) -> list[str]:
@@ -33,10 +33,12 @@ def write_table(sheet: Sheet, out: BinaryIO) -> None:
     out.write("\n".join([*lined_up(headings, rows, right), ""] if sheet.count else [NO_ACTIVITY, ""]).encode())
 
 
-def _in_words(kind: Kind, value: Any, heading: Heading) -> str:
+def _in_words(column: Column, value: Any, heading: Heading) -> str:
     if value is None:
         return ""
-    match kind:
+    match column.kind:
+        case Kind.CODE:
+            return column.wording(value)
         case Kind.MONEY:
             return spoken(value, heading.symbol)
         case Kind.COUNT:

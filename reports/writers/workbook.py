@@ -5,12 +5,16 @@ from typing import Any, BinaryIO
 
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
+from xlsxwriter.utility import xl_rowcol_to_cell
 
 from reports.definitions.report import Kind, Row
 from reports.writers.sheet import NO_ACTIVITY, Sheet
 
 LAST_ROW = 1_048_576
-_WIDTHS = {Kind.MONEY: 16, Kind.TIME: 20, Kind.DAY: 12, Kind.TEXT: 16}
+LONG_TEXT = "Long text"  # the sheet for whatever a cell cannot hold
+_PIECE = 16_000  # letters that always fit a cell's 32,767, though Excel counts some as two
+_CUT = -2  # XlsxWriter's answer to text that does not fit
+_WIDTHS = {Kind.MONEY: 16, Kind.TIME: 20, Kind.DAY: 12, Kind.TEXT: 16, Kind.CODE: 16}
 _WIDE = {"round": 38, "reason": 90, "detail": 60, "notes": 60, "finding": 40, "line": 60, "paytable": 24, "book": 24}
 
 
@@ -29,9 +33,11 @@ class _Writer:
 
     def __init__(self, book: Any, sheet: Sheet) -> None:
         self.book, self.sheet, self.pages = book, sheet, 0
+        self.long_texts: list[tuple[str, str, str]] = []  # sheet, cell, text
         currency = f'"{sheet.heading.symbol}"#,##0.00'
         patterns = {
             Kind.TEXT: "@",
+            Kind.CODE: "@",
             Kind.COUNT: "#,##0",
             Kind.NUMBER: "0.0000",
             Kind.MONEY: f"{currency};[Red]-{currency}",
@@ -55,6 +61,8 @@ class _Writer:
         if not self.sheet.count:
             page.write_string(1, 0, NO_ACTIVITY)
         self._write_about()
+        if self.long_texts:
+            self._write_long_texts()
 
     def _new_page(self) -> Any:
         self.pages += 1
@@ -77,9 +85,11 @@ class _Writer:
 
     def _write_cell(self, page: Any, line: int, n: int, kind: Kind, value: Any) -> None:
         style = self.formats[kind]
-        if kind is Kind.TEXT:
-            # Never `write`, which would take "=…" for a formula. And XlsxWriter takes "<r>…</r>" for its own markup.
-            page.write_string(line, n, f"{value} " if value.startswith("<r>") else value, style)
+        if kind in (Kind.TEXT, Kind.CODE):
+            # Never `write`, which would take "=…" for a formula.
+            if page.write_string(line, n, value, style) == _CUT:
+                self.long_texts.append((page.name, xl_rowcol_to_cell(line, n), value))
+                page.write_string(line, n, f"[Cut short. The sheet {LONG_TEXT} has it whole.] {value[:_PIECE]}", style)
         elif kind is Kind.TIME:
             page.write_datetime(line, n, value.astimezone(self.sheet.heading.zone).replace(tzinfo=None), style)
         elif kind is Kind.DAY:
@@ -95,6 +105,17 @@ class _Writer:
         lines.append(("Rows", Kind.COUNT, sheet.count))
         totals = zip(sheet.columns, sheet.totals, strict=True)
         lines += [(f"Total {column.heading.lower()}", column.kind, total) for column, total in totals if column.summed]
+        if self.long_texts:
+            lines.append((f"Cells in {LONG_TEXT}", Kind.COUNT, len(self.long_texts)))
         for line, (name, kind, value) in enumerate(lines):
             page.write_string(line, 0, name, self.bold)
             self._write_cell(page, line, 1, kind, value)
+
+    def _write_long_texts(self) -> None:
+        """A row for each: where it belongs, and then its pieces from left to right."""
+        page = self.book.add_worksheet(LONG_TEXT)
+        page.write_row(0, 0, ("sheet", "cell", "text"), self.bold)
+        for line, (name, cell, text) in enumerate(self.long_texts, start=1):
+            pieces = (text[start : start + _PIECE] for start in range(0, len(text), _PIECE))
+            for n, words in enumerate((name, cell, *pieces)):
+                self._write_cell(page, line, n, Kind.TEXT, words)

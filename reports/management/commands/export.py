@@ -13,7 +13,7 @@ from casino.folders import written_whole
 from casino.refusals import Refused
 from casino.staff import trail
 from games.catalogue import GAMES
-from reports.definitions.catalogue import EVIDENCE, REPORTS
+from reports.definitions.catalogue import EVIDENCE, REPORTS, heeded_by
 from reports.definitions.report import GROUPINGS, PRESETS, Filters
 from reports.evidence.checkpoints import checkpoint_now
 from reports.evidence.keys import public_key_pem
@@ -51,6 +51,8 @@ class Command(PitbookCommand):
         suffix = output.suffix.lower().lstrip(".") if output else ""
         format = options["format"] or (suffix if suffix in FORMATS else "table")
         filters = Filters.checked(first, last, options["table"], options["game"], options["by"], options["period"])
+        if heeded_by(report, filters) != filters:
+            self.say(f"`{report}` does not group its rows, so --by is ignored.")
         export = new_export(report, format, filters, by=by, now=now)
         if output is None and export.format in ("xlsx", "pdf", "zip") and sys.stdout.isatty():
             raise Refused(
