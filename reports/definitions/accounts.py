@@ -47,24 +47,20 @@ def _change(parts: dict[str, int]) -> int:
 
 
 def master_games_rows(filters: Filters) -> Iterator[Row]:
-    recent = filters.narrow(Session.objects.filter(gaming_day__lte=filters.last))
+    counted = filters.narrow(Session.objects.exclude(counted_at=None)).filter(gaming_day__lte=filters.last)
     if filters.first.year > 2:
-        recent = recent.filter(gaming_day__gte=filters.first - timedelta(days=365))
-    ordered = recent.select_related("table__paytable").order_by("table__code", "opened_at", "id")
+        counted = counted.filter(gaming_day__gte=filters.first - timedelta(days=365))
+    ordered = counted.select_related("table__paytable").order_by("table__code", "opened_at", "id")
     for table, its_sessions in groupby(ordered.iterator(), lambda session: session.table):
         sessions = list(its_sessions)
-        counted = [session for session in sessions if session.counted_at]
         within = (session for session in sessions if session.gaming_day >= filters.first)
-        # A row that ran across an uncounted session would not add up, so it ends there.
-        for (state, _), grouped in groupby(within, lambda session: (session.state, _group(session, filters.by))):
-            if state != "counted":
-                continue
+        for _, grouped in groupby(within, lambda session: _group(session, filters.by)):
             group = list(grouped)
             first, last = group[0], group[-1]
             fills, credits, drop, over = (
                 sum(getattr(s, name) for s in group) for name in ("fills", "credits", "drop", "over")
             )
-            past = [s for s in counted if timedelta(0) < first.gaming_day - s.gaming_day <= timedelta(days=365)]
+            past = [s for s in sessions if timedelta(0) < first.gaming_day - s.gaming_day <= timedelta(days=365)]
             yield (
                 *(table.code, last.gaming_day, first.opener_value, fills, credits, drop, last.closer_value),
                 *(sum(session.counted_win for session in group), drop_hold(group), drop_hold(past), over),
@@ -86,7 +82,12 @@ TRIAL_BALANCE = Report(
     "trial-balance",
     "Trial balance",
     "Every account of every book. A debit balance is positive.",
-    [Column("book"), Column("account", Kind.CODE, wording=_account_in_words), Column("type"), *money("opening", "debit", "credit", "closing")],
+    [
+        Column("book"),
+        Column("account", Kind.CODE, wording=_account_in_words),
+        Column("type"),
+        *money("opening", "debit", "credit", "closing"),
+    ],
     trial_balance_rows,
 )
 JACKPOTS = Report(

@@ -95,7 +95,12 @@ EXCEPTIONS = Report(
     "exceptions",
     "Exceptions",
     "Voids, late entries, adjustments, and changes of limits, paytables and the cap.",
-    [Column("at", Kind.TIME), *codes("kind"), *text("table", "subject"), *money("amount", summed=False), *text("by", "detail")],
+    [
+        Column("at", Kind.TIME),
+        *codes("kind"),
+        *text("table", "subject"),
+        *money("amount", summed=False),
+        *text("by", "detail"),
+    ],
     exception_rows,
-    details=("detail",),
 )

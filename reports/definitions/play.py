@@ -99,7 +99,10 @@ HOLD = Report(
         Column("note"),
     ],
     hold_rows,
-    details=(*("version", "theoretical", "decisions", "payout_errors", "luck"), *("textbook_low", "textbook_high", "unseen_folds", "note")),
+    details=(
+        *("version", "theoretical", "decisions", "payout_errors", "luck"),
+        *("textbook_low", "textbook_high", "unseen_folds", "note"),
+    ),
 )
 WAGERS = Report(
     "wagers",

@@ -58,7 +58,9 @@ def text(*names: str) -> list[Column]:
 
 def codes(*names: str, labels: Mapping[str, object] | None = None) -> list[Column]:
     """A code that has no label is spelt out from its name."""
-    return [Column(name, Kind.CODE, wording=lambda code: str((labels or {}).get(code) or in_words(code))) for name in names]
+    return [
+        Column(name, Kind.CODE, wording=lambda code: str((labels or {}).get(code) or in_words(code))) for name in names
+    ]
 
 
 def money(*names: str, summed: bool = True) -> list[Column]:

@@ -81,7 +81,8 @@ def _next_to_make() -> Export | None:
     """A closed day's report must be filed, so one that failed as a PDF gets another turn as CSV, which has no limit."""
     unfiled = Export.objects.filter(state=Export.State.FAILED, format="pdf").exclude(filed_for=None)
     unfiled.update(state=Export.State.WAITING, format="csv", attempts=0)
-    return Export.objects.filter(state=Export.State.WAITING).order_by(F("filed_for").asc(nulls_first=True), "id").first()
+    waiting = Export.objects.filter(state=Export.State.WAITING)
+    return waiting.order_by(F("filed_for").asc(nulls_first=True), "id").first()
 
 
 def _make(export: Export, now: datetime) -> None:

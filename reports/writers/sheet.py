@@ -69,10 +69,10 @@ class Sheet:
             yield from zip(*columns, strict=True)
 
     def _take_out_what_is_carried(self, carry: Carry, rows: list[Row]) -> None:
-        """A balance that one row hands to the next neither opens nor closes the period. The total still adds up."""
+        """A balance that one row hands to the next neither opens nor closes the period."""
         within, opening, closing = map([column.name for column in self.columns].index, carry)
         for row in rows:
             if self._last and self._last[within] == row[within]:
-                self.totals[opening] -= self._last[closing]
+                self.totals[opening] -= row[opening]
                 self.totals[closing] -= self._last[closing]
             self._last = row

@@ -1,4 +1,7 @@
+import csv
+import io
 import json
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -17,8 +20,10 @@ from ledger.rounds.voids import ask_to_void
 from ledger.tables.locking import lock_table
 from ledger.tables.players import add_credit
 from reports.closing import close_day, next_day_to_close
+from reports.definitions.catalogue import REPORTS
 from reports.exports.jobs import content_of, make_waiting_exports
-from reports.models import Checkpoint, Export
+from reports.models import Checkpoint, Export, Flag
+from reports.writers import pdf
 from tests.support.floor import faults, race, refused, report, run
 from tests.support.play import PAIR_OF_SEVENS, STUD, STUD_DEALER, WORKED, deal, hand
 
@@ -68,6 +73,46 @@ def test_closing_signs_a_checkpoint_and_files_the_days_reports_for_good(live_flo
     filed = Export.objects.filter(filed_for=day, state="ready")
     assert (Checkpoint.objects.get().occasion, filed.count()) == (f"Gaming day {day} closed", 10)
     assert b"".join(content_of(filed.get(report="master-games"))).startswith(b"%PDF")
+
+
+def filed(name):
+    """Its format, and its rows as CSV."""
+    export = Export.objects.exclude(filed_for=None).get(report=name)
+    assert export.state == "ready", export.failure
+    return export.format, list(csv.DictReader(io.StringIO(b"".join(content_of(export)).decode("utf-8-sig"))))
+
+
+def test_a_day_with_more_flags_than_a_pdf_holds_closes_and_they_are_all_filed(live_floor, monkeypatch):
+    monkeypatch.setattr(pdf, "MOST_ROWS", 200)
+    today = next_day_to_close(now())
+    facts = {"kind": "payout_error", "first_day": today, "last_day": today, "raised_at": now()}
+    Flag.objects.bulk_create(Flag(cause=n, reason=f"Error {n}", **facts) for n in range(201))
+    assert close(live_floor) == today
+    make_waiting_exports(now())
+    format, rows = filed("flags")
+    assert (format, [row["reason"] for row in rows]) == ("csv", [f"Error {n}" for n in range(201)])
+    assert Export.objects.filter(state="ready", format="pdf").count() == len(REPORTS) - 2
+    assert "A PDF holds 200 rows at most" in live_floor.browser("auditor").get("/admin/exports/").text
+
+
+def test_a_report_that_cannot_tell_its_size_is_filed_whole_when_it_proves_too_long(live_floor, monkeypatch):
+    monkeypatch.setattr(pdf, "MOST_ROWS", 5)
+    close(live_floor), make_waiting_exports(now())
+    format, rows = filed("access")
+    assert (REPORTS["access"].size, format, len(rows)) == (None, "csv", 9)
+
+
+def test_a_report_whose_pdf_keeps_killing_the_worker_is_filed_as_csv(live_floor):
+    close(live_floor)
+    Export.objects.filter(report="access").update(attempts=3)
+    make_waiting_exports(now())
+    assert filed("access")[0] == "csv"
+
+
+def test_a_broken_report_stops_neither_the_close_nor_the_other_reports(live_floor, monkeypatch):
+    monkeypatch.setitem(REPORTS, "flags", replace(REPORTS["flags"], size=lambda _: 1 // 0))
+    close(live_floor), make_waiting_exports(now())
+    assert list(Export.objects.exclude(state="ready").values_list("report", "state")) == [("flags", "failed")]
 
 
 def test_closing_approving_and_voiding_race_live_play_with_no_deadlock(live_floor):

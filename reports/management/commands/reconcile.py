@@ -66,7 +66,10 @@ class Command(PitbookCommand):
         self.stdout.write(f"\n{count(total, 'open flag')}.")
         if total:
             listed = flags.select_related("table", "round").order_by("-strength", "id")[:MOST_FLAGS_PRINTED]
-            rows = [(f.get_kind_display(), str(f.table or ""), f.round.reference if f.round else "", f.reason) for f in listed]
+            rows = [
+                (f.get_kind_display(), str(f.table or ""), f.round.reference if f.round else "", f.reason)
+                for f in listed
+            ]
             self.stdout.write("")
             self.print_table(("Kind", "Table", "Round", "Reason"), rows)
         if total > MOST_FLAGS_PRINTED:
