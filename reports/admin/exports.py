@@ -9,10 +9,11 @@ from django.shortcuts import get_object_or_404, redirect
 
 from casino.admin.pages import Listing, Page, attachment, page, url
 from casino.admin.site import site
+from casino.days.calendar import Period
 from casino.refusals import Refused
 from casino.staff.roles import Duty
 from reports.admin.filters import FilterForm
-from reports.definitions.report import Filters
+from reports.definitions.catalogue import heeded_by
 from reports.evidence.keys import public_key_pem
 from reports.exports.delivery import download
 from reports.models import Checkpoint, Export
@@ -25,11 +26,19 @@ class Exports(Page):
     template = "reports/exports.html"
 
     def context(self) -> dict[str, Any]:
-        day = (FilterForm(self.request.GET).filters or Filters()).period
-        exports = (
-            Export.objects.filter(filed_for__range=day.days) if "first" in self.request.GET else Export.objects.all()
-        )
-        return {"exports": Paginator(exports, 50).get_page(self.request.GET.get("page"))}
+        form = FilterForm(self.request.GET, without=["table", "game"], besides=["page"])
+        if form.filters is None:
+            return {"form": form}
+        days, exports = form.filters.period, Export.objects.all()
+        if days != Period():
+            exports = exports.filter(filed_for__range=days.days)
+        shown = Paginator(exports, 50).get_page(self.request.GET.get("page"))
+        return {
+            "form": form,
+            "filed_for": days if days != Period() else None,
+            "exports": shown,
+            "rows": [(export, heeded_by(export.report, export.chosen)) for export in shown],
+        }
 
 
 @page("exports/<int:pk>/", "download")

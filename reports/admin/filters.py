@@ -1,12 +1,13 @@
 """Choosing a period, a table and a game."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
 from casino.fields import DAY_VALIDATORS
-from casino.refusals import Refused
+from casino.refusals import Refused, quoted
 from games.catalogue import GAMES
 from ledger.models import Table
 from reports.definitions.report import GROUPINGS, PRESETS, Filters
@@ -19,6 +20,8 @@ def day_field(label: str) -> forms.DateField:
 
 
 class FilterForm(forms.Form):
+    """It has no `filters` unless it understood the whole query, so a slip never widens what is shown."""
+
     period = forms.ChoiceField(required=False, choices=[("", "These days"), *PRESETS.items()])
     first = day_field("From")
     last = day_field("To")
@@ -28,15 +31,29 @@ class FilterForm(forms.Form):
     )
     by = forms.ChoiceField(label="Master games by", required=False, choices=[(by, by.capitalize()) for by in GROUPINGS])
 
-    def __init__(self, query: QueryDict, *, with_grouping: bool = False) -> None:
+    def __init__(
+        self,
+        query: QueryDict,
+        *,
+        with_grouping: bool = False,
+        without: Collection[str] = (),
+        besides: Collection[str] = (),
+    ) -> None:
+        """`without` are fields that this page has no use for, and `besides` what else its query may hold."""
         super().__init__(query)
+        self.query, self.besides = query, besides
         codes = Table.objects.values_list("code", "code")
         self.fields["table"] = forms.ChoiceField(required=False, choices=[("", "All"), *codes])
-        if not with_grouping:
-            del self.fields["by"]
+        for name in without if with_grouping else (*without, "by"):
+            del self.fields[name]
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
+        for name, values in self.query.lists():
+            if name not in self.fields and name not in self.besides:
+                self.add_error(None, f"There is no filter {quoted(name)}. This page takes {', '.join(self.fields)}.")
+            elif len(set(values)) > 1:
+                self.add_error(None, f"The filter {quoted(name)} is given more than once.")
         try:
             chosen = (data.get(name) for name in ("first", "last", "table", "game", "by", "period"))
             data["filters"] = Filters.checked(*chosen)
