@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import pairwise
 from math import floor, log10
 from typing import Any
 
@@ -45,6 +46,7 @@ def running_hold(points: Sequence[tuple[date, Hold]]) -> dict[str, Any]:
     x = Scale(0, max(hold.tally.hands for hold in holds), LEFT, RIGHT - 12)
     places = [x(hold.tally.hands) for hold in holds]
     across = places if len(places) > 1 else [LEFT, RIGHT]  # one day is drawn as a level band
+    edges = [LEFT, *(round((left + right) / 2, 1) for left, right in pairwise(places)), RIGHT + 10]
 
     def line(values: Sequence[float | None]) -> list[str]:
         return [f"{at},{y(value or 0)}" for at, value in zip(across, [*values, *values], strict=False)]
@@ -55,6 +57,8 @@ def running_hold(points: Sequence[tuple[date, Hold]]) -> dict[str, Any]:
         "edge": " ".join(line([hold.edge for hold in holds])),
         "hold": " ".join(line([hold.hold for hold in holds])) if len(holds) > 1 else "",
         "dots": [(at, y(hold.hold or 0), day, hold) for at, (day, hold) in zip(places, points, strict=True)],
+        # Whatever is nearer to one dot than to the next is its link, as a dot is too small for a finger.
+        "strips": [(left, round(right - left, 1)) for left, right in pairwise(edges)],
         "y_ticks": y.ticks(),
         "x_ticks": [(round(hands), at) for hands, at in x.ticks() if hands == round(hands)],
     }
@@ -86,7 +90,7 @@ def hand_classes(seen: Seen, engine: Engine) -> dict[str, Any]:
     counts = {
         name: (seen.player_classes.get(name, 0), chance * seen.hands) for name, chance in class_chances(engine).items()
     }
-    x = Scale(0, log10(1 + max(1, *(number for pair in counts.values() for number in pair))), 0, 330)
+    x = Scale(0, log10(1 + max(1, *(number for pair in counts.values() for number in pair))), 0, 270)
     rows = [
         {
             "name": in_words(name),

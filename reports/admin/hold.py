@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404
 
 from casino.admin.pages import Link, Listing, Page, page, url
 from casino.admin.site import site
+from casino.days.calendar import Period
 from casino.staff.roles import Duty
 from casino.wording import in_words
 from games.catalogue import analyst_for
@@ -17,12 +18,12 @@ from ledger.admin.tables import BY_TABLE
 from ledger.models import Table
 from reports.admin import charts
 from reports.admin.filters import FilterForm
-from reports.definitions.report import Filters
 from reports.models import DayTotal, Run
 from reports.rollups.totals import Totals, day_totals, holds
 from reports.statistics.hold import Hold, one_in
 
 MOST_POINTS = 16
+_PLACE = ("table", "game")
 
 
 @page("hold/", "hold")
@@ -48,30 +49,38 @@ class OneHold(Page):
 
     def load(self, table: int, version: int, wager: str) -> None:
         self.table, self.version = get_object_or_404(Table, pk=table), get_object_or_404(PaytableVersion, pk=version)
-        self.wager, self.period = wager, (FilterForm(self.request.GET).filters or Filters()).period
+        if wager not in self.version.paytable.engine.wagers:
+            raise Http404
+        # The list of wagers sends its table and game too, but this address has already chosen them.
+        self.wager, self.form = wager, FilterForm(self.request.GET, without=_PLACE, besides=_PLACE)
         self.title = f"{in_words(wager)} at {self.table}, {self.version}"
 
     def buttons(self) -> list[Link]:
-        return [Link("The rounds", rounds_url(self.table.pk, *self.period.days))]
+        filters = self.form.filters
+        return [Link("The rounds", rounds_url(self.table.pk, *filters.period.days))] if filters else []
 
     def context(self) -> dict[str, Any]:
+        return {"form": self.form, **(self.pictures(self.form.filters.period) if self.form.filters else {})}
+
+    def pictures(self, period: Period) -> dict[str, Any]:
         analyst, so_far, points = analyst_for(self.version.terms), Totals(), []
-        days = list(
-            DayTotal.objects.filter(table=self.table, version=self.version, day__range=self.period.days).order_by("day")
-        )
+        totals = DayTotal.objects.filter(table=self.table, version=self.version, day__range=period.days)
+        days = list(totals.order_by("day"))
         every = -(-len(days) // MOST_POINTS)
         for left, row in zip(range(len(days) - 1, -1, -1), days, strict=True):
             so_far = Totals.sum([so_far, Totals.of(row)])
             if row.day and left % every == 0 and (tally := so_far.wagers.get(self.wager)) and tally.staked:
                 points.append((row.day, Hold(analyst, self.wager, tally)))
         if not points:
-            raise Http404
-        hold = points[-1][1]
+            return {}
+        hold, running = points[-1][1], charts.running_hold(points)
+        rounds = [rounds_url(self.table.pk, period.first, day) for day, _ in points]
         return {
             "hold": hold,
-            "period": self.period,
+            "period": period,
             "chance": one_in(hold.probability),
-            "running": charts.running_hold(points),
+            "running": running,
+            "links": list(zip(running["dots"], running["strips"], rounds, strict=True)),
             "waterfall": charts.waterfall(hold),
             "classes": charts.hand_classes(so_far.seen, analyst.engine),
         }
