@@ -6,14 +6,14 @@ from typing import Any
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
-from django.utils.html import format_html_join
 
 from casino.admin.pages import Page, page, url
 from casino.refusals import Refused
 from casino.staff.roles import Duty
 from reports.admin.filters import FilterForm
+from reports.admin.tabulating import as_table
 from reports.definitions.catalogue import EVIDENCE, REPORTS
-from reports.definitions.report import Filters, Report
+from reports.definitions.report import Filters
 from reports.exports.delivery import make_or_queue
 from reports.exports.jobs import has_backlog
 from reports.exports.making import FILE_FORMATS, bring_up_to_date, heading_for, new_export
@@ -21,7 +21,6 @@ from reports.writers.sheet import Sheet
 from reports.writers.text import as_words, totals_in_words
 
 MOST_ON_A_PAGE = 500
-_PROSE = ("reason", "detail", "finding", "notes")
 
 
 @page("report/", "reports")
@@ -49,7 +48,8 @@ class OneReport(Page):
         self.report, self.title = REPORTS[name], REPORTS[name].title
 
     def context(self) -> dict[str, Any]:
-        form = FilterForm(self.request.GET, with_grouping=self.report.name == "master-games")
+        # The list of reports sends its grouping to them all.
+        form = FilterForm(self.request.GET, with_grouping=self.report.is_grouped, besides=["by"])
         return {
             "form": form,
             "report": self.report,
@@ -69,21 +69,10 @@ class OneReport(Page):
         has_totals = lines and not is_cut and any(column.summed for column in report.columns)
         return {
             "facts": heading.facts,
-            "body": _as_rows(report, lines),
-            "totals": _as_rows(report, [totals_in_words(sheet)], "total") if has_totals else "",
+            "table": as_table(report, lines, totals_in_words(sheet) if has_totals else None) if lines else "",
             "cut_at": MOST_ON_A_PAGE if is_cut else None,
             "is_behind": is_behind,
         }
-
-
-def _as_rows(report: Report, lines: list[list[str]], kind: str = "") -> str:
-    """Not by the template, which would take longer over these cells than the report took to make them."""
-    styles = [
-        "figure" if c.is_number else "prose" if c.name in _PROSE and any(line[n] for line in lines) else "whole"
-        for n, c in enumerate(report.columns)
-    ]
-    row = f'<tr class="{kind}">' + "".join(f'<td class="{style}">{{}}</td>' for style in styles) + "</tr>"
-    return format_html_join("\n", row, lines)
 
 
 @page("report/<slug:name>/<slug:format>/", "report_file")

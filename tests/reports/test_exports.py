@@ -131,6 +131,11 @@ def test_the_master_games_total_has_each_tables_first_opener_and_last_closer(thr
     made = json.loads(run("export", "master-games", "--format=json", f"--by={by}"))
     assert len(made["rows"]) == rows
     assert made["totals"] == {
-        **{"opener": "20000.00", "fills": "400.00", "credits": "0.00", "drop": "950.00"},
-        **{"closer": "19500.00", "win": "50.00", "over_short": "50.00"},
+        "opener": "20000.00",
+        "fills": "400.00",
+        "credits": "0.00",
+        "drop": "950.00",
+        "closer": "19500.00",
+        "win": "50.00",
+        "over_short": "50.00",
     }
