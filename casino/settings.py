@@ -197,7 +197,7 @@ UNFOLD = {
     "THEME": "light",
     "ACCOUNT": {"navigation": "casino.admin.account.links"},
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": STATIC_URL + "casino/icon.svg"}],
-    "STYLES": [f"{STATIC_URL}casino/{name}.css" for name in ("cards", "pit", "lists")],
+    "STYLES": [STATIC_URL + "casino/cards.css", STATIC_URL + "casino/pit.css"],
     "SCRIPTS": [STATIC_URL + "casino/forms.js"],
     "SIDEBAR": {"navigation": "reports.admin.navigation.sidebar"},
     "COLORS": {

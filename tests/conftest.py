@@ -12,10 +12,17 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_itemcollected(item):
+    if item.path.parent.name in ("system", "browser"):
+        item.add_marker("processes")
+    if {"db", "transactional_db"} & {*item.fixturenames} or item.get_closest_marker("django_db"):
+        item.add_marker("database")
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     """The slowest files go first, so that the workers finish together."""
-    items.sort(key=lambda item: item.path.parent.name not in ("system", "browser"))
+    items.sort(key=lambda item: not item.get_closest_marker("processes"))
 
 
 @pytest.fixture(scope="session")

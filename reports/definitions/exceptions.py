@@ -94,7 +94,7 @@ def _both(approval: Approval) -> str:
 EXCEPTIONS = Report(
     "exceptions",
     "Exceptions",
-    "Voids, late entries, adjustments, and changes of limits, paytables and the cap.",
+    "Voids, late entries, adjustments, changes of limits, paytables and the cap, and withdrawals.",
     [
         Column("at", Kind.TIME),
         *codes("kind"),
