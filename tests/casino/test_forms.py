@@ -175,8 +175,9 @@ def test_an_import_confirmed_twice_shows_its_success_alone(floor):
     browser, log = floor.browser("administrator"), SimpleUploadedFile("log.csv", WORKED.read_bytes())
     sent = filled_in(submit(browser, url("import"), file=log, add_tables="on"), "Import it")
     browser.post(url("import"), sent)
-    (message,) = browser.post(url("import"), sent, follow=True).context["messages"]
-    assert (message.level_tag, message.message[:8]) == ("success", "Imported")
+    page = browser.post(url("import"), sent, follow=True)
+    assert [message.message[:8] for message in page.context["messages"]] == ["Imported"]
+    assert "has already been imported" not in words_on(page)
 
 
 def test_saving_the_casino_keeps_its_chips(floor):
@@ -214,13 +215,19 @@ def test_a_page_left_open_does_not_undo_what_another_has_saved(floor):
     assert not Staff.objects.get(username="dealer").is_active
 
 
-def test_the_editor_reads_amounts_as_every_form_does_and_sends_no_copy(floor):
+def edit_the_stud_paytable(floor, typed):
     version = PaytableVersion.objects.get(paytable__name="progressive-stud")
     browser, address = floor.browser("pit_boss"), url("edit_paytable", version.pk)
-    untouched = browser.post(address, filled_in(submit(browser, address), "Send for approval"))
-    assert "These are the terms of progressive-stud v1" in words_on(untouched)
-    browser.post(address, filled_in(submit(browser, address, **{"jackpot.starts_at": "200,000"}), "Send for approval"))
+    return browser.post(address, filled_in(submit(browser, address, **typed), "Send for approval"), follow=True)
+
+
+def test_the_editor_reads_amounts_as_every_form_does(floor):
+    edit_the_stud_paytable(floor, {"jackpot.starts_at": "200,000"})
     assert PaytableVersion.objects.get(number=None).terms.jackpot.starts_at == 200_000_00
+
+
+def test_the_editor_sends_no_copy_of_the_terms_in_force(floor):
+    assert "These are the terms of progressive-stud v1" in words_on(edit_the_stud_paytable(floor, {}))
 
 
 def test_taking_a_flag_keeps_the_note_that_was_typed(world):

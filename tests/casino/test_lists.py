@@ -121,7 +121,9 @@ def test_a_void_shows_on_its_round_while_it_waits_and_in_the_list_once_signed(fl
 
 
 def test_the_trail_is_filtered_by_person(world):
-    assert {row[2] for row in found(world.floor, url("casino_trailentry_changelist"), who="cashier")} == {"cashier"}
+    trail = url("casino_trailentry_changelist")
+    assert b'<option value="cashier">' in world.floor.browser("auditor").get(trail).content
+    assert {row[2] for row in found(world.floor, trail, who="cashier")} == {"cashier"}
 
 
 def test_the_journal_opens_on_its_latest_entries_and_is_searched(floor):
