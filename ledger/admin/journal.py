@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from unfold.paginator import InfinitePaginator
 
 from casino.admin.filtering import any_row, gaming_days
-from casino.admin.pages import Link, Listing, Page, links, page
+from casino.admin.pages import Link, Listing, Page, links, page, words_column
 from casino.admin.site import site
 from casino.staff.roles import Duty
 from casino.wording import spellings
@@ -22,9 +22,9 @@ class Journal(Listing):
     duty = Duty.AUDIT
     title = "Journal"
     opens = "entry"
-    list_display = ["number", "book", "kind", "at", "booked_on", "short_digest"]
+    list_display = ["number", "book", words_column("kind"), "at", "booked_on", "short_digest"]
     filters = {"book": any_row("Book", Book.objects.filter(length__gt=0)), **gaming_days("at")}
-    search_hint = "A round, a name, “slip 12”, a number or a hash"
+    search_hint = "A round, a name or “slip 12”"
     list_select_related = ()
     ordering = ["-at", "-id"]
     sortable_by = ()

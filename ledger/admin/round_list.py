@@ -39,7 +39,7 @@ class Rounds(Listing):
         "played_at__gte": moment_field("From the time", help_text=""),
         "played_at__lte": moment_field("To the time", help_text=""),
     }
-    search_hint = "A round, a dealer or a player, in full"
+    search_hint = "A round, dealer or player"
     list_select_related = ()  # a join would be made for every round before the page is cut from them
     ordering = ["-played_on", "-played_at", "-pk"]
     sortable_by = ()

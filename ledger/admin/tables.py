@@ -120,7 +120,7 @@ class SignOutDealer(AtATable, Task):
     def form(self, **bound: Any) -> forms.BaseForm:
         dealer = self.table.dealer
         self.explanation = (
-            f"{dealer} is signed in. A round in play keeps their name, and no new one begins until a dealer signs in."
+            f"{dealer} is signed in. A round in play keeps their name. Later ones have none until a dealer signs in."
             if dealer
             else "No dealer is signed in."
         )

@@ -1,5 +1,7 @@
 """What holds for every list in the admin, and then how things are found in particular ones."""
 
+import html
+import re
 from datetime import timedelta
 
 import pytest
@@ -52,6 +54,14 @@ def test_every_declared_filter_works_and_refuses_what_it_cannot_read(world):
                 assert browser.get(address, {name: value}).status_code == 400, (address, name, value)
         for column in range(len(listing.list_display) + 2):
             assert browser.get(address, {"o": column}).status_code in (200, 400), (address, column)
+
+
+def test_a_lists_own_links_to_its_pages_and_orders_all_open(world, monkeypatch):
+    browser = world.floor.browser("administrator")
+    for _, listing, address in every_list():
+        monkeypatch.setattr(listing, "list_per_page", 1)
+        for link in set(re.findall(r'href="(\?[^"]*)"', browser.get(address).content.decode())):
+            assert browser.get(address + html.unescape(link)).status_code == 200, (address, link)
 
 
 @pytest.mark.parametrize(
@@ -132,8 +142,8 @@ def test_the_journal_opens_on_its_latest_entries_and_is_searched(floor):
     fill = ask_for_slip(table, "fill", {"500": 1}, by=floor.dealer, now=now())
     sign(sign(fill, by=floor.pit_boss, now=now()), by=floor.cashier, now=now())
     assert [row[:3] for row in found(floor, JOURNAL)][:2] == [
-        ["3", "table/TCP-1", "transfer"],
-        ["2", "table/TCP-1", "round"],
+        ["3", "table/TCP-1", "Transfer"],
+        ["2", "table/TCP-1", "Round"],
     ]
     for sought, numbers in [
         (round.reference, ["2"]),
