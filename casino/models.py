@@ -11,7 +11,7 @@ from casino.approvals.models import Approval, Signature
 from casino.days.calendar import ONE_DAY, Calendar, Period
 from casino.days.models import ClosedDay, Shift
 from casino.fields import PenceField
-from casino.money import DEFAULT_CAP, Pence, spoken
+from casino.money import CURRENCIES, DEFAULT_CAP, Pence, spoken
 from casino.staff.models import Staff, TrailEntry
 from casino.staff.roles import Role
 
@@ -27,9 +27,6 @@ __all__ = [
     "Submission",
     "TrailEntry",
 ]
-
-# Each has a hundred pence, or cents, to the unit.
-CURRENCIES = {"GBP": "£", "EUR": "€", "USD": "$", "CAD": "$", "AUD": "$", "NZD": "$", "CHF": "CHF ", "ZAR": "R"}
 
 
 def usual_chips() -> list[Pence]:

@@ -9,6 +9,8 @@ from casino.refusals import Refused, quoted
 
 Pence: TypeAlias = int
 
+# Each has a hundred pence, or cents, to the unit.
+CURRENCIES = {"GBP": "£", "EUR": "€", "USD": "$", "CAD": "$", "AUD": "$", "NZD": "$", "CHF": "CHF ", "ZAR": "R"}
 DEFAULT_CAP: Pence = 50_000_00
 # Far above any real sum, and low enough that no total of them overflows PostgreSQL's bigint.
 LARGEST_AMOUNT: Pence = 1_000_000_000_00

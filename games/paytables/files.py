@@ -1,18 +1,20 @@
 """The paytable file format: TOML in, checked terms out, and back again."""
 
-import codecs
 import difflib
 import re
 import tomllib
+import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, lru_cache
+from io import BytesIO
 from pathlib import Path
 from typing import Any, TypeVar
 
 from casino.money import Pence, plain, pounds
 from casino.refusals import Refused, quoted
+from casino.text import encoding_of
 from games.catalogue import GAMES
 from games.paytables.terms import Jackpot, Pay, Rules, Section, Share, Terms, percent
 
@@ -29,7 +31,7 @@ T = TypeVar("T")
 
 @cache
 def shipped_paytables() -> Mapping[str, Terms]:
-    return {path.stem: read_paytable_file(path) for path in sorted(SHIPPED.glob("*.toml"))}
+    return {path.stem: _from_toml(path.read_text("utf-8")) for path in sorted(SHIPPED.glob("*.toml"))}
 
 
 def find_paytable(name_or_file: str) -> Terms:
@@ -45,7 +47,7 @@ def find_paytable(name_or_file: str) -> Terms:
 @lru_cache(maxsize=256)
 def stored_paytable(source: str) -> Terms:
     """The same object each time, so that its engine and its odds are worked out once."""
-    return read_paytable(source.encode())
+    return _from_toml(source)
 
 
 def read_paytable_file(path: Path) -> Terms:
@@ -61,14 +63,8 @@ def read_paytable_file(path: Path) -> Terms:
 def read_paytable(content: bytes) -> Terms:
     if len(content) > LARGEST_FILE:
         raise Refused("bad_paytable", f"A paytable file may be {LARGEST_FILE // 1024} KB at most.")
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     # All that has meaning is ASCII, so a comment in some other encoding does no harm.
-    text = content.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
-    try:
-        document = tomllib.loads("\n".join(text.splitlines()), parse_float=Decimal)
-    except (ValueError, RecursionError) as error:
-        raise Refused("bad_paytable", f"This is not a TOML file: {error}.") from None
-    return paytable_from(document)
+    return _from_toml(content.decode(encoding_of(BytesIO(content)), errors="replace"))
 
 
 def paytable_from(document: Mapping[str, Any]) -> Terms:
@@ -114,6 +110,26 @@ def write_paytable(paytable: Terms) -> str:
         lines += ["", "[jackpot]", f"starts_at = {plain(jackpot.starts_at)}"]
         lines.append(f'contribution = "{percent(jackpot.contribution)}"')
     return "\n".join(lines) + "\n"
+
+
+def _from_toml(text: str) -> Terms:
+    lines = text.splitlines()
+    try:
+        document = tomllib.loads("\n".join(lines), parse_float=Decimal)
+    except (ValueError, RecursionError) as error:
+        cause = _lookalike(lines, str(error)) or f"This is not a TOML file: {error}."
+        raise Refused("bad_paytable", cause) from None
+    return paytable_from(document)
+
+
+def _lookalike(lines: list[str], error: str) -> str | None:
+    """Word processors and web pages put in spaces, quotes and dashes that look like TOML's, and are not."""
+    if place := re.search(r"at line (\d+), column (\d+)", error):
+        for letter in lines[int(place[1]) - 1][int(place[2]) - 1 :].partition("#")[0]:
+            if not letter.isascii() and not letter.isalpha():
+                name = unicodedata.name(letter, "hidden character").lower()
+                return f"Line {place[1]} has a {name} (U+{ord(letter):04X}), which TOML does not allow. Retype it."
+    return None
 
 
 class _Keys:
@@ -172,7 +188,7 @@ def _read_section(keys: _Keys, section: Section) -> dict[str, Pay | Share]:
 
 
 def _as_key(text: str) -> str:
-    return re.sub(r"[ -]+", "_", text.strip().lower())
+    return re.sub(r"[\s-]+", "_", text.strip().lower())
 
 
 def _suggest(word: str, known: Collection[str]) -> str:

@@ -14,8 +14,10 @@ from casino.admin.pages import Task, page
 from casino.models import Casino
 from casino.refusals import Conflict, Refused, printable
 from casino.staff.roles import Duty
+from casino.text import ENCODINGS
 from ledger.handlogs.faults import BadHandLog
 from ledger.handlogs.importing import conventions_of, import_log
+from ledger.handlogs.placing import ADD_TABLES
 from ledger.handlogs.reader import DATE_ORDERS, HandLog
 from ledger.models import Upload
 
@@ -31,7 +33,12 @@ class UploadForm(forms.Form):
     decimal_mark = forms.ChoiceField(
         choices=[AS_IT_SHOWS, (".", "Point: 1,250.00"), (",", "Comma: 1.250,00")], required=False
     )
-    add_tables = forms.BooleanField(label="Add the tables that the casino lacks", required=False)
+    encoding = forms.ChoiceField(
+        choices=[AS_IT_SHOWS, *ENCODINGS.items()],
+        required=False,
+        help_text="For a CSV file whose accents come out wrong.",
+    )
+    add_tables = forms.BooleanField(label=ADD_TABLES, required=False)
 
 
 @page("import/", "import")
@@ -56,14 +63,14 @@ class ImportHandLog(Task):
         with tempfile.NamedTemporaryFile() as file, transaction.atomic():
             file.write(upload.content)
             file.flush()
-            conventions = conventions_of(casino, data["date_order"] or None, data["decimal_mark"] or None)
-            log = HandLog(Path(file.name), conventions, name=upload.name)
+            chosen = {name: data[name] or None for name in ("date_order", "decimal_mark", "encoding")}
+            log = HandLog(Path(file.name), conventions_of(casino, **chosen), name=upload.name)
             try:
                 done = import_log(
                     log, add_tables=data["add_tables"], dry_run=not is_confirmed, by=self.staff, now=self.now
                 )
             except BadHandLog as refusal:
-                return self.show(form=self.bound, refusal=refusal)
+                return self.show(form=self.bound, refusal=refusal, notes=log.notes)
             Upload.objects.filter(Q(pk=upload.pk) | Q(at__lt=self.now - timedelta(days=1))).delete()
         summary = done.in_words(casino, dry_run=not is_confirmed)
         if is_confirmed:
@@ -75,7 +82,8 @@ class ImportHandLog(Task):
         if not file:
             raise Refused("no_file", "Choose a file.", field="file")
         if file.size > LARGEST_UPLOAD:
-            raise Refused("too_large", "This is more than 16 MB. Import it with the `import` command.", field="file")
+            cause = "This is more than 16 MB. Split it, or ask whoever runs the server to import it there."
+            raise Refused("too_large", cause, field="file")
         return Upload(name=printable(file.name)[:255], content=file.read(), by=self.staff, at=self.now)
 
     def kept(self, pk: str) -> Upload:

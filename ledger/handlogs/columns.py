@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import date
 from itertools import islice
 from typing import TypeAlias
 
 from ledger.handlogs.bounds import HEADER_WITHIN
 
-Cell: TypeAlias = str | float | datetime  # only a workbook has cells that are not text
+Cell: TypeAlias = str | float | date  # only a workbook has cells that are not text
 Row: TypeAlias = tuple[int, Sequence[Cell]]  # with its line number
 
 REQUIRED = ("round", "played_at", "table", "paytable")
@@ -26,6 +26,12 @@ _UNIT = re.compile(r"[(\[]\s*(?:[£€$]|[a-z]{3})\s*[)\]]")
 def column_named(heading: Cell) -> str | None:
     """`Side Stake (£)` is `side_stake`."""
     return _BY_LETTERS.get(re.sub(r"[\s_\-£€$\ufeff\u200b]", "", _UNIT.sub("", str(heading).lower())))
+
+
+def units_in(heading: Cell) -> list[str]:
+    """`Stake (eur)` has `EUR`."""
+    text = str(heading).lower()
+    return [unit[1:-1].strip().upper() for unit in _UNIT.findall(text)] + re.findall("[£€$]", text)
 
 
 def likeliest_header(rows: Iterable[Row]) -> tuple[int, Row]:

@@ -1,5 +1,6 @@
 """Settling a hand log into the history books: all of it, or none."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
@@ -11,10 +12,13 @@ from casino import sql
 from casino.models import Casino, Staff
 from casino.money import Pence, plain
 from casino.progress import Progress, no_progress
-from casino.refusals import Refused
+from casino.refusals import Refused, quoted
 from casino.staff import trail
 from casino.staff.roles import Duty
 from casino.wording import count
+from games.catalogue import GAMES
+from games.deals import Deal
+from ledger.handlogs.cells import without_zeros
 from ledger.handlogs.placing import Approved, Destination, Placed, Placer
 from ledger.handlogs.reader import Conventions, HandLog, LoggedRound
 from ledger.journal import accounts, bookkeeping, bulk
@@ -39,6 +43,7 @@ class Imported:
     mispaid: int = 0
     in_the_future: int = 0
     new_tables: list[str] = field(default_factory=list)
+    wrong_game: Counter[tuple[str, str, str]] = field(default_factory=Counter)  # hands, by table, its game and theirs
 
     def in_words(self, casino: Casino, *, dry_run: bool) -> list[str]:
         did = "Would import" if dry_run else "Imported"
@@ -49,14 +54,20 @@ class Imported:
             lines.append(f"{count(len(self.new_tables), 'new table')}: {', '.join(self.new_tables)}.")
         found = {"over the cap": self.over_cap, "outside limits": self.outside_limits, "mispaid": self.mispaid}
         lines += [f"To be flagged as {what}: {number:,}." for what, number in found.items() if number]
+        for (table, *games), hands in self.wrong_game.items():
+            its_game, their_game = (GAMES[game].engine.title for game in games)
+            played = f"{count(hands, 'hand')} of {their_game}"
+            lines.append(f"{table} is a table for {its_game}, but has {played}, to which no limits apply.")
         if self.in_the_future:
             lines.append(f"Check the dates: {count(self.in_the_future, 'round')} cannot have been played yet.")
         return lines
 
 
-def conventions_of(casino: Casino, date_order: str | None, decimal_mark: str | None) -> Conventions:
+def conventions_of(
+    casino: Casino, date_order: str | None, decimal_mark: str | None, encoding: str | None = None
+) -> Conventions:
     usual_order = "day-first" if casino.day_first else "month-first"
-    return Conventions(casino.calendar, usual_order, date_order, decimal_mark, casino.symbol)
+    return Conventions(casino.calendar, usual_order, date_order, decimal_mark, casino.symbol, encoding)
 
 
 def import_log(
@@ -139,23 +150,31 @@ class _Settler:
                 self.payouts.append(large_payout(entry_id, event, hand, result))
                 done.over_cap += 1
             done.mispaid += hand.result is not None and hand.result != result.net
+        if to.game != engine.paytable.game:
+            done.wrong_game[to.code, to.game, engine.paytable.game] += len(results)
         done.rounds += 1
         done.hands += len(results)
         done.win += postings.get(accounts.HISTORY, 0)
         done.outside_limits += len(event.outside_limits)
 
     def _skip(self, round: LoggedRound, earlier: RoundSettled | BetsReturned) -> None:
+        spelt = "" if earlier.round == round.reference else f" as {quoted(earlier.round)}"
+        already = f"This round is already in the ledger{spelt}"
         if isinstance(earlier, BetsReturned):
-            raise Refused("round_differs", "This round is already in the ledger, as a misdeal.", field="round")
-        deal = replace(earlier.deal, hands=tuple(sorted(earlier.deal.hands, key=lambda hand: hand.seat)))
+            raise Refused("round_differs", f"{already}, as a misdeal.", field="round")
         facts = {
             "played_at": (round.played_at, earlier.played_at),
             "paytable": (round.paytable, earlier.paytable.name),
-            "dealer": (round.dealer, earlier.dealer),
-            "round": (round.deal, deal),
+            "dealer": (without_zeros(round.dealer), without_zeros(earlier.dealer)),
+            "round": (_comparable(round.deal), _comparable(earlier.deal)),
         }
         for column, (logged, recorded) in facts.items():
             if logged != recorded:
                 what = "other stakes, cards, choices or results" if column == "round" else f"another {column}"
-                raise Refused("round_differs", f"This round is already in the ledger, with {what}.", field=column)
+                raise Refused("round_differs", f"{already}, with {what}.", field=column)
         self.done.skipped += 1
+
+
+def _comparable(deal: Deal) -> Deal:
+    hands = (replace(hand, player=without_zeros(hand.player)) for hand in deal.hands)
+    return replace(deal, hands=tuple(sorted(hands, key=lambda hand: hand.seat)))

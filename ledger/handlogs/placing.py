@@ -4,21 +4,31 @@ from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
 
 from casino import sql
+from casino.codes import find_code, folded
 from casino.models import Staff
 from casino.refusals import Refused, quoted
+from casino.staff.roles import Duty
 from games.catalogue import engine_for
+from games.deals import Deal
 from games.engines.engine import Engine
 from games.models import Paytable, PaytableVersion
+from ledger.handlogs.cells import without_zeros
 from ledger.handlogs.reader import HandLog, LoggedRound
 from ledger.handlogs.scoring import unknown_paytable
+from ledger.handlogs.times import same_minute
 from ledger.journal.batch import LockedBook
 from ledger.journal.events import BetsReturned, RoundSettled, Version, read_line
 from ledger.models import Book, Limit, OpenRound, Table
 from ledger.tables.limits import Limits
 from ledger.tables.set_up import create_table
+
+ADD_TABLES = "Add the tables that the casino lacks"  # on the Import page
+
+Ended: TypeAlias = RoundSettled | BetsReturned
 
 # Looked up one by one, so that the cost cannot come to depend on the size of the ledger.
 _RECORDED = """
@@ -26,6 +36,11 @@ SELECT (SELECT line FROM ledger_entry WHERE id = found) FROM (
     SELECT (SELECT entry_id FROM ledger_round WHERE reference = wanted AND table_id = at) AS found
     FROM unnest(%s::text[], %s::bigint[]) AS rounds (wanted, at) OFFSET 0
 ) rounds WHERE found IS NOT NULL
+"""
+# The range lets the index of references answer this, whatever the collation.
+_PADDED_WIDTHS = """
+SELECT DISTINCT length(reference) FROM ledger_round
+WHERE reference >= '0' AND reference < '1' AND reference ~ '^0[0-9]+$'
 """
 
 
@@ -57,7 +72,7 @@ class Placed(NamedTuple):
     round: LoggedRound
     version: Approved
     to: Destination
-    recorded: RoundSettled | BetsReturned | None
+    recorded: Ended | None
 
 
 class Placer:
@@ -66,6 +81,7 @@ class Placer:
     def __init__(self, log: HandLog, *, add_tables: bool, by: Staff | str, now: datetime) -> None:
         self.log, self.add_tables, self.by, self.now = log, add_tables, by, now
         self.new_tables: list[str] = []
+        self._codes = list(Table.objects.values_list("code", flat=True))
         self._destinations: dict[str, Destination] = {}
         self._starts: defaultdict[str, list[datetime]] = defaultdict(list)
         self._versions: defaultdict[str, list[Approved]] = defaultdict(list)
@@ -83,8 +99,33 @@ class Placer:
                 found.append((round, self._version_for(round), self._destination_of(round)))
             except Refused as refusal:
                 self.log.refuse(round, refusal)
-        recorded = _recorded([(round.reference, to.id) for round, _, to in found if to.had_rounds])
-        return [Placed(round, version, to, recorded.get((to.code, round.reference))) for round, version, to in found]
+        used = [(round.reference, to.id) for round, _, to in found if to.had_rounds]
+        recorded = _recorded([(spelling, at) for reference, at in used for spelling in {*self._spellings(reference)}])
+        return [Placed(round, version, to, self._earlier(round, to, recorded)) for round, version, to in found]
+
+    def _earlier(self, round: LoggedRound, to: Destination, recorded: dict[tuple[str, str], Ended]) -> Ended | None:
+        """`41` is the ledger's `0041` only if it has its time or its cards, as two systems may each have a 41."""
+        if not recorded:
+            return None
+        for reference in self._spellings(round.reference):
+            if (event := recorded.get((to.code, reference))) and (
+                reference == round.reference
+                or same_minute(event.played_at, round.played_at)
+                or _cards(event.deal) == _cards(round.deal) != set()
+            ):
+                return event
+        return None
+
+    def _spellings(self, reference: str) -> list[str]:
+        """The reference itself, and then its number with as many zeros as the ledger may have it."""
+        if not reference.isdecimal():
+            return [reference]
+        number = without_zeros(reference)
+        return [reference, number, *(number.zfill(width) for width in self._padded_widths)]
+
+    @cached_property
+    def _padded_widths(self) -> list[int]:
+        return [width for (width,) in sql.execute(_PADDED_WIDTHS)]
 
     def _version_for(self, round: LoggedRound) -> Approved:
         if round.paytable not in self._versions:
@@ -92,9 +133,10 @@ class Placer:
         return self._versions[round.paytable][bisect_right(self._starts[round.paytable], round.played_at) - 1]
 
     def _destination_of(self, round: LoggedRound) -> Destination:
-        code = round.table.lower()
+        code = folded(round.table)
         if code not in self._destinations:
-            table = Table.objects.filter(code__iexact=round.table).first() or self._new_table(round)
+            known = find_code(round.table, self._codes)
+            table = Table.objects.get(code=known) if known else self._new_table(round)
             book = table.books.select_for_update(no_key=True).get(kind=Book.Kind.HISTORY)
             self._destinations[code] = Destination(
                 table.pk,
@@ -108,20 +150,35 @@ class Placer:
         return self._destinations[code]
 
     def _new_table(self, round: LoggedRound) -> Table:
+        missing = f"There is no table {quoted(round.table)}"
+        for code in (*self._codes, *self.new_tables):
+            if without_zeros(code) == without_zeros(round.table):
+                cause = f"{missing}, but there is {quoted(code)}. Has a spreadsheet dropped its zeros?"
+                raise Refused("unknown_table", cause, field="table")
         if not self.add_tables:
             # The round's own faults come first: they stand whether or not the table is added.
             self._version_for(round).engine.settle(round.deal)
-            cause = f"There is no table {quoted(round.table)}. Set it up, or import with --add-tables."
-            raise Refused("unknown_table", cause, field="table")
+            raise Refused("unknown_table", f"{missing}. {_how_to_add_tables(self.by)}", field="table")
         paytable = Paytable.objects.get(name=round.paytable)
         dealt_by = Table.DealtBy.SERVER if paytable.engine.is_machine else Table.DealtBy.HAND
         self.new_tables.append(round.table)
         return create_table(round.table, paytable, dealt_by, None, by=self.by, now=self.now)
 
 
-def _recorded(wanted: list[tuple[str, int]]) -> dict[tuple[str, str], RoundSettled | BetsReturned]:
+def _how_to_add_tables(by: Staff | str) -> str:
+    if not isinstance(by, Staff):
+        return "Set it up, or import with --add-tables."
+    return f"Set it up, or tick “{ADD_TABLES}”." if by.may(Duty.SET_UP) else "Ask an administrator to set it up."
+
+
+def _cards(deal: Deal) -> set[object]:
+    """Who held what. One hand alone repeats too often to tell a round by, so it needs the house's cards too."""
+    return {deal.house_cards, *((hand.seat, hand.cards) for hand in deal.hands)} if deal.house_cards else set()
+
+
+def _recorded(wanted: list[tuple[str, int]]) -> dict[tuple[str, str], Ended]:
     if not wanted:
         return {}
     lines = sql.execute(_RECORDED, [list(column) for column in zip(*wanted, strict=True)])
     events = (read_line(line).event for (line,) in lines)
-    return {(event.table, event.round): event for event in events if isinstance(event, RoundSettled | BetsReturned)}
+    return {(event.table, event.round): event for event in events if isinstance(event, Ended)}

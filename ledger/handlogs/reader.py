@@ -6,7 +6,7 @@ which row each round ends, so that the second can hand over each round and forge
 
 import re
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
 from functools import lru_cache
@@ -17,6 +17,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
+from casino.codes import folded
 from casino.days.calendar import Calendar
 from casino.money import Pence
 from casino.refusals import Refused, quoted
@@ -25,11 +26,11 @@ from games.deals import Deal, Hand, PlayoffRound
 from games.notation import read_decisions, read_playoff
 from ledger.handlogs import bounds
 from ledger.handlogs.amounts import AmountReader
-from ledger.handlogs.cells import read_reference, read_seat, required, short, text_of
+from ledger.handlogs.cells import read_reference, read_seat, required, short, text_of, without_zeros
 from ledger.handlogs.columns import COLUMNS, MONEY_COLUMNS, REQUIRED, Cell, Row, column_named, likeliest_header
 from ledger.handlogs.faults import BadHandLog, Fault
 from ledger.handlogs.text_files import TextFile
-from ledger.handlogs.times import TimeReader
+from ledger.handlogs.times import TimeReader, same_minute
 from ledger.handlogs.workbooks import Workbook
 
 DATE_ORDERS = ("day-first", "month-first")
@@ -47,6 +48,7 @@ class Conventions:
     date_order: str | None = None
     decimal_mark: str | None = None
     currency: str | None = None  # its symbol
+    encoding: str | None = None
 
 
 class _Entry(Struct):
@@ -87,18 +89,22 @@ class HandLog:
         self.rows_read = 0
         self._faults: list[Fault] = []
         self._notes: list[str] = []
+        self._missed: set[str] = set()
         self._amounts = AmountReader(conventions.decimal_mark, conventions.currency)
         self._times = TimeReader(
             conventions.calendar, usual_order=conventions.usual_date_order, order=conventions.date_order
         )
         try:
-            self._sheet = _open(path)
+            self._sheet = _open(path, conventions.encoding)
+            self._notes += self._sheet.notes if isinstance(self._sheet, TextFile) else []
             self._find_header()
             self._ends_round = self._survey()
         except OSError as error:
             raise Refused("bad_file", f"Cannot read {self.name}: {error.strerror}.") from None
         except Refused as refusal:
             raise Refused(refusal.code, f"{self.name}: {refusal}") from None
+        if not self._ends_round:
+            self._notes.append("The file has a header, but no hands.")
 
     def __len__(self) -> int:
         return len(self._ends_round)
@@ -120,10 +126,11 @@ class HandLog:
             self.rows_read += 1
             key = _key(cells)
             begun.setdefault(key, []).append(self._read(line, cells, readers))
-            if is_last and (round := self._join(begun.pop(key))):
-                yield round
+            if is_last:
+                yield from self._rounds_of(begun.pop(key))
         # Only rounds whose keys hashed alike are left.
-        yield from filter(None, map(self._join, begun.values()))
+        for entries in begun.values():
+            yield from self._rounds_of(entries)
         if self.rows_read != len(self):
             raise Refused("bad_file", f"{self.name} changed while it was being read.")
 
@@ -134,7 +141,13 @@ class HandLog:
     def refuse(self, round: LoggedRound, refusal: Refused) -> None:
         """Put a refusal of a round down to its row and column."""
         rows = [row for row in round.rows if row.seat == refusal.seat] or round.rows[:1]
-        self._fault(rows[-1].line, rows[-1].cells, refusal.field if refusal.field in COLUMNS else "", refusal.message)
+        row, column = rows[-1], refusal.field if refusal.field in COLUMNS else ""
+        if column not in self._absent:
+            self._fault(row.line, row.cells, column, refusal.message)
+        elif column not in self._missed:
+            self._missed.add(column)
+            cause = f"The header has no column {column}, which line {row.line} needs. {refusal}"
+            self._faults.append(Fault(self._header_line, "", "", "", cause))
 
     def _find_header(self) -> None:
         named, (self._header_line, headings) = likeliest_header(self._sheet)
@@ -153,8 +166,14 @@ class HandLog:
         ]
         if ignored:
             self._notes.append(f"These columns are not Pitbook's, and are ignored: {', '.join(ignored[:30])}.")
+        self._absent = {*COLUMNS} - {*found}
         self._width = len(found)
         self._pick = itemgetter(*(found.index(column) if column in found else self._width for column in COLUMNS))
+        self._survey_headings(self._header_line, self._pick([*headings, ""]))
+
+    def _survey_headings(self, line: int, cells: Sequence[Cell]) -> None:
+        for heading in _money_cells(cells):
+            self._amounts.survey_heading(line, heading)
 
     def _hands(self) -> Iterator[Row]:
         """The rows that stand for hands, with their cells in the order of COLUMNS."""
@@ -173,6 +192,7 @@ class HandLog:
         """Rather than an empty row, the header again, a total or a note. In doubt it is, and so gets refused."""
         filled = {column: text for column, cell in zip(COLUMNS, cells, strict=True) if (text := text_of(cell))}
         if all(column_named(text) == column for column, text in filled.items()):
+            self._survey_headings(line, cells)
             return False
         words = [text for column, text in filled.items() if not re.fullmatch(r"[\d\W]+", text) or column == "played_at"]
         is_total = all(_TOTAL.match(word) for word in words) and (bool(words) or "round" not in filled)
@@ -228,10 +248,19 @@ class HandLog:
         values += line, cells
         return _Entry(*values) if len(self._faults) == faults else None
 
-    def _join(self, entries: list[_Entry | None]) -> LoggedRound | None:
+    def _rounds_of(self, entries: list[_Entry | None]) -> Iterator[LoggedRound]:
+        """Rows of `0041` and `41` are one round if they share a minute, and otherwise two."""
         rows = [row for row in entries if row is not None]
         if len(rows) < len(entries):
-            return None
+            return
+        references = dict.fromkeys(row.round for row in rows)
+        if len(references) == 1 or all(same_minute(row.played_at, rows[0].played_at) for row in rows):
+            rounds = [rows]
+        else:
+            rounds = [[row for row in rows if row.round == reference] for reference in references]
+        yield from filter(None, map(self._join, rounds))
+
+    def _join(self, rows: list[_Entry]) -> LoggedRound | None:
         first = rows[0]
         house_cards, meter, dealer = first.house_cards, first.meter, first.dealer
         if len(rows) > 1:
@@ -270,7 +299,7 @@ def _names_a_paytable(cell: Cell) -> bool:
     return bool(re.search(r"[^\W\d]", str(cell))) and not column_named(cell) and not _TOTAL.fullmatch(text_of(cell))
 
 
-def _open(path: Path) -> Iterable[Row]:
+def _open(path: Path, encoding: str | None) -> Workbook | TextFile:
     if path.exists() and not path.is_file():
         raise Refused("bad_file", "This is not an ordinary file. A hand log is read twice, so it cannot be a pipe.")
     if path.stat().st_size > bounds.MOST_BYTES:
@@ -279,7 +308,7 @@ def _open(path: Path) -> Iterable[Row]:
         start = file.read(4)
     if start == b"\xd0\xcf\x11\xe0":
         raise Refused("bad_file", "This is an old or password-protected Excel file. Save it as XLSX or CSV.")
-    return Workbook(path) if start == b"PK\x03\x04" else TextFile(path)
+    return Workbook(path) if start == b"PK\x03\x04" else TextFile(path, encoding)
 
 
 def _last_of_each(keys: "array[int]") -> bytearray:
@@ -292,4 +321,4 @@ def _last_of_each(keys: "array[int]") -> bytearray:
 
 
 def _key(cells: Sequence[Cell]) -> tuple[str, str]:
-    return text_of(cells[2]).lower(), text_of(cells[0])
+    return folded(text_of(cells[2])), without_zeros(text_of(cells[0]))

@@ -1,23 +1,29 @@
 """Rows from a CSV file, in whatever encoding and with whatever separator it was saved."""
 
-import codecs
 import csv
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 
-from casino.refusals import Refused
+from casino.refusals import Refused, quoted
+from casino.text import encoding_of, title_of
 from ledger.handlogs.bounds import HEADER_WITHIN, LONGEST_LINE
 from ledger.handlogs.columns import REQUIRED, Row, likeliest_header
 
 SEPARATORS = ",;\t|"
+_WORD = re.compile(r'[^\s,;|"]+', re.ASCII)
+_WORDS_SHOWN = 5
 
 
 class TextFile:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, encoding: str | None = None) -> None:
         self.path = path
-        self.encoding = _encoding_of(path)
+        with path.open("rb") as file:
+            self.encoding = encoding or encoding_of(file)
+        self._is_stated = bool(encoding)
         first = next(self._lines(), "").strip('\r\n"')
         # A `sep=` line is only the first guess: the separator that finds the headings is the right one.
         stated = first[4:5] if first.lower().startswith("sep=") and first[4:5] not in '"' else ""
@@ -36,6 +42,20 @@ class TextFile:
                 line = reader.line_num + 1
         except csv.Error as error:
             raise Refused("bad_file", f"Line {line} has a quote that is stray or never closed ({error}).") from None
+
+    @property
+    def notes(self) -> list[str]:
+        """A wrong code page reads without an error, so some words are shown to someone who knows the names."""
+        if self.encoding.startswith(("ascii", "utf")):
+            return []
+        words: dict[str, None] = {}
+        for line in filterfalse(str.isascii, self._lines()):
+            words |= dict.fromkeys(quoted(word, 30) for word in _WORD.findall(line) if not word.isascii())
+            if len(words) >= _WORDS_SHOWN:
+                break
+        how, shown = "read as" if self._is_stated else "assumed to be", ", ".join(list(words)[:_WORDS_SHOWN])
+        note = f"The file is {how} {title_of(self.encoding)}, which gives {shown}. If that is wrong, set the encoding."
+        return [note] if words else []
 
     def _holds_rows(self, cells: list[str]) -> bool:
         later_lines = (line for cell in cells for line in cell.splitlines()[1:])
@@ -56,30 +76,7 @@ class TextFile:
                         raise Refused(
                             "too_large", f"Line {number} is longer than the {LONGEST_LINE:,} letters allowed."
                         )
-                    yield line
+                    yield line.removeprefix("\ufeff")
             except UnicodeError:
-                raise Refused("bad_file", "This is not UTF-8, UTF-16 or Windows-1252 text. Save it as CSV.") from None
-
-
-def _encoding_of(path: Path) -> str:
-    with path.open("rb") as file:
-        start = file.read(4096)
-        if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-            return "utf-32"
-        if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            return "utf-16"
-        for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
-            if high_bytes.count(0) > len(high_bytes) / 2:
-                return encoding
-        file.seek(0)
-        decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
-        has_utf8 = has_other = False
-        for block in iter(partial(file.read, 1 << 20), b""):
-            if not block.isascii():
-                unusual = {letter for letter in set(decoder.decode(block)) if not letter.isascii()}
-                undecoded = {letter for letter in unusual if "\udc80" <= letter <= "\udcff"}
-                has_other |= bool(undecoded)
-                has_utf8 |= bool(unusual - undecoded)
-    if has_utf8 and has_other:
-        raise Refused("bad_file", "This file mixes UTF-8 with another encoding, or is not text. Save it as CSV again.")
-    return "cp1252" if has_other else "utf-8-sig"
+                cause = f"This is not {title_of(self.encoding)} text, or it mixes encodings."
+                raise Refused("bad_file", f"{cause} Set the encoding, or save it as CSV again.") from None

@@ -4,7 +4,8 @@ import re
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
 from casino.days.calendar import Calendar
-from casino.refusals import Refused
+from casino.refusals import Refused, quoted
+from ledger.handlogs.cells import text_of
 from ledger.handlogs.columns import Cell
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
@@ -16,8 +17,11 @@ _TIME = re.compile(
     \s*(?:(?P<half>[ap])\.?\s?m\.?)?\s*(?P<zone>z|utc|gmt|bst)?\s*(?P<offset>[+-]\d\d(?::?\d\d)?)?)$""",
     re.VERBOSE,
 )
+_ZONE_NAME = re.compile(r"\d:\d\d(?:\s*[ap]\.?m\.?)?+\s*[(\[]?([a-z][a-z/_ ]+)[)\]]?$", re.IGNORECASE)
+_SERIAL = re.compile(r"\d{5}([.,]\d+|)")  # a date cell that has lost its format
+_COMPACT = re.compile(r"(\d{8})[t _-]?(\d{4}(?:\d\d)?(?:z|[+-]\d{4})?)")
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[\s,.]+")
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})")
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})|(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d{2})(?!\d)")
 _DAY_THEN_NAME = re.compile(
     r"(?P<day>\d{1,2})(?:st|nd|rd|th)?[-/.\s]*(?P<month>[a-z]{3,9})[-/.,\s]*(?P<year>\d{4}|\d{2})"
@@ -35,10 +39,15 @@ class TimeReader:
         self._usual, self._stated = usual_order, order
         self._proof: dict[str, int] = {}  # for each order, a line that can be read no other way
         self._in_doubt = False
+        self._serials_have_times = False
         self.notes: set[str] = set()
 
     def survey(self, line: int, cell: Cell) -> None:
-        if isinstance(cell, str) and cell[4:5] != "-" and (found := _YEAR_LAST.match(_tidy(cell))):
+        if isinstance(cell, date) or _YEAR_FIRST.match(text := text_of(cell)):
+            return
+        if serial := _SERIAL.fullmatch(text):
+            self._serials_have_times |= bool(serial[1].strip(".,0"))
+        elif found := _YEAR_LAST.match(_tidy(text)):
             first, second = int(found[1]), int(found[2])
             if min(first, second) <= 12 < max(first, second) <= 31:
                 self._proof.setdefault("day-first" if first > 12 else "month-first", line)
@@ -51,6 +60,8 @@ class TimeReader:
                 raise ValueError("the year is out of range")
         except (ValueError, OverflowError) as error:
             raise Refused("bad_time", f"There is no such date or time: {error}.") from None
+        if moment.year <= 1970:
+            self.notes.add(f"Check the dates: some are in {moment.year}, as a clock that was never set would give.")
         if moment.tzinfo is None:
             zone = self._calendar.zone
             if zone.utcoffset(moment) != zone.utcoffset(moment.replace(fold=1)):
@@ -62,23 +73,33 @@ class TimeReader:
     def _parse(self, cell: Cell) -> datetime:
         if isinstance(cell, datetime):
             return cell
+        if isinstance(cell, date):
+            return self._start_of(cell)
         if isinstance(cell, str) and len(cell) > 15 and cell[4] == "-":
             try:
                 return datetime.fromisoformat(cell)
             except ValueError:
                 pass
-        text = _tidy(str(cell))
-        if re.fullmatch(r"\d{5}([.,]\d+)?", text):  # a date cell that has lost its format
-            return _EXCEL_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
+        text = _tidy(text_of(cell))
+        if _SERIAL.fullmatch(text):
+            moment = _EXCEL_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
+            return moment if self._serials_have_times else self._start_of(moment.date())
+        if compact := _COMPACT.fullmatch(text):
+            return datetime.fromisoformat(f"{compact[1]}T{compact[2].upper()}")
         if clock := _TIME.search(text):
             return datetime.combine(self._day(text[: clock.start()]), _clock(clock))
-        day = self._day(text)
+        if zone := _ZONE_NAME.search(text_of(cell)):
+            advice = "Write its offset, such as -04:00, or leave it out if it is the casino's."
+            raise Refused("bad_time", f"{quoted(zone[1])} is not a time zone that Pitbook reads. {advice}")
+        return self._start_of(self._day(text))
+
+    def _start_of(self, day: date) -> datetime:
         self.notes.add("A date with no time is taken as the start of that gaming day.")
         return self._calendar.start_of(day)
 
     def _day(self, text: str) -> date:
         if found := _YEAR_FIRST.fullmatch(text):
-            return date(*map(int, found.groups()))
+            return date(*(int(part) for part in found.groups() if part))
         if found := _YEAR_LAST.fullmatch(text):
             day, month = (found[1], found[2]) if self._order() == "day-first" else (found[2], found[1])
             return date(_year(found[3]), int(month), int(day))
@@ -99,6 +120,11 @@ class TimeReader:
                 f"The dates could go either way, and are read as {self._usual}. If that is wrong, set the order."
             )
         return next(iter(self._proof), self._usual)
+
+
+def same_minute(one: datetime, other: datetime) -> bool:
+    """A spreadsheet saves a time without its seconds."""
+    return abs(one - other) < timedelta(minutes=1)
 
 
 def _tidy(text: str) -> str:

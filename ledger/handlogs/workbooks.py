@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from itertools import islice
@@ -20,8 +20,8 @@ from typing import IO, Any
 from casino.launcher.programs import own_environment
 from casino.refusals import Refused, quoted
 from ledger.handlogs.bounds import MOST_UNPACKED_BYTES, MOST_WORKBOOK_MEMORY, too_large
-from ledger.handlogs.columns import REQUIRED, Cell, Row, column_named, likeliest_header
-from ledger.handlogs.workbook_errors import cells_in_error
+from ledger.handlogs.columns import MONEY_COLUMNS, REQUIRED, Cell, Row, column_named, likeliest_header
+from ledger.handlogs.markings import Markings
 
 _REFUSED = 2
 
@@ -68,26 +68,42 @@ def _unpack(path: str, out: IO[bytes]) -> None:
         names = " and ".join(map(quoted, logs))
         raise Refused("bad_file", f"The sheets {names} are each a hand log. Put them on one sheet, or in two files.")
     name = logs[0] if logs else max(headers, key=lambda name: headers[name][0])
-    rows = _rows(sheets[name], cells_in_error(path, name))
+    rows = _marked(sheets[name], Markings(path, name))
     while some := list(islice(rows, 1000)):
         pickle.dump(some, out)
 
 
-def _rows(sheet: Any, errors: Mapping[int, Mapping[int, str]] | None = None) -> Iterator[Row]:
+def _rows(sheet: Any) -> Iterator[tuple[int, list[Cell]]]:
     if sheet.start is not None:
         for line, cells in enumerate(sheet.iter_rows(), start=1):
-            row = [_cell(cell) for cell in cells]
-            for column, error in (errors or {}).get(line, {}).items():
-                if 0 <= column - sheet.start[1] < len(row):
-                    row[column - sheet.start[1]] = error
-            yield line, row
+            yield line, [_cell(cell) for cell in cells]
+
+
+def _marked(sheet: Any, markings: Markings) -> Iterator[Row]:
+    """The rows as they show on the screen. A column's currency goes into its heading."""
+    _, (header_line, _) = likeliest_header(_rows(sheet))
+    first_column = sheet.start[1] if sheet.start else 0
+    for line, row in _rows(sheet):
+        errors = markings.errors.pop(line, {})
+        for n, cell in enumerate(row):
+            column = first_column + n
+            if column in errors:
+                row[n] = errors[column]
+            elif type(cell) is date and (line, column) in markings.midnights:
+                row[n] = datetime.combine(cell, time())
+            elif line == header_line and column_named(cell) in MONEY_COLUMNS:
+                row[n] = " ".join([str(cell), *(f"({unit})" for unit in sorted(markings.currencies[column]))])
+        yield line, row
+    for line, errors in markings.errors.items():  # calamine stops at the last row with a value in it
+        if len(errors) > len(MONEY_COLUMNS):  # so not a row of totals
+            raise Refused("bad_file", f"Line {line} has formulas with no values. Open the workbook, and save it again.")
 
 
 def _cell(value: object) -> Cell:
     if isinstance(value, datetime):  # Excel keeps a time as a float, so 20:02:00 may come back a hair short
         return (value + timedelta(milliseconds=500)).replace(microsecond=0)
     if isinstance(value, date):
-        return datetime.combine(value, time())
+        return value
     return float(value) if isinstance(value, int | float) and not isinstance(value, bool) else str(value)
 
 

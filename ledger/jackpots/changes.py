@@ -8,6 +8,7 @@ from django.db import transaction
 
 from casino import sql
 from casino.approvals import procedures as approvals
+from casino.codes import find_code
 from casino.models import Approval, Casino, Staff
 from casino.money import Pence, plain
 from casino.refusals import Conflict, Refused
@@ -77,8 +78,8 @@ class PoolRetirement(approvals.Proposal, frozen=True):
 @transaction.atomic
 def add_pool(code: str, name: str, paytable: Paytable, *, by: Staff, now: datetime) -> Pool:
     by.require(Duty.SET_UP)
-    if Pool.objects.filter(code__iexact=code).exists():
-        raise Conflict("code_taken", f"There is already a pool {code}.", field="code")
+    if taken := find_code(code, Pool.objects.values_list("code", flat=True)):
+        raise Conflict("code_taken", f"There is already a pool {taken}.", field="code")
     seed = jackpot_start(paytable, now)
     pool = Pool.objects.create(code=code, name=name, paytable=paytable)
     Book.objects.create(name=f"{Book.Kind.POOL}/{code}", kind=Book.Kind.POOL, pool=pool)

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from django.db import transaction
 
 from casino.approvals.procedures import required
+from casino.codes import find_code
 from casino.models import Staff
 from casino.money import Pence, plain, spoken
 from casino.refusals import Conflict, Refused
@@ -27,8 +28,8 @@ def add_table(
 ) -> Table:
     """A table's first limits, like a paytable's first version, cover all earlier time."""
     by.require(Duty.SET_UP)
-    if Table.objects.filter(code__iexact=code).exists():
-        raise Conflict("code_taken", f"There is already a table {code}.", field="code")
+    if taken := find_code(code, Table.objects.values_list("code", flat=True)):
+        raise Conflict("code_taken", f"There is already a table {taken}.", field="code")
     _check_equipment(paytable, dealt_by, pool, now)
     table = create_table(code, paytable, dealt_by, pool, by=by, now=now)
     for wager, (minimum, maximum) in limits.items():

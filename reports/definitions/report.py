@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from casino import sql
+from casino.codes import find_code
 from casino.days.calendar import ONE_DAY, Period
 from casino.models import Casino
 from casino.refusals import Refused, quoted
@@ -92,10 +93,10 @@ class Filters(msgspec.Struct, frozen=True, omit_defaults=True):
             raise Refused("bad_period", "Give a preset period or days of your own, and not both.", field="period")
         period, code = _preset(preset) if preset else Period.of(first, last), ""
         if table:
-            found = Table.objects.filter(code__iexact=table).first() if table.isprintable() else None
+            found = find_code(table, Table.objects.values_list("code", flat=True))
             if found is None:
                 raise Refused("unknown_table", f"There is no table {quoted(table)}.", field="table")
-            code = found.code
+            code = found
         return cls(period.first, period.last, code, game or "", by or "day")
 
     @property

@@ -107,3 +107,26 @@ def test_an_open_round_keeps_the_version_that_it_began_with(floor):
         terminal.bet({"stake": 10, "side_stake": 10})
         assert (terminal.act("play")["version"], terminal.round["hands"][0]["net"]) == (2, "30.00")
     assert not faults()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize(
+    ("typed", "named"),
+    [('game\xa0= "stud"', "no-break space"), ('game = "stud"\xa0', "no-break space"), ("game = “stud”", "left double")],
+)
+def test_a_lookalike_from_a_word_processor_is_named(typed, named, encoding):
+    text = source(STUD, ('game = "stud"', typed))
+    with pytest.raises(Refused, match=f"Line {text.splitlines().index(typed) + 1} has a {named}"):
+        read_paytable(text.encode(encoding))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le"])
+def test_a_no_break_space_within_quotes_is_a_space(encoding):
+    text = source(STUD, (" to ", "\xa0to\xa0"), ("full_house", '"full\xa0house"'))
+    assert write_paytable(read_paytable(text.encode(encoding))) == write_paytable(STUD)
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "cp852", "utf-8"])
+def test_a_comment_may_be_in_any_encoding(encoding):
+    text = f"# Šťastný stůl, Müller\n{source(STUD)}"
+    assert write_paytable(read_paytable(text.encode(encoding))) == write_paytable(STUD)

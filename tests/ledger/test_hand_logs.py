@@ -190,7 +190,7 @@ REFUSED = {
     "has no column paytable": as_csv(header=[name.replace("paytable", "game") for name in HEADER]),
     "has the column stake twice": as_csv(header=[*HEADER[:-1], "Stake"]),
     "no header row": b"",
-    "mixes UTF-8": as_csv() + "\n£".encode("cp1252"),
+    "not UTF-8 text, or it mixes encodings": as_csv() + "\n£".encode("cp1252"),
     "damaged or cut short": as_xlsx()[:2000],
     "are each a hand log": as_xlsx(lambda book: book.copy_worksheet(book["March"])),
     "of memory allowed": as_xlsx(far_cell),

@@ -8,7 +8,7 @@ from casino.commands import PitbookCommand
 from casino.models import Casino
 from casino.staff import trail
 from ledger.handlogs.importing import conventions_of, import_log
-from ledger.handlogs.options import add_hand_log_arguments
+from ledger.handlogs.options import add_hand_log_arguments, telling_notes
 from ledger.handlogs.reader import HandLog
 
 
@@ -22,10 +22,9 @@ class Command(PitbookCommand):
 
     def handle(self, *, file: Path, add_tables: bool, dry_run: bool, **options: Any) -> None:
         casino = Casino.get()
-        log = HandLog(file, conventions_of(casino, options["date_order"], options["decimal_mark"]), name=file.name)
-        with self.progress("Importing") as progress:
+        conventions = conventions_of(casino, options["date_order"], options["decimal_mark"], options["encoding"])
+        log = HandLog(file, conventions, name=file.name)
+        with telling_notes(log, self.say), self.progress("Importing") as progress:
             by, now = trail.command_line(), timezone.now()
             imported = import_log(log, add_tables=add_tables, dry_run=dry_run, by=by, now=now, progress=progress)
-        for note in log.notes:
-            self.say(note)
         self.stdout.write("\n".join(imported.in_words(casino, dry_run=dry_run)))

@@ -10,7 +10,7 @@ from casino.money import DEFAULT_CAP, Pence, plain, spoken
 from casino.spreadsheets import as_text
 from casino.wording import in_words
 from games.paytables.files import find_paytable, shipped_paytables
-from ledger.handlogs.options import add_hand_log_arguments
+from ledger.handlogs.options import add_hand_log_arguments, telling_notes
 from ledger.handlogs.reader import Conventions, HandLog
 from ledger.handlogs.scoring import Score, score
 
@@ -30,11 +30,9 @@ class Command(PitbookCommand):
 
     def handle(self, *, file: Path, paytable: list[str], cap: Pence, format: str, **options: Any) -> None:
         paytables = {**shipped_paytables(), **{terms.name: terms for terms in map(find_paytable, paytable)}}
-        log = HandLog(file, Conventions(date_order=options["date_order"], decimal_mark=options["decimal_mark"]))
-        with self.progress("Scoring") as progress:
+        log = HandLog(file, Conventions(**{name: options[name] for name in ("date_order", "decimal_mark", "encoding")}))
+        with telling_notes(log, self.say), self.progress("Scoring") as progress:
             scores = score(log, paytables, progress)
-        for note in log.notes:
-            self.say(note)
         {"table": self.write_table, "csv": self.write_csv, "json": self.write_json}[format](scores, cap)
 
     def write_json(self, scores: list[Score], cap: Pence) -> None:
