@@ -1,6 +1,7 @@
 """The `pitbook` command: Django's management commands, with the database looked after."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -39,6 +40,8 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = environment.text("DJANGO_SETTINGS_MODULE") or "casino.settings"
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-ups run
     gc.set_threshold(100_000)  # a batch of rounds is many objects and no cycles, which the default would walk often
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a scheduler's locale may have no letter for a player's name
     try:
         run(["pitbook", *sys.argv[1:]])
         sys.stdout.flush()

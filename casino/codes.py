@@ -4,9 +4,14 @@ import unicodedata
 from collections.abc import Iterable
 
 
+def plainly_spaced(text: str) -> str:
+    """Text that is pasted from a web page has no-break spaces, which nobody can see or will type."""
+    return text.replace("\xa0", " ").replace("\u202f", " ")
+
+
 def folded(code: str) -> str:
     """Alike for `Étoile` and `étoile`, however the accent is spelt."""
-    return code.lower() if code.isascii() else unicodedata.normalize("NFD", code).casefold()
+    return code.lower() if code.isascii() else unicodedata.normalize("NFD", plainly_spaced(code)).casefold()
 
 
 def find_code(wanted: str, codes: Iterable[str]) -> str | None:

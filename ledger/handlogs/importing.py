@@ -9,6 +9,7 @@ from django.db import transaction
 from msgspec.structs import replace
 
 from casino import sql
+from casino.codes import plainly_spaced
 from casino.models import Casino, Staff
 from casino.money import Pence, plain
 from casino.progress import Progress, no_progress
@@ -165,7 +166,7 @@ class _Settler:
         facts = {
             "played_at": (round.played_at, earlier.played_at),
             "paytable": (round.paytable, earlier.paytable.name),
-            "dealer": (without_zeros(round.dealer), without_zeros(earlier.dealer)),
+            "dealer": (_person(round.dealer), _person(earlier.dealer)),
             "round": (_comparable(round.deal), _comparable(earlier.deal)),
         }
         for column, (logged, recorded) in facts.items():
@@ -175,6 +176,10 @@ class _Settler:
         self.done.skipped += 1
 
 
+def _person(reference: str) -> str:
+    return without_zeros(plainly_spaced(reference))
+
+
 def _comparable(deal: Deal) -> Deal:
-    hands = (replace(hand, player=without_zeros(hand.player)) for hand in deal.hands)
+    hands = (replace(hand, player=_person(hand.player)) for hand in deal.hands)
     return replace(deal, hands=tuple(sorted(hands, key=lambda hand: hand.seat)))

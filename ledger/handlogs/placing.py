@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from casino import sql
-from casino.codes import find_code, folded
+from casino.codes import find_code, folded, plainly_spaced
 from casino.models import Staff
 from casino.refusals import Refused, quoted
 from casino.staff.roles import Duty
@@ -117,9 +117,9 @@ class Placer:
         return None
 
     def _spellings(self, reference: str) -> list[str]:
-        """The reference itself, and then its number with as many zeros as the ledger may have it."""
+        """The reference itself, and then with the other spaces or zeros that the ledger may have it with."""
         if not reference.isdecimal():
-            return [reference]
+            return [reference, plainly_spaced(reference), reference.replace(" ", "\xa0")]
         number = without_zeros(reference)
         return [reference, number, *(number.zfill(width) for width in self._padded_widths)]
 

@@ -17,7 +17,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
-from casino.codes import folded
+from casino.codes import folded, plainly_spaced
 from casino.days.calendar import Calendar
 from casino.money import Pence
 from casino.refusals import Refused, quoted
@@ -218,7 +218,7 @@ class HandLog:
         def cards(cell: Cell) -> Cards:
             return read_cards(str(short(cell)))
 
-        amount, reference = repetitive(self._amounts.read), repetitive(read_reference)
+        amount, person = repetitive(self._amounts.read), repetitive(lambda cell: plainly_spaced(read_reference(cell)))
         return [
             required(read_reference),
             required(lambda cell: self._times.read(short(cell))),
@@ -228,7 +228,7 @@ class HandLog:
             *(amount, amount, cards, cards),
             repetitive(lambda cell: read_decisions(str(cell))),
             repetitive(lambda cell: read_playoff(str(cell).strip(" -"))),
-            *(repetitive(self._meter), amount, reference, reference),
+            *(repetitive(self._meter), amount, person, person),
         ]
 
     def _meter(self, cell: Cell) -> Pence | None:

@@ -186,6 +186,13 @@ class TestReferences:
         with pytest.raises(Refused, match=f"column {column}, .*A spreadsheet has put"):
             read(saved(form({column: value})))
 
+    @pytest.mark.parametrize("spaces", [" \xa0", "\xa0 "], ids=["plain first", "no-break first"])
+    def test_a_no_break_space_makes_no_second_round_table_or_player(self, db, saved, spaces):
+        for space in spaces:
+            hand = {"round": f"R{space}1", "table": f"Salon{space}1", "player": f"Zoë{space}Müller"}
+            run("import", saved(text(hand)), "--add-tables")
+        assert (Table.objects.count(), Wager.objects.get().player) == (1, "Zoë Müller")
+
     def test_references_that_only_look_ruined_are_kept(self, saved):
         kept = ["1E5", "#1", "12345678901234567890", "MAR-1"]
         assert players(saved(text(*({"player": player} for player in kept)))) == kept
