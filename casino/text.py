@@ -59,4 +59,5 @@ def _sample(file: IO[bytes]) -> bytes:
             break
         if len(sample) < _ENOUGH:
             sample += line
-    return bytes(sample)
+    # chardet takes a title such as "BMW night" for the start of a picture.
+    return b"    " + sample if sample[:1].isalnum() else bytes(sample)

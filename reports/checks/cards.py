@@ -34,6 +34,7 @@ def _judge(scope: Scope, look: Look) -> Finding | None:
         table_id=scope.table.pk,
         first_day=look.period.first,
         last_day=look.period.last,
+        period=look.name,
         strength=strength_of(surprise.probability),
         signs=[card for card in surprise.what.split() if card in DECK] or [surprise.what],
     )

@@ -37,6 +37,7 @@ def _judge(scope: Scope, wager: str, look: Look) -> Finding | None:
         table_id=scope.table.pk,
         first_day=look.period.first,
         last_day=look.period.last,
+        period=look.name,
         strength=strength_of(hold.probability),
         signs=[hold.verdict],
         amount=hold.luck,

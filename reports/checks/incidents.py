@@ -11,10 +11,8 @@ from msgspec.structs import replace
 
 from casino.days.calendar import ONE_DAY
 from reports.checks.scope import Look, Scope
-from reports.flags.findings import Finding
+from reports.flags.findings import NEW_EVIDENCE, Finding
 from reports.models import Flag
-
-NEW_EVIDENCE = 3  # a day of a closed flag is a new incident once its evidence has grown a thousandfold
 
 Judge = Callable[[Look], Finding | None]
 

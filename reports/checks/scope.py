@@ -35,6 +35,7 @@ class PlayedRound(NamedTuple):
 class Look(NamedTuple):
     """One version's play over one period."""
 
+    name: str
     period: Period
     version: PaytableVersion
     totals: Totals
@@ -71,7 +72,8 @@ class Scope:
         if len(rest) < 2:
             return None
         has_gaps = any(rest[0] < day < rest[-1] and day in life for day in days)
-        return Look(Period(rest[0], rest[-1]), look.version, Totals.sum(map(life.__getitem__, rest)), has_gaps)
+        totals = Totals.sum(life[day] for day in rest)
+        return look._replace(period=Period(rest[0], rest[-1]), totals=totals, has_gaps=has_gaps)
 
     def _life_of(self, version: PaytableVersion) -> dict[date, Totals]:
         if version.pk not in self._lives:
@@ -85,18 +87,18 @@ class Scope:
         nearby = rows.filter(day__range=(min(changed) - _BACK, max(changed) + _BACK)).order_by("day")
         days = {row.day: Totals.of(row) for row in nearby if row.day}
 
-        def look(within: list[date]) -> Look:
-            return Look(Period(within[0], within[-1]), version, Totals.sum(days[day] for day in within))
+        def look(name: str, within: list[date]) -> Look:
+            return Look(name, Period(within[0], within[-1]), version, Totals.sum(days[day] for day in within))
 
         for day in days:
             if day in changed:
-                yield look([day])
+                yield look(f"day {day}", [day])
             rolling = [other for other in days if day - _BACK <= other <= day]
             if len(rolling) > 1 and changed.intersection(rolling) and not self.asked_for:
-                yield look(rolling)
+                yield look("rolling", rolling)
         if self.asked_for:
-            yield look(sorted(changed))
+            yield look(str(self.asked_for), sorted(changed))
         else:
             played = rows.exclude(day=None).values_list("day", flat=True)
             first, last = played.order_by("day")[0], played.order_by("-day")[0]
-            yield Look(Period.of(first, last), version, Totals.of(rows.get(day=None)))
+            yield Look("life", Period.of(first, last), version, Totals.of(rows.get(day=None)))

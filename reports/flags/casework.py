@@ -47,7 +47,7 @@ def close_flag(flag: Flag, finding: str, *, by: Staff, now: datetime) -> None:
         raise Conflict("flag_grew", f"This flag now covers {flag.covers}. Read it again before you close it.")
     before = {"state": flag.state}
     flag.state, flag.owner, flag.finding = Flag.State.CLOSED, flag.owner or by, required(finding)
-    flag.closed_at = now
+    flag.closed_at, flag.closed_on = now, Casino.get().calendar.day_of(now)
     flag.save()
     Note.objects.create(flag=flag, who=by.username, at=now, text=f"Closed: {flag.finding}")
     trail.record(

@@ -12,6 +12,8 @@ from games.deals import Hand
 from ledger.journal.events import RoundSettled
 from reports.models import Flag
 
+NEW_EVIDENCE = 3  # a day of a closed flag is a new incident once its evidence has grown a thousandfold
+
 
 class Finding(msgspec.Struct, frozen=True, kw_only=True):
     kind: str
@@ -21,6 +23,7 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
     first_day: date
     last_day: date
     incident: int = 1
+    period: str = ""
     strength: float = 0
     days: dict[str, float] = {}
     signs: list[str] = []

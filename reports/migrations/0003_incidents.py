@@ -15,14 +15,6 @@ class Migration(migrations.Migration):
             model_name="flag",
             name="one_flag_to_a_cause",
         ),
-        migrations.RemoveField(
-            model_name="flag",
-            name="closed_on",
-        ),
-        migrations.RemoveField(
-            model_name="flag",
-            name="period",
-        ),
         migrations.AddField(
             model_name="flag",
             name="closed_at",

@@ -294,6 +294,10 @@ class TestEncodings:
         path = saved(text({"player": "Zoë"}).encode(encoding))
         assert f"assumed to be Windows-1252 (Western Europe), which gives “{players(path)[0]}”" in read(path)[1]
 
+    @pytest.mark.parametrize("title", ["BMW night", "MZ pit", "ID3 logs"])
+    def test_a_title_is_not_taken_for_the_start_of_another_kind_of_file(self, saved, title):
+        assert players(saved(f"{title}\n{text()}".encode("cp1252"))) == ["Zoë"]
+
     def test_unicode_needs_no_note(self, saved):
         assert read(saved(text()))[1] == ""
 
