@@ -1,7 +1,7 @@
 """Sorting what the statistical checks find into incidents, so that each has a flag of its own.
 
-A day that stands out by itself is judged first. A longer look is then judged without such days, and without the days
-of closed flags, since it would only find the same thing again.
+A day that stands out by itself is judged first. A longer look is then judged without the days that any flag has
+weighed, since it would only find the same thing again.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +10,7 @@ from datetime import date
 from msgspec.structs import replace
 
 from casino.days.calendar import ONE_DAY
-from reports.checks.scope import Look, Scope
+from reports.checks.scope import LIFE, Look, Scope
 from reports.flags.findings import NEW_EVIDENCE, Finding
 from reports.models import Flag
 
@@ -25,18 +25,31 @@ def incidents(scope: Scope, looks: Iterable[Look], judge: Judge, *, kind: str, c
             longer.append(look)
         elif finding := judge(look):
             known.add_day(finding)
-    explained = known.explained_days()
-    while judged := [(found, look) for look in longer if (found := _judge_rest(scope, look, explained, judge))]:
-        strongest = max((found for found, _ in judged), key=lambda found: found.strength)
-        known.add_period(strongest)
-        explained |= _days_of(strongest)
-        longer = [look for _, look in judged]
+
+    def judge_without(look: Look, days: set[date]) -> Finding | None:
+        rest = scope.without(look, days)
+        found = judge(rest) if rest else None
+        return replace(found, days=dict.fromkeys(map(str, rest.days), 0)) if rest and found else None
+
+    def take_strongest(looks: list[Look]) -> None:
+        while True:
+            weighed = known.weighed_days()
+            if not (judged := [(found, look) for look in looks if (found := judge_without(look, weighed))]):
+                return
+            known.add_period(max((found for found, _ in judged), key=lambda found: found.strength))
+            looks = [look for _, look in judged]
+
+    bounded = [look for look in longer if look.name != LIFE]
+    take_strongest(bounded)
+    # A slow leak that goes on takes in the days that make its evidence stronger.
+    for leak in known.slow_leaks():
+        others = known.weighed_days() - _days_of(leak)
+        grown = (judge_without(look, others) for look in bounded if _days_of(leak).intersection(look.days))
+        if (strongest := max([leak, *filter(None, grown)], key=lambda found: found.strength)) is not leak:
+            known.join(leak, strongest)
+    # Last, as a life would bring every honest day into the flag.
+    take_strongest([look for look in longer if look.name == LIFE])
     yield from known.found()
-
-
-def _judge_rest(scope: Scope, look: Look, explained: set[date], judge: Judge) -> Finding | None:
-    rest = scope.without(look, explained)
-    return judge(rest) if rest else None
 
 
 class _Incidents:
@@ -53,21 +66,23 @@ class _Incidents:
     def add_day(self, finding: Finding) -> None:
         day = str(finding.first_day)
         finding = replace(finding, days={day: finding.strength})
-        if same := next((each for each in self._open.values() if day in each.days), None):
-            self._join(same, finding)
+        if same := next((each for each in self._open.values() if each.days.get(day)), None):
+            self.join(same, finding)
         elif all(
             finding.strength >= each.days[day] + NEW_EVIDENCE for each in self._closed.values() if day in each.days
         ):
-            self._join(next((each for each in self._beside(finding) if _are_alike(each, finding)), None), finding)
+            self.join(next((each for each in self._beside(finding) if _are_alike(each, finding)), None), finding)
 
     def add_period(self, finding: Finding) -> None:
         """Weak evidence points at different cards from one look to the next, so two longer looks need not be alike."""
-        fitting = (each for each in self._beside(finding) if not each.days or _are_alike(each, finding))
-        self._join(next(fitting, None), finding)
+        fitting = (each for each in self._beside(finding) if _is_slow(each) or _are_alike(each, finding))
+        self.join(next(fitting, None), finding)
 
-    def explained_days(self) -> set[date]:
-        standing_out = {date.fromisoformat(day) for each in self._open.values() for day in each.days}
-        return standing_out.union(*map(_days_of, self._closed.values()))
+    def weighed_days(self) -> set[date]:
+        return {day for each in (*self._open.values(), *self._closed.values()) for day in _days_of(each)}
+
+    def slow_leaks(self) -> list[Finding]:
+        return list(filter(_is_slow, self._open.values()))
 
     def found(self) -> list[Finding]:
         return [self._open[number] for number in sorted(self._touched)]
@@ -76,7 +91,7 @@ class _Incidents:
         first, last = finding.first_day - ONE_DAY, finding.last_day + ONE_DAY
         return (each for each in self._open.values() if each.first_day <= last and each.last_day >= first)
 
-    def _join(self, incident: Finding | None, finding: Finding) -> None:
+    def join(self, incident: Finding | None, finding: Finding) -> None:
         """An incident is told by its strongest evidence, and covers the days of all of it."""
         if incident is None:
             joined = replace(finding, incident=1 + max([*self._open, *self._closed], default=0))
@@ -93,9 +108,13 @@ class _Incidents:
         self._touched.add(joined.incident)
 
 
+def _is_slow(incident: Finding) -> bool:
+    return not any(incident.days.values())
+
+
 def _are_alike(incident: Finding, finding: Finding) -> bool:
     return not incident.signs or not set(incident.signs).isdisjoint(finding.signs)
 
 
 def _days_of(finding: Finding) -> set[date]:
-    return {finding.first_day + n * ONE_DAY for n in range((finding.last_day - finding.first_day).days + 1)}
+    return set(map(date.fromisoformat, finding.days))

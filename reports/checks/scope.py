@@ -18,6 +18,7 @@ from reports.models import DayTotal
 from reports.rollups.totals import Totals
 from reports.statistics.thresholds import ROLLING_DAYS
 
+LIFE = "life"
 _BACK = timedelta(days=ROLLING_DAYS - 1)
 
 
@@ -39,6 +40,7 @@ class Look(NamedTuple):
     period: Period
     version: PaytableVersion
     totals: Totals
+    days: Sequence[date] = ()
     has_gaps: bool = False
 
     @property
@@ -64,16 +66,15 @@ class Scope:
 
     def without(self, look: Look, days: Collection[date]) -> Look | None:
         """The same look, leaving out these days. A single day is no longer look."""
-        first, last = look.period.days
-        if not any(first <= day <= last for day in days):
-            return look
-        life = self._life_of(look.version)
-        rest = [day for day in life if first <= day <= last and day not in days]
+        rest = [day for day in look.days if day not in days]
         if len(rest) < 2:
             return None
-        has_gaps = any(rest[0] < day < rest[-1] and day in life for day in days)
-        totals = Totals.sum(life[day] for day in rest)
-        return look._replace(period=Period(rest[0], rest[-1]), totals=totals, has_gaps=has_gaps)
+        if len(rest) == len(look.days):
+            return look
+        life, has_gaps = self._life_of(look.version), sum(rest[0] <= day <= rest[-1] for day in look.days) > len(rest)
+        return Look(
+            look.name, Period(rest[0], rest[-1]), look.version, Totals.sum(life[day] for day in rest), rest, has_gaps
+        )
 
     def _life_of(self, version: PaytableVersion) -> dict[date, Totals]:
         if version.pk not in self._lives:
@@ -88,7 +89,7 @@ class Scope:
         days = {row.day: Totals.of(row) for row in nearby if row.day}
 
         def look(name: str, within: list[date]) -> Look:
-            return Look(name, Period(within[0], within[-1]), version, Totals.sum(days[day] for day in within))
+            return Look(name, Period(within[0], within[-1]), version, Totals.sum(days[day] for day in within), within)
 
         for day in days:
             if day in changed:
@@ -99,6 +100,5 @@ class Scope:
         if self.asked_for:
             yield look(str(self.asked_for), sorted(changed))
         else:
-            played = rows.exclude(day=None).values_list("day", flat=True)
-            first, last = played.order_by("day")[0], played.order_by("-day")[0]
-            yield Look("life", Period.of(first, last), version, Totals.of(rows.get(day=None)))
+            played = [day for day in rows.order_by("day").values_list("day", flat=True) if day]
+            yield Look(LIFE, Period(played[0], played[-1]), version, Totals.of(rows.get(day=None)), played)

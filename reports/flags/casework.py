@@ -5,6 +5,7 @@ from datetime import datetime
 from django.conf import settings
 from django.core.mail import send_mail
 from django.db import transaction
+from django.db.models import Q
 
 from casino import sql
 from casino.approvals.procedures import required
@@ -14,7 +15,7 @@ from casino.staff import trail
 from casino.staff.roles import Duty
 from casino.wording import count
 from reports.flags import mail
-from reports.models import Flag, Note
+from reports.models import Flag, Note, Watch
 
 MOST_IN_A_MAIL = 50
 
@@ -39,9 +40,8 @@ def add_note(flag: Flag, text: str, *, by: Staff, now: datetime) -> None:
 @transaction.atomic
 def close_flag(flag: Flag, finding: str, *, by: Staff, now: datetime) -> None:
     """Of the days that `flag` covers as it was read. If it has grown since, the finding may not hold for the rest."""
-    # What a run has found for an open flag would be lost, were it closed before the run ends.
-    if flag.strength and flag.table_id and not sql.lock_one(sql.Lock.RECONCILE, flag.table_id, wait=False):
-        raise Conflict("being_reconciled", f"{flag.table} is being reconciled. Close this flag in a moment.")
+    if flag.strength and flag.table_id:
+        _hold_the_evidence_still(flag, flag.table_id)
     as_read, flag = flag.covers, _lock_to_work(flag, by)
     if flag.strength and flag.covers != as_read:
         raise Conflict("flag_grew", f"This flag now covers {flag.covers}. Read it again before you close it.")
@@ -70,6 +70,17 @@ def send_new_flags() -> None:
             mail.mark_sent(ids)
             if len(kinds.get(Flag.Kind.OVER_CAP, ())) < mail.MOST_PAYOUTS_IN_A_MAIL:
                 break
+
+
+def _hold_the_evidence_still(flag: Flag, table_id: int) -> None:
+    """What is on its way to an open flag would be lost if the flag were closed first."""
+    if sql.lock_one(sql.Lock.RECONCILE, table_id, wait=False):
+        sql.lock_one(sql.Lock.ROLL_UP, table_id)
+        its_watch = Watch.objects.filter(table=table_id, who=flag.cause.partition(" ")[2], incident=flag.incident)
+        stored = Flag.objects.get(pk=flag.pk)
+        if not its_watch.filter(Q(first_day__lt=stored.first_day) | Q(peak_day__gt=stored.last_day)).exists():
+            return
+    raise Conflict("being_reconciled", f"{flag.table} is about to be reconciled. Close this flag in a moment.")
 
 
 def _lock_to_work(flag: Flag, by: Staff) -> Flag:

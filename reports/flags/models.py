@@ -39,7 +39,7 @@ class Flag(models.Model):
     first_day = models.DateField()
     last_day = models.DateField()
     strength = models.FloatField(default=0, help_text="Minus the log of the probability, to base ten.")
-    days = models.JSONField(default=dict, help_text="The strength of each day that stands out by itself.")
+    days = models.JSONField(default=dict, help_text="Each day weighed, with its strength if it stands out.")
     signs = ArrayField(models.TextField(), default=list, help_text="The cards that are out, or who is ahead.")
     state = models.CharField(max_length=10, choices=State.choices, default=State.OPEN)
     owner = models.ForeignKey("casino.Staff", models.PROTECT, null=True, related_name="+")

@@ -23,7 +23,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="flag",
             name="days",
-            field=models.JSONField(default=dict, help_text="The strength of each day that stands out by itself."),
+            field=models.JSONField(default=dict, help_text="Each day weighed, with its strength if it stands out."),
         ),
         migrations.AddField(
             model_name="flag",

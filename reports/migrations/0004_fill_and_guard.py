@@ -5,7 +5,6 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.db import migrations
-from django.db.models import F, Min
 from django.utils import timezone
 
 GUARDS = """
@@ -23,18 +22,16 @@ UPDATE reports_flag f SET closed_at = coalesce(
 
 
 def fill_in_days(apps: Any, _: Any) -> None:
+    """So that what a flag has already weighed raises no other."""
     flags = apps.get_model("reports", "Flag").objects
-    for flag in flags.filter(kind__in=["hold", "cards"], first_day=F("last_day")):
-        flags.filter(pk=flag.pk).update(days={str(flag.first_day): flag.strength})
-    # Its evidence was summed from the suspect's first hand at the table.
+    for flag in flags.filter(kind__in=["hold", "cards"]):
+        totals = apps.get_model("reports", "DayTotal").objects.filter(table=flag.table_id)
+        played = totals.filter(day__range=(flag.first_day, flag.last_day)).values_list("day", flat=True)
+        flags.filter(pk=flag.pk).update(days=dict.fromkeys(map(str, played), flag.strength))
+    flags.filter(kind="advantage_play").update(period="life")  # it weighed every hand up to its day
     for watch in apps.get_model("reports", "Watch").objects.filter(excess__gte=1):
-        theirs = apps.get_model("ledger", "Wager").objects.filter(round__table=watch.table_id, player=watch.player)
-        theirs = theirs if watch.player else theirs.filter(seat=watch.seat)
-        watch.first_day = theirs.aggregate(first=Min("round__played_on", default=watch.peak_day))["first"]
-        watch.suspicion["run_peak"] = watch.suspicion["peak"]
+        watch.first_day, watch.suspicion["run_peak"] = watch.peak_day, watch.suspicion["peak"]
         watch.save()
-        its_flag = flags.filter(kind="advantage_play", cause=f"{watch.table_id} {watch.who}")
-        its_flag.filter(first_day__gt=watch.first_day).update(first_day=watch.first_day)
 
 
 def flag_multiplied_chips(apps: Any, _: Any) -> None:

@@ -12,6 +12,7 @@ from games.deals import Hand
 from games.odds.analyst import Analyst
 from games.odds.peeking import fits
 from ledger.journal.events import RoundSettled
+from reports.checks.scope import LIFE
 from reports.models import Flag, Watch
 from reports.statistics.advantage import Suspicion, is_in_order
 from reports.statistics.thresholds import advantage_threshold
@@ -25,7 +26,9 @@ class Watcher:
         watches = Watch.objects.filter(table=table_id)
         known = watches.filter(who__in={_who(hand) for round in rounds for hand in round.deal.hands})
         closed = Flag.objects.filter(kind=Flag.Kind.ADVANTAGE_PLAY, table=table_id, state=Flag.State.CLOSED)
-        self._last_closed = {flag.cause.partition(" ")[2]: flag for flag in closed.order_by("incident")}
+        self._closed: dict[str, list[Flag]] = {}
+        for flag in closed:
+            self._closed.setdefault(flag.cause.partition(" ")[2], []).append(flag)
         self._watches = {
             watch.who: (watch, msgspec.convert(watch.suspicion, Suspicion))
             for watch in known
@@ -37,7 +40,7 @@ class Watcher:
     def watch(self, analyst: Analyst[Any], round: RoundSettled, entered_at: datetime | None = None) -> None:
         day, in_order = round.played_on, is_in_order(round.deal.house_cards[-4:])
         for hand in round.deal.hands:
-            if not self._is_dealt_with(hand, entered_at) and (found := fits(analyst, round.deal, hand)):
+            if not self._is_dealt_with(hand, day, entered_at) and (found := fits(analyst, round.deal, hand)):
                 watch, suspicion = self._watches.get(_who(hand)) or self._start(hand, day)
                 if suspicion.day != day:
                     self._players[day] += 1
@@ -70,12 +73,15 @@ class Watcher:
         return self._watches.setdefault(watch.who, (watch, Suspicion()))
 
     def _incident_of(self, who: str) -> int:
-        return self._last_closed[who].incident + 1 if who in self._last_closed else 1
+        return 1 + max((flag.incident for flag in self._closed.get(who, ())), default=0)
 
-    def _is_dealt_with(self, hand: Hand, entered_at: datetime | None) -> bool:
-        """A closed flag answers for what had been entered by then, also when the roll-ups are made again."""
-        flag = self._last_closed.get(_who(hand)) if self._last_closed else None
-        return bool(flag and flag.closed_at and entered_at and entered_at <= flag.closed_at)
+    def _is_dealt_with(self, hand: Hand, day: date, entered_at: datetime | None) -> bool:
+        """A closed flag answers for what its days held by then, also when the roll-ups are made again."""
+        for flag in self._closed.get(_who(hand), ()) if self._closed else ():
+            is_its_day = (flag.first_day <= day or flag.period == LIFE) and day <= flag.last_day
+            if is_its_day and entered_at and flag.closed_at and entered_at <= flag.closed_at:
+                return True
+        return False
 
 
 def _who(hand: Hand) -> str:

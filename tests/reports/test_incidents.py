@@ -12,6 +12,7 @@ from ledger.chips.slips import ask_for_slip
 from ledger.rounds.voids import ask_to_void
 from reports.flags.casework import add_note, close_flag, take_flag
 from reports.models import Flag
+from reports.rollups.sweep import books_behind, catch_up
 from tests.support.floor import refused, report, run
 from tests.support.forms import filled_in, rows_on, words_on
 from tests.support.play import DATA
@@ -82,6 +83,40 @@ def test_a_leak_too_slow_for_any_day_to_show_is_one_flag_beside_a_closed_one(flo
     for day in range(1, 8):
         play(f"03-{day:02}", 4, SHORT_DECK)
     assert incidents() == ["01-10 01-10 closed", "03-01 03-07 open"]
+
+
+@pytest.mark.parametrize("is_closed", [False, True])
+def test_a_slow_leaks_flag_takes_in_no_honest_month_and_hides_no_other_leak(floor, play, is_closed):
+    def leak(month):
+        for day in range(1, 7):
+            play(f"{month}-{day:02}", 4, SHORT_DECK)
+
+    play("01-10", 6), leak("03"), play("06-01", 3)
+    if is_closed:
+        close(floor)
+    leak("05"), run("reconcile", "--rebuild")
+    assert incidents() == [f"03-01 03-06 {'closed' if is_closed else 'open'}", "05-01 05-06 open"]
+
+
+def test_closing_a_peek_loses_no_other_that_the_jobs_have_yet_to_reach(floor, play, tmp_path):
+    def enter(day):
+        run(
+            "simulate",
+            f"--from=2026-{day}",
+            "--rounds=120",
+            f"--seed={day[:2]}",
+            PEEK,
+            f"--output={tmp_path / 'a.csv'}",
+        )
+        run("import", tmp_path / "a.csv")
+
+    play("11-02", 120, PEEK), enter("09-09"), close(floor, "advantage_play"), run("reconcile")
+    assert incidents("advantage_play") == ["11-02 11-02 closed", "09-09 09-09 open"]
+    enter("08-08"), catch_up(books_behind(), now())
+    with refused("being_reconciled"):
+        close(floor, "advantage_play")
+    run("reconcile"), close(floor, "advantage_play")
+    assert incidents("advantage_play")[1] == "08-08 09-09 closed"
 
 
 def test_luck_that_comes_again_has_a_flag_of_its_own(floor, tmp_path):

@@ -18,6 +18,7 @@ from casino.admin.pages import url
 from casino.approvals.procedures import sign, waiting
 from casino.models import Staff
 from ledger.models import OpenRound, Refit, Stint, Table
+from reports.flags.casework import close_flag
 from reports.models import Flag
 from tests.support.floor import PASSWORD, Terminal, faults, report, run
 from tests.support.forms import submit
@@ -157,13 +158,19 @@ def test_it_is_told_of_its_multiplied_chips_and_of_a_round_that_no_session_cover
 
 
 def test_its_flags_cover_their_days_and_a_closed_one_stays_closed(night):
-    peek = Flag.objects.get(kind="advantage_play")
-    assert (peek.first_day, peek.last_day) == (date(2026, 11, 2), date(2026, 11, 4))
     before = report("flags")
     run("reconcile", "--rebuild")
+    peek = Flag.objects.get(kind="advantage_play")
+    assert (peek.first_day, peek.last_day) == (date(2026, 11, 2), date(2026, 11, 4))
     assert [(row["kind"], row["table"], row["state"]) for row in report("flags")] == [
         (row["kind"], row["table"], row["state"]) for row in before
     ]
+
+
+def test_a_flag_of_its_that_is_closed_is_not_raised_again_for_its_earlier_days(night):
+    close_flag(Flag.objects.get(kind="advantage_play"), "Barred", by=Staff.objects.get(username="pit_boss"), now=now())
+    run("reconcile", "--rebuild")
+    assert Flag.objects.get(kind="advantage_play").finding == "Barred"
 
 
 def test_what_it_had_scheduled_can_be_withdrawn(night):
