@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django_otp import match_token, user_has_device
 
+from casino import sql
 from casino.models import Casino, Staff
 from casino.refusals import Forbidden, printable
 from casino.staff import trail
@@ -19,6 +20,8 @@ from casino.staff import trail
 
 def identify(request: HttpRequest, username: str, password: str, code: str) -> Staff:
     """Check a password and, for someone with an authenticator, its code. Either mistake counts towards lockout."""
+    # Until the sign-in commits, so that a reset either comes first or ends it.
+    sql.execute("SELECT FROM casino_staff WHERE username = %s FOR NO KEY UPDATE", [username])
     credentials = {"username": username}
     if not AxesProxyHandler.is_allowed(request, credentials):
         minutes = settings.AXES_COOLOFF_TIME.seconds // 60

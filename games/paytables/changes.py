@@ -81,7 +81,7 @@ def propose_paytable(
 @transaction.atomic
 def withdraw_version(version: PaytableVersion, reason: str, *, by: Staff, now: datetime) -> None:
     by.require(Duty.APPROVE)
-    paytable = _lock(version.paytable_id)
+    paytable = lock_paytable(version.paytable_id)
     _withdraw(version, approvals.required(reason), by=by, now=now)
     schedule_changed.send(Paytable, paytable=paytable, now=now)
 
@@ -106,7 +106,7 @@ def _put_in_force(
     draft: PaytableVersion, wanted: datetime | None, *, by: Staff, now: datetime
 ) -> PaytableVersion | None:
     """Returns the version that it follows."""
-    paytable = _lock(draft.paytable_id)
+    paytable = lock_paytable(draft.paytable_id)
     last = paytable.versions.exclude(number=None).order_by("-number").first()
     # Never backdated, as rounds already played keep their version.
     starts = max(wanted or now, now) if last else THE_BEGINNING
@@ -128,7 +128,8 @@ def _withdraw(version: PaytableVersion, reason: str, *, by: Staff, now: datetime
     trail.record("Paytable withdrawn", version, by=by, now=now, before=before, after={"reason": reason})
 
 
-def _lock(paytable_id: int) -> Paytable:
+def lock_paytable(paytable_id: int) -> Paytable:
+    """Its schedule then stands until the transaction ends."""
     return Paytable.objects.select_for_update(no_key=True).get(pk=paytable_id)
 
 

@@ -16,7 +16,7 @@ from casino.staff.roles import Duty
 from ledger.admin.tables import AtATable
 from ledger.models import Entry, LargePayout, Round
 from ledger.rounds import voids
-from ledger.rounds.large_wins import over_the_cap
+from ledger.rounds.large_wins import has_passed_the_cap
 from ledger.rounds.payouts import PayoutRelease
 from ledger.rounds.recall import recall_play, recall_round
 from ledger.tables.access import require_may_ask
@@ -98,7 +98,7 @@ class CallMisdeal(AtATable, Task):
         state = read_table(self.table.pk, self.now)
         if state.play is None:
             return {"read_only": True}
-        return {"recall": recall_play(state, state.play), "is_large": bool(over_the_cap(state.play))}
+        return {"recall": recall_play(state, state.play), "is_large": has_passed_the_cap(state.play)}
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         approval = voids.call_misdeal(self.table, data["round"], data["reason"], by=self.staff, now=self.now)

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -31,13 +32,16 @@ def scheduled(staff: Staff, now: datetime, table: Table | None = None) -> list[S
     limits, versions = Limit.objects.scheduled(now).select_related("table"), PaytableVersion.objects.scheduled(now)
     if table:
         limits, versions = limits.filter(table=table), versions.filter(paytable=table.paytable_id)
-    found = []
+    newer = {"number__gt": OuterRef("number"), "in_force_from__lt": OuterRef("in_force_from")}
+    is_stale = Exists(PaytableVersion.objects.standing().filter(paytable=OuterRef("paytable"), **newer))
+    stale, found = set(versions.filter(is_stale).values_list("pk", flat=True)), []  # only from before an upgrade
     for limit in limits:
         tasks = links(staff, ("Withdraw", "withdraw_limit", limit.pk))
         found.append(Scheduled(limit.starts_at, _in_words(limit), url("table", limit.table_id), tasks))
     for version in versions:
         tasks = links(staff, ("Withdraw", "withdraw_version", version.pk))
-        found.append(Scheduled(version.in_force_from or now, f"Paytable {version}", url("paytable", version.pk), tasks))
+        what = f"Paytable {version}{', which would replace a newer version' if version.pk in stale else ''}"
+        found.append(Scheduled(version.in_force_from or now, what, url("paytable", version.pk), tasks))
     return sorted(found)
 
 

@@ -115,9 +115,12 @@ def contributed(engine: Engine, hands: Iterable[Hand]) -> Pence:
     return sum(map(engine.contribution, hands))
 
 
-def shortfall(engine: Engine, meter: Pence) -> Pence:
+def shortfall(engine: Engine, meter: Pence, pool_start: Pence | None = None) -> Pence:
     """What the house must add to bring the meter back to where it starts."""
-    return max(0, engine.paytable.jackpot.starts_at - meter) if engine.paytable.jackpot else 0
+    if engine.paytable.jackpot is None:
+        return 0
+    starts_at = engine.paytable.jackpot.starts_at
+    return max(0, (starts_at if pool_start is None else min(starts_at, pool_start)) - meter)
 
 
 def pool_on_bets(table: str, round: str, engine: Engine, hands: Iterable[Hand]) -> JackpotMoved:
@@ -129,7 +132,14 @@ def pool_on_misdeal(table: str, round: str, engine: Engine, hands: Iterable[Hand
 
 
 def pool_on_round(
-    table: str, round: str, engine: Engine, deal: Deal, results: Sequence[HandResult], *, step_by_step: bool
+    table: str,
+    round: str,
+    engine: Engine,
+    deal: Deal,
+    results: Sequence[HandResult],
+    *,
+    step_by_step: bool,
+    pool_start: Pence | None = None,
 ) -> JackpotMoved:
     awarded = sum(result.from_meter for result in results)
     return JackpotMoved(
@@ -138,7 +148,7 @@ def pool_on_round(
         round=round,
         contributed=0 if step_by_step else contributed(engine, deal.hands),
         awarded=awarded,
-        topped_up=shortfall(engine, (deal.meter or 0) - awarded),
+        topped_up=shortfall(engine, (deal.meter or 0) - awarded, pool_start),
     )
 
 
@@ -147,7 +157,7 @@ def pool_on_void(
 ) -> JackpotMoved:
     """The voided hands' own contribution, award and top-up, at their first amounts."""
     awards = {result.seat: result.from_meter for result in results}
-    top_up = shortfall(engine, (settled.deal.meter or 0) - sum(awards.values()))
+    top_up = shortfall(engine, (settled.deal.meter or 0) - sum(awards.values()), settled.pool_start)
 
     def top_up_owed_to(voided: Sequence[int]) -> Pence:
         return top_up if len(voided) == len(awards) else min(top_up, sum(awards[seat] for seat in voided))

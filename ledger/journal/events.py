@@ -68,6 +68,7 @@ class RoundSettled(_OfARound, frozen=True, kw_only=True, tag="round"):
     decks: tuple[str, ...] = ()
     outside_limits: tuple[tuple[int, str], ...] = ()  # seat and cause
     no_session: bool = False  # a late round, from a time when its table was not open
+    pool_start: Pence | None = None  # where it is lower than this paytable's, and so limits the top-up
 
 
 class HandsVoided(_OfARound, frozen=True, kw_only=True, tag="void"):

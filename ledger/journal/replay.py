@@ -192,7 +192,13 @@ class BookReplay:
                 raise self._fault("its cards are not the ones in its deck")
         if engine.has_jackpot and self.kind == "table" and any(hand.side_stake for hand in deal.hands):
             move = bookkeeping.pool_on_round(
-                event.table, event.round, engine, deal, results, step_by_step=event.step_by_step
+                event.table,
+                event.round,
+                engine,
+                deal,
+                results,
+                step_by_step=event.step_by_step,
+                pool_start=event.pool_start,
             )
             self._claim(event.jackpot, move, meter=(deal.meter or 0) - move.awarded + move.topped_up)
         return bookkeeping.for_round(event, engine, results), event, results

@@ -9,6 +9,7 @@ from casino.refusals import Conflict
 from ledger.chips.slips import write_payout_slip
 from ledger.journal import accounts, bookkeeping
 from ledger.journal.events import BetsClosed, RoundSettled, seal_of
+from ledger.models import Pool
 from ledger.rounds.payouts import hold_payout
 from ledger.rounds.recall import Recall, recall_event
 from ledger.tables.access import dealers_since, sessions_at
@@ -46,10 +47,16 @@ def book_round(
     if pool:
         deal = replace(deal, meter=pool.meter + (0 if step_by_step else bookkeeping.contributed(engine, deal.hands)))
     results = engine.settle(deal)
-    jackpot = None
+    jackpot = pool_start = None
     if pool:
-        move = bookkeeping.pool_on_round(state.code, play.reference, engine, deal, results, step_by_step=step_by_step)
-        jackpot = pool.move(move, table.batch)
+        move = partial(
+            bookkeeping.pool_on_round, state.code, play.reference, engine, deal, results, step_by_step=step_by_step
+        )
+        # A round's version may be older than the pool's start, and must not raise the meter above it.
+        if (usual := move()).topped_up:
+            starts_at = Pool.objects.get(pk=pool.id).starts_at(table.batch.now)
+            pool_start = starts_at if move(pool_start=starts_at) != usual else None
+        jackpot = pool.move(usual if pool_start is None else move(pool_start=pool_start), table.batch)
     # A count that was made without a late round has already booked its chips, as over or short.
     sessions = list(sessions_at(state.id, play.began_at)) if late else []
     is_to_be_counted = not late or any(session.counted_at is None for session in sessions)
@@ -69,6 +76,7 @@ def book_round(
         decks=play.decks,
         outside_limits=outside_limits,
         no_session=late and not sessions,
+        pool_start=pool_start,
     )
     round_id = table.record(event, bookkeeping.for_round(event, engine, results))
     table.batch.add_round(round_id, state.id, play.version.id, event, results)

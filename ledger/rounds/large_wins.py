@@ -15,10 +15,14 @@ def over_the_cap(play: Play) -> list[tuple[Hand, Pence]]:
     return [] if play.pool else _won_at(play, None)
 
 
-def note_large_wins(table: TableState, play: Play) -> bool:
-    """Put each on record for the job that flags them, and say whether there are any. The table must be locked."""
-    found = over_the_cap(play)
-    for hand, amount in found:
+def has_passed_the_cap(play: Play) -> bool:
+    """Now or earlier, as a bet that is pulled back takes its win with it."""
+    return LargeWin.objects.filter(reference=play.reference).exists() or bool(over_the_cap(play))
+
+
+def note_large_wins(table: TableState, play: Play) -> None:
+    """Put each on record for the job that flags them. The table must be locked."""
+    for hand, amount in over_the_cap(play):
         facts = {"player": hand.player, "dealer": play.dealer, "played_on": table.calendar.day_of(play.began_at)}
         win, _ = LargeWin.objects.get_or_create(
             table_id=table.id,
@@ -27,7 +31,6 @@ def note_large_wins(table: TableState, play: Play) -> bool:
             defaults={"amount": amount, "cap": play.cap, **facts},
         )
         LargeWin.objects.filter(pk=win.pk, amount__lt=amount).update(amount=amount)
-    return bool(found)
 
 
 def _won_at(play: Play, meter: Pence | None) -> list[tuple[Hand, Pence]]:

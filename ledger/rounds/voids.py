@@ -19,7 +19,7 @@ from ledger.journal import accounts, bookkeeping
 from ledger.journal.events import BetsReturned, HandsVoided, JackpotMoved, PoolEntry, round_in
 from ledger.journal.rows import reversed_rows, wager_rows
 from ledger.models import Book, Entry, OpenRound, Pool, Round, Table, Void
-from ledger.rounds.large_wins import note_large_wins, over_the_cap
+from ledger.rounds.large_wins import has_passed_the_cap, note_large_wins
 from ledger.tables.access import dealers_since, require_may_ask
 from ledger.tables.locking import LockedTable, lock_table
 from ledger.tables.state import read_table
@@ -77,7 +77,7 @@ def call_misdeal(table: Table, reference: str, reason: str, *, by: Staff, now: d
     play = read_table(table.pk, now).play
     if play and play.reference == reference:
         misdeal = Misdeal(table.pk, reference, approvals.required(reason))
-        dealers, is_large = dealers_since(table.pk, play.began_at), bool(over_the_cap(play))
+        dealers, is_large = dealers_since(table.pk, play.began_at), has_passed_the_cap(play)
         asked = approvals.waiting().filter(subject=misdeal.subject).first()
         must_ask = by.username in dealers or not by.may(Duty.RUN_TABLES)
         if is_large and asked and not must_ask:
@@ -95,7 +95,7 @@ def void_at_the_terminal(table_id: int, reference: str, reason: str, *, by: Staf
     """As `call_misdeal`, but only for a pit boss who may void: nothing is left waiting unless the cap calls for it."""
     by.require(Duty.RUN_TABLES)
     require_authenticator(by)
-    if (play := read_table(table_id, now).play) and over_the_cap(play):
+    if (play := read_table(table_id, now).play) and has_passed_the_cap(play):
         return call_misdeal(Table.objects.get(pk=table_id), reference, reason, by=by, now=now)
     void_open_round(table_id, reference, reason, by=by, now=now)
     return None
@@ -126,7 +126,8 @@ def _return_stakes(table_id: int, reference: str, reason: str, *, is_seconded: b
             raise Conflict("round_over", "That round is no longer open. To reverse it, ask for a void from its page.")
         if by.username in dealers_since(table_id, play.began_at):
             raise Forbidden("second_person", "You have dealt at this table, so another pit boss must void the round.")
-        if note_large_wins(state, play) and not is_seconded:
+        note_large_wins(state, play)
+        if has_passed_the_cap(play) and not is_seconded:
             raise Forbidden("second_person", "This round has won more than the cap, so its void needs two people.")
         engine = play.version.engine
         move = bookkeeping.pool_on_misdeal(state.code, reference, engine, play.deal.hands)

@@ -1,6 +1,6 @@
 """Paytable versions and limits each have a schedule of their own. These rules must hold at every step of both."""
 
-from collections.abc import Iterable
+from collections.abc import Container
 from datetime import datetime
 from typing import Any
 
@@ -12,17 +12,19 @@ from casino.wording import in_words
 from games.catalogue import engine_for
 from games.models import Paytable
 from games.paytables.changes import schedule_changed
-from ledger.models import Pool, Table
+from ledger.models import Limit, Pool, Table
 
 
-def require_playable_limits(table: Table, now: datetime, *, wagers: Iterable[str] = (), field: str = "") -> None:
-    """Where a paytable fixes the stakes, one of them must lie within the limits."""
-    limits = table.limits.filter(wager__in=wagers or table.paytable.engine.wagers)
+def require_playable_limits(
+    table: Table, now: datetime, *, only: Container[Limit] | None = None, field: str = ""
+) -> None:
+    """Where a paytable fixes the stakes, one of them must lie within the limits, or within `only` these."""
+    limits = table.limits.all()
     steps = {now, *table.paytable.changes_after(now), *limits.scheduled(now).values_list("starts_at", flat=True)}
     for moment in sorted(steps):
         version = table.paytable.version_at(moment)
         assert version  # a table is set up only with an approved paytable, whose first version covers all time
-        for limit in limits.in_force(moment):
+        for limit in (each for each in limits.in_force(moment) if only is None or each in only):
             stakes = engine_for(version.terms).fixed_stakes(limit.wager)
             if stakes and not any(limit.minimum <= stake <= limit.maximum for stake in stakes):
                 allowed = spoken(stakes[0]) + (f" to {spoken(stakes[-1])}, in coins" if len(stakes) > 1 else "")

@@ -15,6 +15,7 @@ from casino.tokens import new_token
 from casino.wording import in_words
 from games.engines.engine import LARGEST_STAKE
 from games.models import THE_BEGINNING, Paytable
+from games.paytables.changes import lock_paytable
 from ledger.models import Book, Limit, Pool, Refit, Table, Terminal
 from ledger.tables.limits import Limits
 from ledger.tables.locking import lock_table
@@ -82,6 +83,7 @@ def set_limit(
         raise Refused("in_the_past", "Limits cannot be set from a past time.", field="starts_at")
     starts_at = max(starts_at or now, now)
     with lock_table(table.pk, now=now):
+        lock_paytable(Table.objects.get(pk=table.pk).paytable_id)
         present = table.limits.filter(wager=wager).in_force(starts_at).first()
         if present and (present.minimum, present.maximum) == (minimum, maximum):
             return present
@@ -92,8 +94,10 @@ def set_limit(
 def withdraw_limit(limit: Limit, reason: str, *, by: Staff, now: datetime) -> None:
     by.require(Duty.SET_LIMITS)
     with lock_table(limit.table_id, now=now):
+        lock_paytable(limit.table.paytable_id)
         limit.withdraw(required(reason), by=by.username, now=now)
-        require_playable_limits(limit.table, now, wagers=[limit.wager])
+        prolonged = limit.table.limits.filter(wager=limit.wager).in_force(limit.starts_at)
+        require_playable_limits(limit.table, limit.starts_at, only=list(prolonged))
     before = {"minimum": plain(limit.minimum), "maximum": plain(limit.maximum), "from": limit.starts_at}
     trail.record("Limits withdrawn", limit, by=by, now=now, before=before, after={"reason": limit.withdrawn_because})
 
@@ -139,7 +143,7 @@ def _add_limit(
     limit = Limit.objects.create(
         table=table, wager=wager, minimum=minimum, maximum=maximum, starts_at=starts_at, set_by=by.username, set_at=now
     )
-    require_playable_limits(table, max(starts_at, now), wagers=[wager], field="minimum")
+    require_playable_limits(table, max(starts_at, now), only=[limit], field="minimum")
     before = {"minimum": plain(old[0]), "maximum": plain(old[1])} if old else {}
     after = {"minimum": plain(minimum), "maximum": plain(maximum), "from": max(starts_at, now)}
     trail.record("Limits set", limit, by=by, now=now, before=before, after=after)

@@ -1,5 +1,7 @@
 """Access ends when it should, and a slip at sign-in costs nobody theirs."""
 
+import time
+from threading import Event
 from unittest import mock
 
 import pytest
@@ -14,7 +16,7 @@ from casino.approvals.procedures import sign
 from casino.models import Staff
 from casino.staff.changes import replace_token
 from ledger.chips.sessions import ask_to_close
-from tests.support.floor import FLOAT, PASSWORD, run
+from tests.support.floor import FLOAT, PASSWORD, race, run
 from tests.support.forms import submit, words_on
 from tests.support.play import PAIR_OF_SEVENS
 
@@ -110,3 +112,18 @@ def test_a_sign_in_that_met_a_busy_database_goes_through_with_the_same_code(live
     with mock.patch("ledger.tables.locking.lock_book", side_effect=OperationalError):
         assert terminal.post("sign-in/", **request).status_code == 503
     assert terminal.ok("sign-in/", **request)["dealer"] == "second_dealer"
+
+
+def test_a_sign_in_with_the_old_password_during_its_reset_does_not_outlast_it(live_floor):
+    terminal, set_password, hashing = live_floor.terminal("TCP-1"), Staff.set_password, Event()
+
+    def slowly(staff, password):
+        hashing.set(), time.sleep(0.3), set_password(staff, password)
+
+    def sign_in():
+        hashing.wait(10)
+        return terminal.post("sign-in/", username="dealer", password=PASSWORD).status_code
+
+    with mock.patch.object(Staff, "set_password", slowly):
+        _, status = race(lambda: change(live_floor, "dealer", NEW_PASSWORD), sign_in)
+    assert (status, live_floor["TCP-1"].dealer) == (403, None)

@@ -124,6 +124,15 @@ def test_the_same_holds_for_a_hand_that_is_face_up_at_a_table(floor, code, bet, 
     assert [flag["kind"] for flag in report("flags")] == ["over_cap"]
 
 
+def test_pulling_a_bet_back_does_not_let_one_person_void_the_round(floor):
+    Casino.objects.update(cap=4_000_00)
+    terminal = floor.terminal("LIR-2")
+    with stacked("7H 7D 7C"):
+        terminal.bet({"stake": 500}), terminal.act("pull")
+    with refused("second_person"):
+        void_open_round(floor["LIR-2"].pk, terminal.round["id"], "Misdeal", by=floor.pit_boss, now=now())
+
+
 def test_who_dealt_does_not_rest_on_the_trails_wording(floor):
     floor.pit_boss.roles.append("dealer"), floor.pit_boss.save()
     table = floor["TCP-1"]

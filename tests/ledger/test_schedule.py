@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from unittest import mock
 
 import pytest
 from django.db import IntegrityError, transaction
@@ -10,13 +11,16 @@ from django.utils.timezone import now
 from casino.admin.pages import url
 from casino.approvals.procedures import refuse, sign
 from games.models import Paytable, PaytableVersion
-from games.paytables.changes import propose_paytable, withdraw_version
-from ledger.models import Limit, Pool
+from games.paytables.changes import propose_paytable, schedule_changed, withdraw_version
+from ledger.jackpots.changes import ask_to_adjust
+from ledger.models import Limit, Pool, Round, Table
+from ledger.rounds.play import enter_late_round, settle_whole_round
+from ledger.rounds.voids import ask_to_void
 from ledger.tables.set_up import add_table, set_limit, withdraw_limit
 from ledger.tables.state import read_table
-from tests.support.floor import refused, report, run
+from tests.support.floor import faults, refused, report, run
 from tests.support.forms import filled_in, rows_on, submit, words_on
-from tests.support.play import STUD, THREE_CARD, VIDEO_POKER, varied
+from tests.support.play import STUD, STUD_DEALER, THREE_CARD, VIDEO_POKER, deal, hand, varied
 
 DAY = timedelta(days=1)
 RICHER = ("starts_at = 50000", "starts_at = 500000")
@@ -57,6 +61,34 @@ def test_a_table_that_joins_the_pool_while_a_version_waits_stops_its_approval(fl
     second_table_on_the_pool(floor)
     with refused("bad_pool"):
         sign(asked, by=floor.shift_manager, now=now())
+
+
+def test_a_late_round_by_an_older_version_does_not_top_the_pool_up_to_that_versions_start(floor):
+    table, before = floor["STUD-1"], now()
+    approve(floor, varied(STUD, ("starts_at = 50000", "starts_at = 10000")))
+    sign(ask_to_adjust(floor.pool, -40_000_00, "Why", by=floor.pit_boss, now=now()), by=floor.shift_manager, now=now())
+    folded = deal(STUD_DEALER, hand("3H 5C 8D JS KC", "fold", side_stake=1))
+    round = Round.objects.get(reference=enter_late_round(table.pk, folded, before, now=now()).reference)
+    assert 10_000_00 < floor.pool.meter < 10_001_00
+    sign(ask_to_void(round, "Why", by=floor.dealer, now=now()), by=floor.pit_boss, now=now())
+    assert (floor.pool.meter, faults()) == (10_000_00, [])
+
+
+def test_a_schedule_that_broke_these_rules_before_they_held_does_no_harm_and_can_be_mended(floor):
+    second_table_on_the_pool(floor)
+    table, who = Table.objects.get(code="STUD-9"), {"by": floor.pit_boss, "now": now()}
+    with mock.patch.object(schedule_changed, "send"), mock.patch("games.paytables.changes._withdraw"):
+        approve(floor, flush_pays(3), now() + DAY), approve(floor, flush_pays(5))
+        approve(floor, replace(varied(STUD, RICHER), name="other"))
+    with mock.patch("ledger.tables.set_up.require_playable_limits"):
+        set_limit(table, "progressive", 5_00, 100_00, None, **who)
+        scheduled = set_limit(table, "progressive", 10_00, 100_00, now() + DAY, **who)
+    assert "v2, which would replace a newer version" in words_on(floor.browser("pit_boss").get(url("index")))
+    set_limit(table, "progressive", 1_00, 1_00, None, by=floor.pit_boss, now=now())
+    withdraw_limit(scheduled, "A slip", **who)
+    floor.open(table)
+    settle_whole_round(table.pk, deal(STUD_DEALER, hand("3H 5C 8D JS KC", "fold", side_stake=1)), now=now())
+    assert (floor.pool.meter < 50_001_00, faults()) == (True, [])
 
 
 def test_a_newer_version_withdraws_an_older_one_that_would_replace_it_and_its_approver_is_told(floor):
