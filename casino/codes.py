@@ -17,4 +17,4 @@ def folded(code: str) -> str:
 def find_code(wanted: str, codes: Iterable[str]) -> str | None:
     """A casino may already have both `Étoile` and `étoile`, and then each finds its own."""
     alike = [code for code in codes if folded(code) == folded(wanted)]
-    return min(alike, key=lambda code: code.encode().lower() != wanted.encode().lower(), default=None)
+    return min(alike, key=lambda code: (code != wanted, code.encode().lower() != wanted.encode().lower()), default=None)

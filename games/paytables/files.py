@@ -64,7 +64,10 @@ def read_paytable(content: bytes) -> Terms:
     if len(content) > LARGEST_FILE:
         raise Refused("bad_paytable", f"A paytable file may be {LARGEST_FILE // 1024} KB at most.")
     # All that has meaning is ASCII, so a comment in some other encoding does no harm.
-    return _from_toml(content.decode(encoding_of(BytesIO(content)), errors="replace"))
+    text = content.decode(encoding_of(BytesIO(content)), errors="replace")
+    if "\0" in text:
+        raise Refused("bad_paytable", "This is not a TOML file, or any kind of text.")
+    return _from_toml(text)
 
 
 def paytable_from(document: Mapping[str, Any]) -> Terms:

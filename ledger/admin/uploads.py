@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from django import forms
-from django.db import transaction
-from django.db.models import Q
 from django.http import HttpResponse
 
 from casino.admin.pages import Task, page
@@ -38,7 +36,7 @@ class UploadForm(forms.Form):
         required=False,
         help_text="For a CSV file whose accents come out wrong.",
     )
-    add_tables = forms.BooleanField(label=ADD_TABLES, required=False)
+    add_tables = forms.BooleanField(label=ADD_TABLES, required=False, help_text="Only an administrator may.")
 
 
 @page("import/", "import")
@@ -57,26 +55,35 @@ class ImportHandLog(Task):
         return form
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
-        is_confirmed = "upload" in self.request.POST
-        upload = self.kept(self.request.POST["upload"]) if is_confirmed else self.received(data["file"])
-        casino = Casino.get()
-        with tempfile.NamedTemporaryFile() as file, transaction.atomic():
+        sent, casino = self.request.POST, Casino.get()
+        upload = self.kept(sent["upload"]) if "upload" in sent and not data["file"] else self.received(data["file"])
+        chosen = {name: data[name] or None for name in ("date_order", "decimal_mark", "encoding")}
+        # What is imported is what the last dry run showed.
+        settings, wants_import = repr([upload.pk, chosen, data["add_tables"]]), "upload" in sent and "check" not in sent
+        is_confirmed = wants_import and not data["file"] and sent.get("checked", settings) == settings
+        with tempfile.NamedTemporaryFile() as file:
             file.write(upload.content)
             file.flush()
-            chosen = {name: data[name] or None for name in ("date_order", "decimal_mark", "encoding")}
             log = HandLog(Path(file.name), conventions_of(casino, **chosen), name=upload.name)
             try:
                 done = import_log(
                     log, add_tables=data["add_tables"], dry_run=not is_confirmed, by=self.staff, now=self.now
                 )
             except BadHandLog as refusal:
-                return self.show(form=self.bound, refusal=refusal, notes=log.notes)
-            Upload.objects.filter(Q(pk=upload.pk) | Q(at__lt=self.now - timedelta(days=1))).delete()
+                return self.show(form=self.bound, refusal=refusal, notes=log.notes, upload=upload)
         summary = done.in_words(casino, dry_run=not is_confirmed)
         if is_confirmed:
+            upload.delete()
             return self.done(" ".join(summary), "ledger_round_changelist")
-        upload.save()
-        return self.show(form=self.bound, summary=summary, notes=log.notes, upload=upload, chosen=data)
+        return self.show(
+            form=self.bound,
+            upload=upload,
+            checked=settings,
+            summary=summary,
+            notes=log.notes,
+            has_rounds=done.rounds,
+            was_changed=wants_import,
+        )
 
     def received(self, file: Any) -> Upload:
         if not file:
@@ -84,7 +91,8 @@ class ImportHandLog(Task):
         if file.size > LARGEST_UPLOAD:
             cause = "This is more than 16 MB. Split it, or ask whoever runs the server to import it there."
             raise Refused("too_large", cause, field="file")
-        return Upload(name=printable(file.name)[:255], content=file.read(), by=self.staff, at=self.now)
+        Upload.objects.filter(at__lt=self.now - timedelta(days=1)).delete()
+        return Upload.objects.create(name=printable(file.name)[:255], content=file.read(), by=self.staff, at=self.now)
 
     def kept(self, pk: str) -> Upload:
         upload = Upload.objects.filter(pk=int(pk), by=self.staff).first() if pk.isdecimal() else None

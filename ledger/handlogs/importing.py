@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from itertools import islice
 
 from django.db import transaction
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from casino import sql
 from casino.codes import plainly_spaced
+from casino.days.calendar import Period
 from casino.models import Casino, Staff
 from casino.money import Pence, plain
 from casino.progress import Progress, no_progress
@@ -22,6 +23,7 @@ from games.deals import Deal
 from ledger.handlogs.cells import without_zeros
 from ledger.handlogs.placing import Approved, Destination, Placed, Placer
 from ledger.handlogs.reader import Conventions, HandLog, LoggedRound
+from ledger.handlogs.times import same_time
 from ledger.journal import accounts, bookkeeping, bulk
 from ledger.journal.batch import Batch
 from ledger.journal.events import BetsReturned, RoundSettled
@@ -43,6 +45,7 @@ class Imported:
     outside_limits: int = 0
     mispaid: int = 0
     in_the_future: int = 0
+    days: set[date] = field(default_factory=set)
     new_tables: list[str] = field(default_factory=list)
     wrong_game: Counter[tuple[str, str, str]] = field(default_factory=Counter)  # hands, by table, its game and theirs
 
@@ -51,6 +54,8 @@ class Imported:
         play = f"{count(self.rounds, 'round')} ({count(self.hands, 'hand')})"
         lines = [f"{did} {play}, a house win of {casino.money(self.win)}."]
         lines.append(f"Skipped {count(self.skipped, 'round')} already in the ledger.")
+        if self.days:  # a year or an order that was misread shows here
+            lines.append(f"Gaming days: {Period(min(self.days), max(self.days))}.")
         if self.new_tables:
             lines.append(f"{count(len(self.new_tables), 'new table')}: {', '.join(self.new_tables)}.")
         found = {"over the cap": self.over_cap, "outside limits": self.outside_limits, "mispaid": self.mispaid}
@@ -153,6 +158,7 @@ class _Settler:
             done.mispaid += hand.result is not None and hand.result != result.net
         if to.game != engine.paytable.game:
             done.wrong_game[to.code, to.game, engine.paytable.game] += len(results)
+        done.days.add(event.played_on)
         done.rounds += 1
         done.hands += len(results)
         done.win += postings.get(accounts.HISTORY, 0)
@@ -163,16 +169,23 @@ class _Settler:
         already = f"This round is already in the ledger{spelt}"
         if isinstance(earlier, BetsReturned):
             raise Refused("round_differs", f"{already}, as a misdeal.", field="round")
-        facts = {
-            "played_at": (round.played_at, earlier.played_at),
-            "paytable": (round.paytable, earlier.paytable.name),
-            "dealer": (_person(round.dealer), _person(earlier.dealer)),
-            "round": (_comparable(round.deal), _comparable(earlier.deal)),
-        }
-        for column, (logged, recorded) in facts.items():
-            if logged != recorded:
-                what = "other stakes, cards, choices or results" if column == "round" else f"another {column}"
-                raise Refused("round_differs", f"{already}, with {what}.", field=column)
+        if not same_time(round.played_at, earlier.played_at):
+            then = earlier.played_at.astimezone(self.calendar.zone)
+            raise Refused(
+                "round_differs", f"{already}, with another played_at: {then:%Y-%m-%d %H:%M:%S}.", field="played_at"
+            )
+        if round.paytable != earlier.paytable.name:
+            raise Refused(
+                "round_differs", f"{already}, with another paytable: {earlier.paytable.name}.", field="paytable"
+            )
+        if _unnamed(round.deal) != _unnamed(earlier.deal):
+            raise Refused("round_differs", f"{already}, with other stakes, cards, choices or results.", field="round")
+        players = {hand.seat: hand.player for hand in earlier.deal.hands}
+        people = [("player", hand.seat, hand.player, players[hand.seat]) for hand in round.deal.hands]
+        for column, seat, logged, recorded in [("dealer", None, round.dealer, earlier.dealer), *people]:
+            if _person(logged) != _person(recorded):
+                cause = f"{already}, with another {column}: {quoted(recorded)}."
+                raise Refused("round_differs", cause, field=column, seat=seat)
         self.done.skipped += 1
 
 
@@ -180,6 +193,6 @@ def _person(reference: str) -> str:
     return without_zeros(plainly_spaced(reference))
 
 
-def _comparable(deal: Deal) -> Deal:
-    hands = (replace(hand, player=_person(hand.player)) for hand in deal.hands)
+def _unnamed(deal: Deal) -> Deal:
+    hands = (replace(hand, player="") for hand in deal.hands)
     return replace(deal, hands=tuple(sorted(hands, key=lambda hand: hand.seat)))

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple, TypeAlias
 
 from casino import sql
@@ -82,6 +82,7 @@ class Placer:
         self.log, self.add_tables, self.by, self.now = log, add_tables, by, now
         self.new_tables: list[str] = []
         self._codes = list(Table.objects.values_list("code", flat=True))
+        self._find = cache(partial(find_code, codes=self._codes))
         self._destinations: dict[str, Destination] = {}
         self._starts: defaultdict[str, list[datetime]] = defaultdict(list)
         self._versions: defaultdict[str, list[Approved]] = defaultdict(list)
@@ -133,9 +134,8 @@ class Placer:
         return self._versions[round.paytable][bisect_right(self._starts[round.paytable], round.played_at) - 1]
 
     def _destination_of(self, round: LoggedRound) -> Destination:
-        code = folded(round.table)
-        if code not in self._destinations:
-            known = find_code(round.table, self._codes)
+        known = self._find(round.table)
+        if (code := known or folded(round.table)) not in self._destinations:
             table = Table.objects.get(code=known) if known else self._new_table(round)
             book = table.books.select_for_update(no_key=True).get(kind=Book.Kind.HISTORY)
             self._destinations[code] = Destination(

@@ -36,6 +36,9 @@ from ledger.handlogs.workbooks import Workbook
 DATE_ORDERS = ("day-first", "month-first")
 LONDON = Calendar(ZoneInfo("Europe/London"), time(6))
 _TOTAL = re.compile(r"\W*(grand |sub-?)?(total|sum)s?\b", re.IGNORECASE)
+_GARBLED = re.compile(
+    "\ufffd|[ÂÃÄÅÎÐ][\xa1-\xbf€‚ƒ„…†‡ˆ‰‹Œ•™›œ]"
+)  # a letter that was lost, or UTF-8 taken for Windows-1252
 _money_cells = itemgetter(*map(COLUMNS.index, MONEY_COLUMNS))
 
 
@@ -90,6 +93,7 @@ class HandLog:
         self._faults: list[Fault] = []
         self._notes: list[str] = []
         self._missed: set[str] = set()
+        self._has_garbled_names = False
         self._amounts = AmountReader(conventions.decimal_mark, conventions.currency)
         self._times = TimeReader(
             conventions.calendar, usual_order=conventions.usual_date_order, order=conventions.date_order
@@ -152,7 +156,10 @@ class HandLog:
     def _find_header(self) -> None:
         named, (self._header_line, headings) = likeliest_header(self._sheet)
         if named < 2:
-            raise Refused("bad_file", f"There is no header row. It must name the columns {', '.join(REQUIRED)}.")
+            advice = "If it does, check that the file is CSV or XLSX, and that no wrong encoding is set."
+            raise Refused(
+                "bad_file", f"There is no header row. It must name the columns {', '.join(REQUIRED)}. {advice}"
+            )
         found = [column_named(heading) for heading in headings]
         if missing := [column for column in REQUIRED if column not in found]:
             raise Refused("bad_file", f"The header on line {self._header_line} has no column {', '.join(missing)}.")
@@ -218,7 +225,7 @@ class HandLog:
         def cards(cell: Cell) -> Cards:
             return read_cards(str(short(cell)))
 
-        amount, person = repetitive(self._amounts.read), repetitive(lambda cell: plainly_spaced(read_reference(cell)))
+        amount, person = repetitive(self._amounts.read), repetitive(self._person)
         return [
             required(read_reference),
             required(lambda cell: self._times.read(short(cell))),
@@ -230,6 +237,13 @@ class HandLog:
             repetitive(lambda cell: read_playoff(str(cell).strip(" -"))),
             *(repetitive(self._meter), amount, person, person),
         ]
+
+    def _person(self, cell: Cell) -> str:
+        name = plainly_spaced(read_reference(cell))
+        if _GARBLED.search(name) and not self._has_garbled_names:
+            self._has_garbled_names = True
+            self._notes.append(f"Check the names: {quoted(name)} looks as if an earlier program had garbled it.")
+        return name
 
     def _meter(self, cell: Cell) -> Pence | None:
         if (meter := self._amounts.read(cell)) and meter < 0:

@@ -15,7 +15,7 @@ from ledger.handlogs.columns import REQUIRED, Row, likeliest_header
 
 SEPARATORS = ",;\t|"
 _WORD = re.compile(r'[^\s,;|"]+', re.ASCII)
-_WORDS_SHOWN = 5
+_WORDS_SHOWN = 20
 
 
 class TextFile:
@@ -48,12 +48,13 @@ class TextFile:
         """A wrong code page reads without an error, so some words are shown to someone who knows the names."""
         if self.encoding.startswith(("ascii", "utf")):
             return []
-        words: dict[str, None] = {}
+        words: dict[str, str] = {}  # one for each accented letter, as a wrong code page may spoil only some
         for line in filterfalse(str.isascii, self._lines()):
-            words |= dict.fromkeys(quoted(word, 30) for word in _WORD.findall(line) if not word.isascii())
-            if len(words) >= _WORDS_SHOWN:
-                break
-        how, shown = "read as" if self._is_stated else "assumed to be", ", ".join(list(words)[:_WORDS_SHOWN])
+            for word in filterfalse(str.isascii, _WORD.findall(line)):
+                for letter in filterfalse(str.isascii, word):
+                    words.setdefault(letter, quoted(word, 30))
+        how = "read as" if self._is_stated else "assumed to be"
+        shown = ", ".join(list(dict.fromkeys(words.values()))[:_WORDS_SHOWN])
         note = f"The file is {how} {title_of(self.encoding)}, which gives {shown}. If that is wrong, set the encoding."
         return [note] if words else []
 
@@ -79,4 +80,6 @@ class TextFile:
                     yield line.removeprefix("\ufeff")
             except UnicodeError:
                 cause = f"This is not {title_of(self.encoding)} text, or it mixes encodings."
-                raise Refused("bad_file", f"{cause} Set the encoding, or save it as CSV again.") from None
+                raise Refused(
+                    "bad_file", f"{cause} Set the encoding if it is CSV, or save it as CSV or XLSX."
+                ) from None

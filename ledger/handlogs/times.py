@@ -102,6 +102,10 @@ class TimeReader:
             return date(*(int(part) for part in found.groups() if part))
         if found := _YEAR_LAST.fullmatch(text):
             day, month = (found[1], found[2]) if self._order() == "day-first" else (found[2], found[1])
+            if len(found[3]) == 2 and "-" in text:
+                self.notes.add(
+                    "In a date such as 26-09-14 the year is taken to come last. If it does not, write it in full."
+                )
             return date(_year(found[3]), int(month), int(day))
         if found := _DAY_THEN_NAME.fullmatch(text) or _NAME_THEN_DAY.fullmatch(text):
             for number, name in enumerate(_MONTHS, start=1):
@@ -125,6 +129,13 @@ class TimeReader:
 def same_minute(one: datetime, other: datetime) -> bool:
     """A spreadsheet saves a time without its seconds."""
     return abs(one - other) < timedelta(minutes=1)
+
+
+def same_time(one: datetime, other: datetime) -> bool:
+    """Unless both have their seconds, the minute is enough."""
+    return one == other or (
+        same_minute(one, other) and any(not (each.second or each.microsecond) for each in (one, other))
+    )
 
 
 def _tidy(text: str) -> str:

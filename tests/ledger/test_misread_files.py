@@ -9,6 +9,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
+from casino.admin.pages import url
 from casino.refusals import Refused
 from games.models import Paytable
 from ledger.admin import uploads
@@ -19,6 +20,7 @@ from ledger.jackpots.changes import add_pool
 from ledger.models import Round, Table, Wager
 from ledger.tables.set_up import add_table, create_table
 from tests.support.floor import refused, report, run
+from tests.support.forms import filled_in, submit, words_on
 from tests.support.play import DATA
 
 FILES = DATA / "faults"
@@ -332,7 +334,7 @@ class TestEncodings:
         assert "assumed to be Windows-1252" in upload(browser, FILES / "cp1250.csv").text
         preview = upload(browser, FILES / "cp1250.csv", encoding="cp1250", add_tables="on")
         assert "which gives “Hráč”" in preview.text
-        assert '<input type="hidden" name="encoding" value="cp1250">' in preview.text
+        assert filled_in(preview, "Import it")["encoding"] == "cp1250"
         browser.post(
             "/admin/import/", {"upload": preview.context["upload"].pk, "encoding": "cp1250", "add_tables": "on"}
         )
@@ -373,3 +375,43 @@ class TestMessages:
     def test_the_page_names_no_command_for_a_file_that_is_too_large(self, floor, saved, monkeypatch):
         monkeypatch.setattr(uploads, "LARGEST_UPLOAD", 10)
         assert "Split it, or ask whoever runs the server" in upload(floor.browser("shift_manager"), saved(text())).text
+
+
+class TestASecondLook:
+    def test_a_setting_changed_after_the_dry_run_is_checked_before_it_is_imported(self, floor):
+        browser, log = floor.browser("administrator"), text({"player": "Łukasz"}).encode("cp1250")
+        page = submit(browser, url("import"), file=SimpleUploadedFile("log.csv", log), add_tables="on")
+        page = browser.post(url("import"), filled_in(page, "Import it", encoding="cp1250"))
+        assert ("nothing was imported" in words_on(page), Round.objects.count()) == (True, 0)
+        browser.post(url("import"), filled_in(page, "Import it"))
+        assert Wager.objects.get().player == "Łukasz"
+
+    def test_the_dry_run_shows_its_days_and_how_a_short_year_was_read(self, db, saved):
+        path = saved(text({"played_at": "26-09-14 20:02"}, {"played_at": "26-09-15 20:02"}))
+        assert "Gaming days: 26 Sep 2014 to 26 Sep 2015." in run("import", path, "--add-tables", "--dry-run")
+        assert "the year is taken to come last" in read(path)[1]
+
+    def test_a_round_that_has_lost_only_its_seconds_is_skipped(self, db, saved):
+        run("import", saved(text({"round": "0071", "played_at": "2026-09-14 20:02:31"})), "--add-tables")
+        assert "Skipped 1 round" in run("import", saved(text({"round": "71", "played_at": "14/09/2026 20:02"})))
+        with refused("bad_hand_log", "with another played_at: 2026-09-14 20:02:31"):
+            run("import", saved(text({"round": "0071", "played_at": "2026-09-14 20:02:45"})))
+
+    def test_a_name_that_differs_is_given_as_the_ledger_has_it(self, db, saved):
+        run("import", saved(text()), "--add-tables")
+        with refused("bad_hand_log", "column player, “Zoe”: .* with another player: “Zoë”"):
+            run("import", saved(text({"player": "Zoe"})))
+
+    def test_each_of_two_tables_that_differ_by_case_gets_its_own_rounds(self, floor, saved):
+        for code in ("Étoile", "étoile"):
+            create_table(code, Paytable.objects.get(name="three-card-poker"), "hand", None, by="test", now=floor.began)
+        run("import", saved(text({"table": "Étoile"}, {"table": "étoile"})))
+        assert dict(Round.objects.values_list("reference", "table__code")) == {"R1": "Étoile", "R2": "étoile"}
+
+    @pytest.mark.parametrize(("name", "is_noted"), [("ZoÃ«", True), ("Zo\ufffd", True), ("JOÃO Åse Îlot", False)])
+    def test_a_name_that_arrives_garbled_is_noted(self, saved, name, is_noted):
+        assert ("looks as if an earlier program had garbled it" in read(saved(text({"player": name})))[1]) == is_noted
+
+    def test_the_note_shows_a_misread_letter_however_many_sound_names_come_first(self, saved):
+        names = [*(f"Müller{number}" for number in range(30)), "Łukasz"]
+        assert "“Müller0”, “£ukasz”." in read(saved(text(*({"player": name} for name in names)).encode("cp1250")))[1]
