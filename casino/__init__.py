@@ -1,3 +1,3 @@
 """Where, who and when: the project, its launcher, money, staff and gaming days."""
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"

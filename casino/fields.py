@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator, slug_re
 from django.db import models
 
 from casino.days.calendar import FIRST_DAY, LAST_DAY
@@ -58,6 +58,10 @@ class ChipsField(forms.Field):
         if len(set(chips)) < len(chips) or (chips != sorted(chips) and not re.search(r"[;\s]", text)):
             raise ValidationError("Give each denomination once, with spaces between, as in 1 5 25 100 2,500.")
         return sorted(chips)
+
+
+class CodeField(forms.SlugField):
+    default_validators = [RegexValidator(slug_re, "Use only the letters A to Z, digits and hyphens, with no spaces.")]
 
 
 class WholeNumberField(forms.IntegerField):

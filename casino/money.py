@@ -14,6 +14,7 @@ CURRENCIES = {"GBP": "£", "EUR": "€", "USD": "$", "CAD": "$", "AUD": "$", "NZ
 DEFAULT_CAP: Pence = 50_000_00
 # Far above any real sum, and low enough that no total of them overflows PostgreSQL's bigint.
 LARGEST_AMOUNT: Pence = 1_000_000_000_00
+SLIP_OF_THE_FINGER = 10  # times the likely figure: a zero too many, or too few
 
 _PLAIN = re.compile(r"([-+]?)([0-9]{1,30})(?:\.([0-9]{1,30}))?")
 _TYPED = re.compile(r"(?P<sign>[-+£€$\s]*)(?P<number>[0-9][^£€$]*?)\s*[£€$]?")

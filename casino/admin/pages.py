@@ -181,7 +181,7 @@ class Change(Task):
             messages.info(self.request, "Nothing was changed.")
         else:
             return super().attempt(form)
-        return redirect(self.request.path)
+        return redirect(self.request.get_full_path())
 
     def show(self, status: int = 200, template: str = "", **more: Any) -> HttpResponse:
         return super().show(status, template, as_shown=self.as_it_stands(more["form"]), **more)

@@ -18,10 +18,12 @@ from casino.admin.pages import Change, Link, Listing, Task, links, page
 from casino.admin.site import site
 from casino.fields import ChipsField, PoundsField
 from casino.models import Casino, Shift, Staff
+from casino.money import SLIP_OF_THE_FINGER
 from casino.refusals import quoted
 from casino.set_up import change_casino
 from casino.staff.changes import remove_authenticator, save_staff
 from casino.staff.roles import Duty, Role
+from casino.templatetags.pit import money
 
 MOST_CHIPS = 12
 
@@ -100,6 +102,14 @@ class CasinoSettings(SetUpTask, Change):
         shifts = dict(Shift.objects.values_list("name", "starts"))
         self.casino = Casino.get()
         return CasinoForm(instance=self.casino, initial={"shifts": shifts}, **bound)
+
+    def doubts(self, data: dict[str, Any]) -> list[str]:
+        present, cap = Casino.get(), data["cap"]
+        too_large = [chip for chip in data["chips"] if chip > cap and chip not in present.chips]
+        found = [f"A chip of {money(chip)} is worth more than the cap." for chip in too_large]
+        if max(cap, present.cap) >= SLIP_OF_THE_FINGER * min(cap, present.cap):
+            found.append(f"A cap of {money(cap)} is far from the present {money(present.cap)}.")
+        return found
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         change_casino(self.casino, data["shifts"], by=self.staff, now=self.now)

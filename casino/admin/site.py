@@ -22,6 +22,7 @@ from casino.models import Casino, Staff
 from casino.refusals import Forbidden, Refused
 from casino.staff.sign_ins import identify, lacks_authenticator
 from casino.templatetags.pit import currency_symbol
+from casino.wording import count
 
 View = Callable[..., HttpResponse]
 
@@ -112,7 +113,7 @@ def _check_session(request: HttpRequest, casino: Casino) -> HttpResponse | None:
         return None
     if time.time() - request.session.get(LAST_ACTIVE, time.time()) > 60 * casino.idle_minutes:
         logout(request)
-        messages.info(request, f"You were signed out after {casino.idle_minutes} idle minutes.")
+        messages.info(request, f"You were signed out after {count(casino.idle_minutes, 'idle minute')}.")
         return None
     if REFRESH_HEADER not in request.headers:
         request.session[LAST_ACTIVE] = time.time()

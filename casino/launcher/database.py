@@ -61,6 +61,8 @@ def _migrate(make: bool) -> None:
         with transaction.atomic():
             sql.lock(sql.Lock.MIGRATIONS)
             call_command("migrate", verbosity=0, skip_checks=True)
+        if loader.applied_migrations:
+            print("Upgraded the casino. The manual's Operations page says what to do next.", file=sys.stderr)
 
 
 def _check_server() -> None:

@@ -97,6 +97,11 @@ def refused_drafts() -> QuerySet[PaytableVersion]:
     return PaytableVersion.objects.filter(number=None).exclude(pk__in=list(asked))
 
 
+def is_already_asked(source: str, in_force_from: datetime | None) -> bool:
+    asked = approvals.waiting().filter(kind=PaytableChange.kind, terms__source=source)
+    return any(msgspec.convert(each.terms, PaytableChange).in_force_from == in_force_from for each in asked)
+
+
 def waiting_change(draft: PaytableVersion) -> PaytableChange | None:
     approval = approvals.waiting().filter(subject=_subject(draft.pk)).first()
     return msgspec.convert(approval.terms, PaytableChange) if approval else None

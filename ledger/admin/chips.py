@@ -87,7 +87,8 @@ class AskForFill(CountingChips):
         require_may_ask(self.staff, self.table)
 
     def doubts(self, data: dict[str, Any]) -> list[str]:
-        return doubts.about_slip(self.table.pk, self.kind, self.chips(data))
+        slip = self.table.pk, self.kind, self.chips(data)
+        return doubts.about_slip(*slip) + doubts.about_repeat(*slip, self.now)
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         return self.asked(slips.ask_for_slip(self.table, self.kind, self.chips(data), by=self.staff, now=self.now))

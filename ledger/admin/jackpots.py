@@ -10,7 +10,7 @@ from casino.admin.approvals import shows
 from casino.admin.pages import Link, Listing, Page, ReasonForm, Task, links, money_column, page
 from casino.admin.site import site
 from casino.approvals.procedures import waiting
-from casino.fields import PoundsField
+from casino.fields import CodeField, PoundsField
 from casino.staff.roles import Duty
 from games.catalogue import GAMES
 from games.models import Paytable
@@ -55,7 +55,7 @@ class OnePool(AtAPool):
 
 
 class NewPoolForm(forms.Form):
-    code = forms.SlugField(max_length=40)
+    code = CodeField(max_length=40)
     name = forms.CharField(max_length=60, help_text="As the wall display shows it.")
     paytable = forms.ModelChoiceField(
         Paytable.objects.approved().filter(game__in=[name for name, game in GAMES.items() if game.engine.has_jackpot]),
@@ -100,8 +100,13 @@ class RetirementForm(ReasonForm):
 class RetirePool(AtAPool, Task):
     duty = Duty.DRAFT
     title = "Retire the {} jackpot"
-    form_class = RetirementForm
     submit = "Send for approval"
+
+    def form(self, **bound: Any) -> forms.BaseForm:
+        form = RetirementForm(**bound)
+        successor: Any = form.fields["successor"]
+        successor.queryset = successor.queryset.exclude(pk=self.pool.pk)
+        return form
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         return self.asked(changes.ask_to_retire(self.pool, **data, by=self.staff, now=self.now))

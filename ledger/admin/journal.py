@@ -1,9 +1,10 @@
 import re
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 from django.contrib import admin
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from unfold.paginator import InfinitePaginator
@@ -11,10 +12,12 @@ from unfold.paginator import InfinitePaginator
 from casino.admin.filtering import any_row, gaming_days
 from casino.admin.pages import Link, Listing, Page, links, page, words_column
 from casino.admin.site import site
+from casino.money import typed_amount
+from casino.refusals import Refused
 from casino.staff.roles import Duty
 from casino.wording import spellings
 from ledger.journal import accounts
-from ledger.models import Book, Entry
+from ledger.models import Book, Entry, Posting
 
 
 @admin.register(Entry, site=site)
@@ -24,7 +27,7 @@ class Journal(Listing):
     opens = "entry"
     list_display = ["number", "book", words_column("kind"), "at", "booked_on", "short_digest"]
     filters = {"book": any_row("Book", Book.objects.filter(length__gt=0)), **gaming_days("at")}
-    search_hint = "A round, a name or “slip 12”"
+    search_hint = "A round, a name or £1,250"
     list_select_related = ()
     ordering = ["-at", "-id"]
     sortable_by = ()
@@ -50,6 +53,10 @@ def _holding(words: str) -> Q:
     matches = [Q(line__icontains=msgspec.json.encode(spelling).decode()) for spelling in spellings(words)]
     if re.fullmatch("[0-9]{1,10}", words):
         matches.append(Q(number=int(words)))
+    if re.search(r"[£€$.,]", words):
+        with suppress(Refused):
+            amount = typed_amount(words)
+            matches.append(Q(Exists(Posting.objects.filter(entry=OuterRef("pk"), amount__in=(amount, -amount)))))
     if digest := re.fullmatch("([0-9a-f]{8,64})…?", words.lower()):
         matches.append(Q(digest__startswith=digest[1]))
     return Q(*matches, _connector=Q.OR)

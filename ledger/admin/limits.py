@@ -1,19 +1,21 @@
 """Tables' limits: their history, and setting them."""
 
+from datetime import timedelta
 from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.utils import timezone
 from django.utils.html import format_html
 
 from casino.admin.filtering import one_of
-from casino.admin.pages import Change, Listing, moment_field, money_column, page, words_column
+from casino.admin.pages import Change, Link, Listing, moment_field, money_column, page, words_column
 from casino.admin.site import site
 from casino.fields import PoundsField
+from casino.money import SLIP_OF_THE_FINGER
 from casino.staff.roles import Duty
-from casino.templatetags.pit import badge
+from casino.templatetags.pit import badge, money
 from casino.wording import in_words
 from games.catalogue import GAMES
 from games.models import THE_BEGINNING
@@ -50,7 +52,7 @@ class Limits(Listing):
 
 
 class LimitForm(forms.Form):
-    wager = forms.ChoiceField()
+    wager = forms.CharField(widget=forms.HiddenInput)
     minimum = PoundsField(least=1)
     maximum = PoundsField(least=1)
     starts_at = moment_field("From")
@@ -58,24 +60,44 @@ class LimitForm(forms.Form):
 
 @page("tables/<int:pk>/limits/", "set_limits")
 class SetLimits(AtATable, Change):
+    """A page to each wager, so that its boxes never hold another's figures."""
+
     duty = Duty.SET_LIMITS
-    title = "Set limits at {}"
     template = "ledger/set_limits.html"
     submit = "Set them"
 
+    def load(self, pk: int) -> None:
+        super().load(pk)
+        self.wagers = limited_wagers(self.table.paytable)
+        self.wager = self.request.POST.get("wager") or self.request.GET.get("wager") or self.wagers[0]
+        if self.wager not in self.wagers:
+            raise Http404
+        self.present = read_table(self.table.pk, self.now).limits.get(self.wager, ())
+        self.title = f"Set the {in_words(self.wager)} limits at {self.table}"
+
+    def buttons(self) -> list[Link]:
+        others = (wager for wager in self.wagers if wager != self.wager)
+        return [Link(f"{in_words(wager)} limits", f"{self.request.path}?wager={wager}") for wager in others]
+
     def form(self, **bound: Any) -> forms.BaseForm:
-        wagers = limited_wagers(self.table.paytable)
-        present = read_table(self.table.pk, self.now).limits.get(wagers[0], ())
-        form = LimitForm(initial=dict(zip(("minimum", "maximum"), present, strict=False)), **bound)
-        form.fields["wager"] = forms.ChoiceField(choices=[(each, in_words(each)) for each in wagers], initial=wagers[0])
-        return form
+        present = dict(zip(("minimum", "maximum"), self.present, strict=False))
+        return LimitForm(initial={"wager": self.wager, **present}, **bound)
 
     def context(self) -> dict[str, Any]:
         return {"scheduled": scheduled(self.staff, self.now, self.table)}
 
+    def doubts(self, data: dict[str, Any]) -> list[str]:
+        found = []
+        if self.present and data["maximum"] >= SLIP_OF_THE_FINGER * self.present[1]:
+            found.append(f"{money(data['maximum'])} is at least ten times the maximum of {money(self.present[1])}.")
+        if data["starts_at"] and data["starts_at"] > self.now + timedelta(days=366):
+            found.append(f"These would not start until {data['starts_at']:%Y}.")
+        return found
+
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         limit = set_limit(self.table, **data, by=self.staff, now=self.now)
-        outcome = "The limits are scheduled." if limit.is_scheduled(self.now) else "The limits are set."
+        did = "scheduled" if limit.is_scheduled(self.now) else "set"
+        outcome = f"The {in_words(limit.wager)} limits are {did}: {money(limit.minimum)} to {money(limit.maximum)}."
         if limit.set_at != self.now:
             outcome = "Those are the limits already, so nothing was changed."
         if self.table.limits.filter(wager=limit.wager).scheduled(max(limit.starts_at, self.now)).exists():

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404
 from casino.admin.pages import Change, Listing, Task, page
 from casino.admin.set_up import SetUpTask
 from casino.admin.site import site
-from casino.fields import PoundsField
+from casino.fields import CodeField, PoundsField
 from casino.staff.roles import Duty
 from games.models import Paytable
 from ledger.admin.tables import BY_TABLE, AtATable, terminal_url
@@ -25,9 +25,7 @@ class EquipmentForm(forms.Form):
 
 
 class NewTableForm(EquipmentForm):
-    code = forms.SlugField(
-        max_length=30, help_text="Such as TCP-1. It names the table's books, so it cannot be changed."
-    )
+    code = CodeField(max_length=30, help_text="Such as TCP-1. It names the table's books, so it cannot be changed.")
     minimum = PoundsField(least=1, initial=1_00)
     maximum = PoundsField(
         least=1, initial=500_00, help_text="Each wager's limits can then be set from the table's page."

@@ -1,12 +1,14 @@
 """Counts that are probably a slip of the finger. Each is questioned, and none is refused: it may be true."""
 
+from datetime import datetime, timedelta
+
 from casino.models import Casino
-from casino.money import Pence
+from casino.money import SLIP_OF_THE_FINGER, Pence
 from ledger.chips.counts import on_the_books
 from ledger.chips.models import Chips, value_of
 from ledger.models import Session, Slip
 
-SLIP_OF_THE_FINGER = 10  # times the likely figure: a zero too many, or too few
+JUST_NOW = timedelta(minutes=10)
 
 
 def about_opener(table_id: int, chips: Chips) -> list[str]:
@@ -24,6 +26,13 @@ def about_slip(table_id: int, kind: str, chips: Chips) -> list[str]:
     if kind == Slip.Kind.FILL and amount >= SLIP_OF_THE_FINGER * session.opener_value > 0:
         return [f"A fill of {money(amount)} is at least ten times the float. {opened_with}."]
     return []
+
+
+def about_repeat(table_id: int, kind: str, chips: Chips, now: datetime) -> list[str]:
+    """The Back button brings a new form that holds the old figures."""
+    standing = Slip.objects.filter(state__in=(Slip.State.WAITING, Slip.State.BOOKED), at__gte=now - JUST_NOW)
+    twin = standing.filter(table=table_id, kind=kind, chips=chips).first()
+    return [f"{twin}, for the same chips, was made a moment ago. This would be another."] if twin else []
 
 
 def about_closer(table_id: int, chips: Chips) -> list[str]:

@@ -1,6 +1,7 @@
 """Paytable versions and limits each have a schedule of their own. These rules must hold at every step of both."""
 
-from collections.abc import Container
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
@@ -10,29 +11,42 @@ from casino.money import spoken
 from casino.refusals import Refused
 from casino.wording import in_words
 from games.catalogue import engine_for
-from games.models import Paytable
-from games.paytables.changes import schedule_changed
+from games.models import Paytable, PaytableVersion
+from games.paytables.changes import lock_paytable, schedule_changed
 from ledger.models import Limit, Pool, Table
 
 
-def require_playable_limits(
-    table: Table, now: datetime, *, only: Container[Limit] | None = None, field: str = ""
-) -> None:
-    """Where a paytable fixes the stakes, one of them must lie within the limits, or within `only` these."""
-    limits = table.limits.all()
-    steps = {now, *table.paytable.changes_after(now), *limits.scheduled(now).values_list("starts_at", flat=True)}
-    for moment in sorted(steps):
+def unplayable_limits(table: Table, now: datetime) -> dict[tuple[Limit, PaytableVersion], str]:
+    """Where a paytable fixes the stakes, one of them must lie within the limits. These have none, now or later."""
+    found, starts = {}, table.limits.scheduled(now).values_list("starts_at", flat=True)
+    for moment in sorted({now, *table.paytable.changes_after(now), *starts}):
         version = table.paytable.version_at(moment)
         assert version  # a table is set up only with an approved paytable, whose first version covers all time
-        for limit in (each for each in limits.in_force(moment) if only is None or each in only):
+        for limit in table.limits.in_force(moment):
             stakes = engine_for(version.terms).fixed_stakes(limit.wager)
             if stakes and not any(limit.minimum <= stake <= limit.maximum for stake in stakes):
                 allowed = spoken(stakes[0]) + (f" to {spoken(stakes[-1])}, in coins" if len(stakes) > 1 else "")
-                cause = (
+                found[limit, version] = (
                     f"No bet could meet limits of {spoken(limit.minimum)} to {spoken(limit.maximum)} at {table}: "
                     f"by {version}, the stake on {in_words(limit.wager)} is {allowed}."
                 )
-                raise Refused("bad_limits", cause, field=field)
+    return found
+
+
+def require_playable_limits(table: Table, now: datetime, *, field: str = "") -> None:
+    for cause in unplayable_limits(table, now).values():
+        raise Refused("bad_limits", f"{cause} Change those limits first.", field=field)
+
+
+@contextmanager
+def keeping_limits_playable(table: Table, now: datetime, *, field: str = "") -> Iterator[None]:
+    """Only what the change inside brings is refused, so limits that are already wrong can be mended in any order."""
+    lock_paytable(table.paytable_id)
+    before = unplayable_limits(table, now)
+    yield
+    for pair, cause in unplayable_limits(table, now).items():
+        if pair not in before:
+            raise Refused("bad_limits", cause, field=field)
 
 
 @receiver(schedule_changed)

@@ -15,11 +15,10 @@ from casino.tokens import new_token
 from casino.wording import in_words
 from games.engines.engine import LARGEST_STAKE
 from games.models import THE_BEGINNING, Paytable
-from games.paytables.changes import lock_paytable
 from ledger.models import Book, Limit, Pool, Refit, Table, Terminal
 from ledger.tables.limits import Limits
 from ledger.tables.locking import lock_table
-from ledger.tables.schedule import require_playable_limits
+from ledger.tables.schedule import keeping_limits_playable, require_playable_limits, unplayable_limits
 from ledger.tables.state import read_table
 
 
@@ -35,6 +34,8 @@ def add_table(
     table = create_table(code, paytable, dealt_by, pool, by=by, now=now)
     for wager, (minimum, maximum) in limits.items():
         _add_limit(table, wager, minimum, maximum, THE_BEGINNING, by=by, now=now)
+    for cause in unplayable_limits(table, now).values():
+        raise Refused("bad_limits", cause, field="minimum")
     return table
 
 
@@ -82,8 +83,7 @@ def set_limit(
     if starts_at and starts_at < now - timedelta(minutes=1):
         raise Refused("in_the_past", "Limits cannot be set from a past time.", field="starts_at")
     starts_at = max(starts_at or now, now)
-    with lock_table(table.pk, now=now):
-        lock_paytable(Table.objects.get(pk=table.pk).paytable_id)
+    with lock_table(table.pk, now=now), keeping_limits_playable(Table.objects.get(pk=table.pk), now, field="minimum"):
         present = table.limits.filter(wager=wager).in_force(starts_at).first()
         if present and (present.minimum, present.maximum) == (minimum, maximum):
             return present
@@ -93,11 +93,8 @@ def set_limit(
 @transaction.atomic
 def withdraw_limit(limit: Limit, reason: str, *, by: Staff, now: datetime) -> None:
     by.require(Duty.SET_LIMITS)
-    with lock_table(limit.table_id, now=now):
-        lock_paytable(limit.table.paytable_id)
+    with lock_table(limit.table_id, now=now), keeping_limits_playable(limit.table, now):
         limit.withdraw(required(reason), by=by.username, now=now)
-        prolonged = limit.table.limits.filter(wager=limit.wager).in_force(limit.starts_at)
-        require_playable_limits(limit.table, limit.starts_at, only=list(prolonged))
     before = {"minimum": plain(limit.minimum), "maximum": plain(limit.maximum), "from": limit.starts_at}
     trail.record("Limits withdrawn", limit, by=by, now=now, before=before, after={"reason": limit.withdrawn_because})
 
@@ -137,13 +134,13 @@ def _add_limit(
     if wager not in limited_wagers(table.paytable):
         raise Refused("bad_wager", f"{table} has no limits on {in_words(wager)}.", field="wager")
     if not 0 < minimum <= maximum <= LARGEST_STAKE:
-        cause = f"The maximum runs from the minimum, which is more than nothing, up to {spoken(LARGEST_STAKE)}."
+        cause = f"Limits run from 0.01 to {spoken(LARGEST_STAKE)}."
+        cause = "The maximum is less than the minimum." if maximum < minimum else cause
         raise Refused("bad_limits", cause, field="maximum")
     old = read_table(table.pk, starts_at).limits.get(wager)
     limit = Limit.objects.create(
         table=table, wager=wager, minimum=minimum, maximum=maximum, starts_at=starts_at, set_by=by.username, set_at=now
     )
-    require_playable_limits(table, max(starts_at, now), only=[limit], field="minimum")
     before = {"minimum": plain(old[0]), "maximum": plain(old[1])} if old else {}
     after = {"minimum": plain(minimum), "maximum": plain(maximum), "from": max(starts_at, now)}
     trail.record("Limits set", limit, by=by, now=now, before=before, after=after)

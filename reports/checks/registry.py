@@ -12,6 +12,7 @@ from reports.checks import (
     outside_limits,
     over_cap,
     payout_error,
+    unplayable_limits,
     wrong_game,
 )
 from reports.checks.scope import PlayedRound, Scope
@@ -34,6 +35,7 @@ TABLE_CHECKS: list[Callable[[Scope], Iterable[Finding]]] = [
     advantage_play.check,
     chips.check,
     wrong_game.check,
+    unplayable_limits.check,
     books.check,
 ]
 

@@ -34,7 +34,9 @@ def take_flag(flag: Flag, *, by: Staff, now: datetime) -> None:
 
 def add_note(flag: Flag, text: str, *, by: Staff, now: datetime) -> None:
     by.require(Duty.NOTE_FLAGS)
-    Note.objects.create(flag=flag, who=by.username, at=now, text=required(text))
+    last, text = flag.notes.last(), required(text)
+    if last is None or (last.who, last.text) != (by.username, text):
+        Note.objects.create(flag=flag, who=by.username, at=now, text=text)
 
 
 @transaction.atomic

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from casino.admin.pages import url
 from ledger.models import Slip, Terminal
+from reports.models import Export
 from tests.support.play import WORKED
 
 
@@ -42,3 +43,12 @@ def test_choosing_a_file_throws_no_error(signed_in):
     page.get_by_role("button", name="Check the file").click()
     expect(page.get_by_text("There is no table").first).to_be_visible()
     assert not errors
+
+
+def test_a_double_click_on_an_export_records_one(signed_in):
+    page = signed_in("auditor")
+    page.goto(url("reports"))
+    for format in ("XLSX", "CSV"):
+        with page.expect_download():
+            page.get_by_role("button", name=f"Master games report as {format}").dblclick(delay=40)
+    assert sorted(Export.objects.values_list("format", flat=True)) == ["csv", "xlsx"]

@@ -8,6 +8,7 @@ import pytest
 from django import forms
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
+from django.test import Client
 from django.utils.timezone import now
 
 from casino.admin.pages import PAGES, Task, url
@@ -139,10 +140,50 @@ def test_two_clicks_at_one_instant_make_one_slip_and_one_count(live_floor):
     assert (Slip.objects.count(), DropCount.objects.count()) == (1, 1)
 
 
-def test_the_same_fill_from_a_fresh_page_is_another_fill(floor):
+def test_the_same_fill_from_a_fresh_page_as_back_gives_is_questioned_and_then_is_another(floor):
+    browser, address = floor.browser("pit_boss"), url("fill", floor["TCP-1"].pk)
     for _ in range(2):
-        submit(floor.browser("pit_boss"), url("fill", floor["TCP-1"].pk), **{"500": "10"})
+        page = submit(browser, address, **{"500": "10"})
+    assert ("Fill slip 1, for the same chips, was made a moment ago" in words_on(page), Slip.objects.count()) == (
+        True,
+        1,
+    )
+    browser.post(address, filled_in(page, sure=page.context["doubted"]))
     assert Slip.objects.count() == 2
+
+
+def test_nor_does_a_fresh_page_make_a_second_draft_or_note(world):
+    for _ in range(2):
+        edit_the_stud_paytable(world.floor, {"jackpot.contribution": "10%"})
+        submit(world.floor.browser("auditor"), url("flag", world.flag.pk), reason="Seen")
+    assert (PaytableVersion.objects.filter(number=None).count(), world.flag.notes.filter(text="Seen").count()) == (1, 1)
+
+
+def test_a_page_from_before_the_last_sign_in_says_that_nothing_was_saved(floor):
+    page = Client(enforce_csrf_checks=True).post(url("fill", floor["TCP-1"].pk), {"500": "10"})
+    assert (page.status_code, "Nothing was saved" in words_on(page)) == (403, True)
+
+
+def test_each_wagers_limits_are_set_from_its_own_figures(floor):
+    browser, address = floor.browser("pit_boss"), url("set_limits", floor["TCP-1"].pk)
+    (pair_plus,) = browser.get(address).context["buttons"]
+    submit(browser, pair_plus.url, maximum="25")
+    assert "The Pair Plus limits are set: £3.00 to £25.00." in words_on(submit(browser, pair_plus.url, minimum="3"))
+
+
+@pytest.mark.parametrize(
+    ("task", "typed", "doubt"),
+    [
+        ("set_limits", {"maximum": "5000"}, "£5,000.00 is at least ten times the maximum of £500.00."),
+        ("set_limits", {"maximum": "50", "starts_at": "2262-01-01T20:00"}, "These would not start until 2262."),
+        ("casino", {"cap": "500,000"}, "A cap of £500,000.00 is far from the present £50,000.00."),
+    ],
+)
+def test_a_zero_too_many_in_a_setting_is_questioned(floor, task, typed, doubt):
+    address = url(task) if task == "casino" else url(task, floor["TCP-1"].pk)
+    browser = floor.browser("administrator")
+    before = everything_stored()
+    assert (doubt in words_on(submit(browser, address, **typed)), everything_stored()) == (True, before)
 
 
 def test_a_form_sent_again_much_later_says_that_it_was_not_done_again(floor):
@@ -207,6 +248,11 @@ def test_a_bad_setting_is_named_in_plain_words(floor, field, typed, cause):
     assert page.context["form"].errors == {field: [cause]}
 
 
+def test_chips_run_together_by_a_comma_are_questioned(floor):
+    page = submit(floor.browser("administrator"), url("casino"), chips="1 5 25 100,500")
+    assert ("A chip of £100,500.00 is worth more" in words_on(page), Casino.get().chips[-1]) == (True, 500_00)
+
+
 def test_a_page_left_open_does_not_undo_what_another_has_saved(floor):
     browser, address = floor.browser("administrator"), url("staff", floor.dealer.pk)
     left_open = browser.get(address)
@@ -216,7 +262,7 @@ def test_a_page_left_open_does_not_undo_what_another_has_saved(floor):
 
 
 def edit_the_stud_paytable(floor, typed):
-    version = PaytableVersion.objects.get(paytable__name="progressive-stud")
+    version = PaytableVersion.objects.get(paytable__name="progressive-stud", number=1)
     browser, address = floor.browser("pit_boss"), url("edit_paytable", version.pk)
     return browser.post(address, filled_in(submit(browser, address, **typed), "Send for approval"), follow=True)
 

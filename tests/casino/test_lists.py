@@ -148,6 +148,7 @@ def test_the_journal_opens_on_its_latest_entries_and_is_searched(floor):
     for sought, numbers in [
         (round.reference, ["2"]),
         ("Slip 1", ["3"]),
+        ("£5", ["3"]),
         ("3", ["3"]),
         (round.entry.digest[:16], ["2"]),
     ]:

@@ -80,12 +80,17 @@ def test_a_schedule_that_broke_these_rules_before_they_held_does_no_harm_and_can
     with mock.patch.object(schedule_changed, "send"), mock.patch("games.paytables.changes._withdraw"):
         approve(floor, flush_pays(3), now() + DAY), approve(floor, flush_pays(5))
         approve(floor, replace(varied(STUD, RICHER), name="other"))
-    with mock.patch("ledger.tables.set_up.require_playable_limits"):
+    with mock.patch("ledger.tables.schedule.unplayable_limits", return_value={}):
         set_limit(table, "progressive", 5_00, 100_00, None, **who)
         scheduled = set_limit(table, "progressive", 10_00, 100_00, now() + DAY, **who)
     assert "v2, which would replace a newer version" in words_on(floor.browser("pit_boss").get(url("index")))
-    set_limit(table, "progressive", 1_00, 1_00, None, by=floor.pit_boss, now=now())
+    run("reconcile")
+    assert [flag["reason"][:42] for flag in report("flags")] == [
+        "No bet could meet limits of 5.00 to 100.00",
+        "No bet could meet limits of 10.00 to 100.0",
+    ]
     withdraw_limit(scheduled, "A slip", **who)
+    set_limit(table, "progressive", 1_00, 1_00, None, by=floor.pit_boss, now=now())
     floor.open(table)
     settle_whole_round(table.pk, deal(STUD_DEALER, hand("3H 5C 8D JS KC", "fold", side_stake=1)), now=now())
     assert (floor.pool.meter < 50_001_00, faults()) == (True, [])

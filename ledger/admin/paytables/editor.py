@@ -17,7 +17,7 @@ from casino.staff.roles import Duty
 from casino.wording import in_words
 from games.catalogue import GAMES
 from games.models import PaytableVersion
-from games.paytables.changes import propose_paytable, waiting_change
+from games.paytables.changes import is_already_asked, propose_paytable, waiting_change
 from games.paytables.files import (
     LARGEST_FILE,
     MONEY_RULES,
@@ -111,10 +111,8 @@ class Editor(Task):
     draft: PaytableVersion | None = None
 
     def form(self, **bound: Any) -> PaytableForm:
-        self.waiting = waiting_change(self.draft) if self.draft else None
-        self.edited = PaytableForm(
-            self.start, initial={"in_force_from": self.waiting and self.waiting.in_force_from}, **bound
-        )
+        waiting = waiting_change(self.draft) if self.draft else None
+        self.edited = PaytableForm(self.start, initial={"in_force_from": waiting and waiting.in_force_from}, **bound)
         return self.edited
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
@@ -131,8 +129,8 @@ class Editor(Task):
 
     def require_a_change(self, terms: Terms, wanted: datetime | None) -> None:
         source, starts = write_paytable(terms), max(wanted or self.now, self.now)
-        if self.waiting and (self.waiting.source, self.waiting.in_force_from) == (source, wanted):
-            raise Refused("no_change", "Nothing has been changed. This draft is already waiting for approval.")
+        if is_already_asked(source, wanted):
+            raise Refused("no_change", "These very terms are already waiting for approval.")
         present = in_force(terms.name, starts)
         if present and present.source == source:
             raise Refused("no_change", f"Nothing has been changed. These are the terms of {present}.")
