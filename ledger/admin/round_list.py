@@ -17,7 +17,7 @@ from casino.staff.roles import Duty
 from casino.templatetags.pit import badge, cards
 from ledger.admin.tables import BY_TABLE
 from ledger.models import Round, Void
-from ledger.rounds.finding import naming, wagers_of, with_standing_win
+from ledger.rounds.finding import is_a_player, naming, with_standing_win
 
 VOIDED = "voided"
 
@@ -50,7 +50,7 @@ class Rounds(Listing):
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         columns = super().get_list_display(request)
-        if _is_a_player(name := self.list_form(request).chosen.get("q", "")):
+        if is_a_player(name := self.list_form(request).chosen.get("q", "")):
             return [*columns[:-1], money_column("their_win", format_html("House win from {}", name))]
         return columns
 
@@ -67,7 +67,7 @@ class Rounds(Listing):
             that_minute = Q(played_at__lt=end.replace(second=0) + timedelta(minutes=1))
             rows = rows.filter(that_minute, played_on__lte=end.date() + 2 * ONE_DAY)
         if most_for := chosen.pop("sort", None):
-            win = F("their_win" if _is_a_player(name) else "standing_win")
+            win = F("their_win" if is_a_player(name) else "standing_win")
             rows = rows.order_by((win.desc if most_for == "house" else win.asc)(nulls_last=True), *self.ordering)
         return rows.filter(**chosen)
 
@@ -78,7 +78,3 @@ class Rounds(Listing):
         if round.has_voids:
             return badge("void" if round.standing_win is None else "part_void")
         return badge(round.source)
-
-
-def _is_a_player(name: str) -> bool:
-    return bool(name) and wagers_of(name).exists()

@@ -84,6 +84,7 @@ class Migration(migrations.Migration):
             model_name="round",
             index=models.Index(
                 django.db.models.functions.text.Lower("dealer"),
+                models.F("played_on"),
                 condition=models.Q(("dealer", ""), _negated=True),
                 name="rounds_by_dealer",
             ),

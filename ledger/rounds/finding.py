@@ -20,14 +20,16 @@ def with_standing_win(rounds: QuerySet[Round]) -> QuerySet[Round]:
 
 def naming(rounds: QuerySet[Round], name: str) -> QuerySet[Round]:
     """Those with this reference, dealer or player, in any case. `their_win` is what the house won from that player."""
-    theirs, dealt = wagers_of(name), Round.objects.exclude(dealer="").alias(name=Lower("dealer"))
-    matches = {
-        Q(reference__in=spellings(name)): Round.objects.filter(reference__in=spellings(name)),
-        Q(name__in=_lowered(name)) & ~Q(dealer=""): dealt.filter(name__in=_lowered(name)),
-        Q(pk__in=theirs.values("round")): Round.objects.filter(pk__in=theirs.values("round")),
-    }
+    theirs, named = wagers_of(name), Round.objects.alias(name=Lower("dealer"))
+    is_its, played = Q(reference__in=spellings(name)), Q(pk__in=theirs.values("round"))
+    dealt = [Q(name=spelling) & ~Q(dealer="") for spelling in _lowered(name)]
     # Asked only for the kinds that match, and told their last day, PostgreSQL does not walk back through every round.
-    last_days = {match: day for match, some in matches.items() if (day := _last_day(some))}
+    matches = {
+        is_its: max(named.filter(is_its).values_list("played_on", flat=True), default=None),
+        played: _last_day(named.filter(played)) if is_a_player(name) else None,
+        **{match: _last_day(named.filter(match)) for match in dealt},
+    }
+    last_days = {match: day for match, day in matches.items() if day}
     if not last_days:
         return rounds.none().annotate(their_win=Value(0))
     found = rounds.alias(name=Lower("dealer")).filter(Q(*last_days, _connector=Q.OR))
@@ -40,12 +42,17 @@ def wagers_of(player: str) -> QuerySet[Wager]:
     return Wager.objects.exclude(player="").alias(name=Lower("player")).filter(name__in=_lowered(player))
 
 
+def is_a_player(name: str) -> bool:
+    """Asked for any one row, PostgreSQL would read the table in the hope of meeting it soon."""
+    return bool(name) and wagers_of(name).aggregate(last=Max("round"))["last"] is not None
+
+
 def _lowered(name: str) -> list[Expression]:
-    return [Lower(Value(spelling)) for spelling in sorted(spellings(name))]
+    return [Lower(Value(spelling)) for spelling in ([name] if name.isascii() else sorted(spellings(name)))]
 
 
 def _last_day(rounds: QuerySet[Round]) -> date | None:
-    last: date | None = rounds.aggregate(last=Max("played_on"))["last"] if rounds.exists() else None
+    last: date | None = rounds.aggregate(last=Max("played_on"))["last"]
     return last
 
 

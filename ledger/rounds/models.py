@@ -31,7 +31,7 @@ class Round(models.Model):
         constraints = [models.UniqueConstraint(fields=["reference", "table"], name="one_round_to_a_reference")]
         indexes = [
             models.Index(fields=["played_on", "played_at"], name="rounds_by_time"),
-            models.Index(Lower("dealer"), condition=~models.Q(dealer=""), name="rounds_by_dealer"),
+            models.Index(Lower("dealer"), "played_on", condition=~models.Q(dealer=""), name="rounds_by_dealer"),
             models.Index(fields=["source"], condition=models.Q(source__in=("late", "misdeal")), name="unusual_rounds"),
         ]
 

@@ -13,7 +13,7 @@ from casino.progress import Progress, no_progress
 from casino.refusals import Refused, quoted
 from games.catalogue import engine_for
 from games.engines.engine import Engine
-from games.paytables.files import LARGEST_FILE, read_paytable
+from games.paytables.files import LARGEST_FILE, stored_paytable
 from ledger.journal.events import Version, digest_of, write_line
 from ledger.journal.replay import BookFault, BookReplay, Replay
 from reports.evidence.signing import Contents, Forged, Signed, Statement, Stretch, read_signed
@@ -129,7 +129,7 @@ def _paytables(pack: zipfile.ZipFile, contents: Contents) -> Iterator[tuple[Vers
         source = _read(pack, name, LARGEST_FILE)
         if digest_of(source) != digest or not Path(name).stem.isdecimal():
             raise EvidenceFault(f"{name} was changed: its hash is not the one in the checkpoint.")
-        paytable = read_paytable(source)
+        paytable = stored_paytable(source.decode(errors="replace"))
         yield Version(paytable.name, int(Path(name).stem), digest), engine_for(paytable)
 
 
