@@ -252,8 +252,11 @@ class Listing(ModelAdmin):
         return FilteredList
 
     def list_form(self, request: HttpRequest) -> ListForm:
-        form = ListForm(request.GET, self.filters, search_hint=self.search_hint, can_sort=self.sortable_by != ())
-        form.full_clean()
+        """Kept on the request, as Django's list asks in several places and cleaning it takes queries."""
+        if (form := getattr(request, "list_form", None)) is None:
+            form = ListForm(request.GET, self.filters, search_hint=self.search_hint, can_sort=self.sortable_by != ())
+            form.full_clean()
+            request.list_form = form  # type: ignore[attr-defined]
         return form
 
     def narrow(self, rows: QuerySet[Any], chosen: dict[str, Any]) -> QuerySet[Any]:
@@ -291,10 +294,8 @@ def money_column(field: str, heading: str | None = None) -> Callable[[Model], st
     return column
 
 
-def words_column(field: str, heading: str | None = None) -> Callable[[Model], str]:
-    return admin.display(description=heading or pit.words(field), ordering=field)(
-        lambda row: pit.words(getattr(row, field))
-    )
+def words_column(field: str) -> Callable[[Model], str]:
+    return admin.display(description=pit.words(field), ordering=field)(lambda row: pit.words(getattr(row, field)))
 
 
 def badge_column(field: str) -> Callable[[Model], str]:

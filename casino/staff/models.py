@@ -7,6 +7,7 @@ from django.db import models, transaction
 from django.utils.crypto import salted_hmac
 
 from casino import sql
+from casino.codes import find_code
 from casino.refusals import Conflict, Forbidden
 from casino.staff.roles import DUTIES, Duty, Role
 
@@ -31,9 +32,8 @@ class Staff(AbstractUser):
         """Not a constraint, as an older casino may already have both `pat` and `Pat`."""
         if self._state.adding:
             sql.lock(sql.Lock.USERNAMES)
-            for name in Staff.objects.values_list("username", flat=True):
-                if name.casefold() == self.username.casefold():
-                    raise Conflict("name_taken", f"There is already a member of staff {name}.", field="username")
+            if taken := find_code(self.username, Staff.objects.values_list("username", flat=True)):
+                raise Conflict("name_taken", f"There is already a member of staff {taken}.", field="username")
         super().save(*args, **kwargs)
 
     def get_session_auth_hash(self) -> str:

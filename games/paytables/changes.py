@@ -1,8 +1,8 @@
 """Changing a paytable: one person drafts, and another approves."""
 
 from datetime import datetime, timedelta
+from typing import cast
 
-import msgspec
 from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
@@ -93,18 +93,20 @@ def overtaken(name: str, starts: datetime, now: datetime) -> QuerySet[PaytableVe
 
 def refused_drafts() -> QuerySet[PaytableVersion]:
     """Or taken back by whoever asked. Each can still be changed and sent again."""
-    asked = approvals.waiting().filter(kind=PaytableChange.kind).values_list("terms__draft", flat=True)
-    return PaytableVersion.objects.filter(number=None).exclude(pk__in=list(asked))
+    return PaytableVersion.objects.filter(number=None).exclude(pk__in=[change.draft for change in _waiting()])
 
 
 def is_already_asked(source: str, in_force_from: datetime | None) -> bool:
-    asked = approvals.waiting().filter(kind=PaytableChange.kind, terms__source=source)
-    return any(msgspec.convert(each.terms, PaytableChange).in_force_from == in_force_from for each in asked)
+    return any((change.source, change.in_force_from) == (source, in_force_from) for change in _waiting())
 
 
 def waiting_change(draft: PaytableVersion) -> PaytableChange | None:
-    approval = approvals.waiting().filter(subject=_subject(draft.pk)).first()
-    return msgspec.convert(approval.terms, PaytableChange) if approval else None
+    return next((change for change in _waiting() if change.draft == draft.pk), None)
+
+
+def _waiting() -> list[PaytableChange]:
+    asked = approvals.waiting().filter(kind=PaytableChange.kind)
+    return [cast(PaytableChange, approvals.proposal_of(approval)) for approval in asked]
 
 
 def _put_in_force(

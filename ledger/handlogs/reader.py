@@ -36,9 +36,8 @@ from ledger.handlogs.workbooks import Workbook
 DATE_ORDERS = ("day-first", "month-first")
 LONDON = Calendar(ZoneInfo("Europe/London"), time(6))
 _TOTAL = re.compile(r"\W*(grand |sub-?)?(total|sum)s?\b", re.IGNORECASE)
-_GARBLED = re.compile(
-    "\ufffd|[ÂÃÄÅÎÐ][\xa1-\xbf€‚ƒ„…†‡ˆ‰‹Œ•™›œ]"
-)  # a letter that was lost, or UTF-8 taken for Windows-1252
+# A letter that was lost, or UTF-8 taken for Windows-1252.
+_GARBLED = re.compile("\ufffd|[ÂÃÄÅÎÐ][\xa1-\xbf€‚ƒ„…†‡ˆ‰‹Œ•™›œ]")
 _money_cells = itemgetter(*map(COLUMNS.index, MONEY_COLUMNS))
 
 

@@ -52,9 +52,9 @@ class TextFile:
         for line in filterfalse(str.isascii, self._lines()):
             for word in filterfalse(str.isascii, _WORD.findall(line)):
                 for letter in filterfalse(str.isascii, word):
-                    words.setdefault(letter, quoted(word, 30))
+                    words.setdefault(letter, word)
         how = "read as" if self._is_stated else "assumed to be"
-        shown = ", ".join(list(dict.fromkeys(words.values()))[:_WORDS_SHOWN])
+        shown = ", ".join(list(dict.fromkeys(quoted(word, 30) for word in words.values()))[:_WORDS_SHOWN])
         note = f"The file is {how} {title_of(self.encoding)}, which gives {shown}. If that is wrong, set the encoding."
         return [note] if words else []
 

@@ -1,11 +1,13 @@
 """Putting a round into the journal: its stakes when betting closes, and its result when it ends."""
 
-from datetime import UTC
+from datetime import UTC, datetime
 from functools import partial
 
 from msgspec.structs import replace
 
+from casino.money import Pence
 from casino.refusals import Conflict
+from games.engines.engine import Engine
 from ledger.chips.slips import write_payout_slip
 from ledger.journal import accounts, bookkeeping
 from ledger.journal.events import BetsClosed, RoundSettled, seal_of
@@ -49,14 +51,12 @@ def book_round(
     results = engine.settle(deal)
     jackpot = pool_start = None
     if pool:
-        move = partial(
-            bookkeeping.pool_on_round, state.code, play.reference, engine, deal, results, step_by_step=step_by_step
+        left = (deal.meter or 0) - sum(result.from_meter for result in results)
+        pool_start = _lower_start(pool.id, engine, left, table.batch.now)
+        move = bookkeeping.pool_on_round(
+            state.code, play.reference, engine, deal, results, step_by_step=step_by_step, pool_start=pool_start
         )
-        # A round's version may be older than the pool's start, and must not raise the meter above it.
-        if (usual := move()).topped_up:
-            starts_at = Pool.objects.get(pk=pool.id).starts_at(table.batch.now)
-            pool_start = starts_at if move(pool_start=starts_at) != usual else None
-        jackpot = pool.move(usual if pool_start is None else move(pool_start=pool_start), table.batch)
+        jackpot = pool.move(move, table.batch)
     # A count that was made without a late round has already booked its chips, as over or short.
     sessions = list(sessions_at(state.id, play.began_at)) if late else []
     is_to_be_counted = not late or any(session.counted_at is None for session in sessions)
@@ -99,3 +99,11 @@ def pool_for(table: LockedTable, wants_one: bool) -> str | None:
     if table.state.pool is None:
         raise Conflict("no_jackpot", f"{table.state.code} has no jackpot pool, so it takes no progressive bet.")
     return table.state.pool
+
+
+def _lower_start(pool_id: int, engine: Engine, meter: Pence, now: datetime) -> Pence | None:
+    """A round's version may be older than its pool's start, and must not top the meter up above it."""
+    if not (top_up := bookkeeping.shortfall(engine, meter)):
+        return None
+    starts_at = Pool.objects.get(pk=pool_id).starts_at(now)
+    return starts_at if starts_at < meter + top_up else None

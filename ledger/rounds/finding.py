@@ -47,6 +47,11 @@ def is_a_player(name: str) -> bool:
     return bool(name) and wagers_of(name).aggregate(last=Max("round"))["last"] is not None
 
 
+def hand_is_void() -> Exists:
+    """For any row that has a `round` and a `seat`."""
+    return Exists(Void.objects.filter(round=OuterRef("round"), seat=OuterRef("seat")))
+
+
 def _lowered(name: str) -> list[Expression]:
     return [Lower(Value(spelling)) for spelling in ([name] if name.isascii() else sorted(spellings(name)))]
 
@@ -57,6 +62,5 @@ def _last_day(rounds: QuerySet[Round]) -> date | None:
 
 
 def _won_on(wagers: QuerySet[Wager]) -> Subquery:
-    is_void = Exists(Void.objects.filter(round=OuterRef("round"), seat=OuterRef("seat")))
-    standing = wagers.filter(~is_void, entry=OuterRef("pk")).order_by().values("entry")
+    standing = wagers.filter(~hand_is_void(), entry=OuterRef("pk")).order_by().values("entry")
     return Subquery(standing.annotate(win=-Sum(F("net") + F("overpaid"))).values("win"), output_field=PenceField())

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet
 from django.dispatch import receiver
 
 from casino.models import Staff
@@ -85,7 +85,7 @@ def may_sign_for_chips(staff: Staff, duty: Duty, table_id: int) -> bool:
     return staff.may(duty) and (duty != Duty.DEAL or Table.objects.get(pk=table_id).dealer_id in (None, staff.pk))
 
 
-def sessions_at(table_id: int, moment: datetime) -> QuerySet[Session]:
+def sessions_at(table_id: int | OuterRef, moment: datetime | OuterRef) -> QuerySet[Session]:
     return Session.objects.filter(Q(closed_at=None) | Q(closed_at__gte=moment), table=table_id, opened_at__lte=moment)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from casino.fields import DAY_VALIDATORS
+from casino.admin.filtering import DayField
 from casino.refusals import Refused, quoted
 from games.catalogue import GAMES
 from ledger.models import Table
@@ -14,9 +14,7 @@ from reports.definitions.report import GROUPINGS, PRESETS, Filters
 
 
 def day_field(label: str) -> forms.DateField:
-    return forms.DateField(
-        label=label, required=False, validators=DAY_VALIDATORS, widget=forms.DateInput({"type": "date"})
-    )
+    return DayField(label=label, required=False)
 
 
 class FilterForm(forms.Form):

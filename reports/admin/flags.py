@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Count, Exists, OuterRef, Sum
+from django.db.models import Count, Sum
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.html import format_html
@@ -13,10 +13,11 @@ from django.utils.html import format_html
 from casino.admin.filtering import DayField, one_of
 from casino.admin.pages import Link, Listing, Task, badge_column, money_column, page, url
 from casino.admin.site import site
+from casino.days.calendar import Period
 from casino.staff.roles import Duty
 from ledger.admin.rounds import rounds_url
 from ledger.admin.tables import BY_TABLE
-from ledger.models import Void
+from ledger.rounds.finding import hand_is_void
 from ledger.rounds.recall import recall_round
 from reports.flags import casework
 from reports.models import Flag
@@ -87,15 +88,14 @@ class OneFlag(Task):
         ]
 
     def context(self) -> dict[str, Any]:
-        flag = Flag.objects.get(pk=self.flag.pk)
+        flag = self.flag
         context: dict[str, Any] = {
             "flag": flag,
             "recall": flag.round and recall_round(flag.round),
             "may_work": self.staff.may(Duty.WORK_FLAGS),
         }
         if flag.kind == Flag.Kind.PAYOUT_ERROR:
-            is_void = Exists(Void.objects.filter(round=OuterRef("round"), seat=OuterRef("seat")))
-            errors = Flag.objects.filter(~is_void, kind=flag.kind, dealer=flag.dealer).order_by()
+            errors = Flag.objects.filter(~hand_is_void(), kind=flag.kind, dealer=flag.dealer).order_by()
             context["by_dealer"] = errors.aggregate(hands=Count("id"), net=Sum("amount", default=0))
             by_player = errors.values("player").annotate(hands=Count("id"), net=Sum("amount"))
             context["by_player"] = by_player.order_by("-net")[:20]
@@ -104,8 +104,8 @@ class OneFlag(Task):
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         flag, step, words = self.flag, data["step"], data["reason"]
         if step == "close":
-            flag.first_day, flag.last_day = data["first_day"] or flag.first_day, data["last_day"] or flag.last_day
-            casework.close_flag(flag, words, by=self.staff, now=self.now)
+            shown = Period(data["first_day"] or flag.first_day, data["last_day"] or flag.last_day)
+            casework.close_flag(flag, words, as_read=shown, by=self.staff, now=self.now)
             return self.done("Closed.", "flag", flag.pk)
         if step == "take":
             casework.take_flag(flag, by=self.staff, now=self.now)

@@ -7,7 +7,7 @@ from games.cards import DECK
 from games.catalogue import engine_for
 from reports.checks.incidents import incidents
 from reports.checks.scope import Look, Scope
-from reports.flags.findings import Finding, strength_of
+from reports.flags.findings import Finding
 from reports.models import Flag
 from reports.statistics.cards import greatest_surprise
 from reports.statistics.hold import one_in
@@ -24,17 +24,9 @@ def _judge(scope: Scope, look: Look) -> Finding | None:
     if not surprise or surprise.probability >= cards_threshold(scope.casino.false_alarm_years):
         return None
     expected = f"{surprise.expected:,.0f}" if surprise.expected >= 10 else f"{surprise.expected:.2g}"
-    return Finding(
-        kind=Flag.Kind.CARDS,
-        cause=str(scope.table.pk),
-        reason=(
-            f"{surprise.what} came {surprise.seen:,} times in {seen.rounds:,} rounds {look.when}, where a fair "
-            f"deck gives {expected}. The chance of anything so far out is {one_in(surprise.probability)}."
-        ),
-        table_id=scope.table.pk,
-        first_day=look.period.first,
-        last_day=look.period.last,
-        period=look.name,
-        strength=strength_of(surprise.probability),
-        signs=[card for card in surprise.what.split() if card in DECK] or [surprise.what],
+    reason = (
+        f"{surprise.what} came {surprise.seen:,} times in {seen.rounds:,} rounds {look.when}, where a fair "
+        f"deck gives {expected}. The chance of anything so far out is {one_in(surprise.probability)}."
     )
+    signs = [card for card in surprise.what.split() if card in DECK] or [surprise.what]
+    return scope.finding(look, Flag.Kind.CARDS, str(scope.table.pk), reason, surprise.probability, signs)

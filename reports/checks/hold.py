@@ -8,7 +8,7 @@ from games.catalogue import analyst_for
 from games.models import PaytableVersion
 from reports.checks.incidents import incidents
 from reports.checks.scope import Look, Scope
-from reports.flags.findings import Finding, strength_of
+from reports.flags.findings import Finding
 from reports.models import Flag
 from reports.statistics.hold import Hold, one_in
 from reports.statistics.thresholds import hold_threshold
@@ -26,22 +26,13 @@ def _judge(scope: Scope, wager: str, look: Look) -> Finding | None:
     hold, money = Hold(analyst_for(look.version.terms), wager, tally), scope.casino.money
     if hold.probability >= hold_threshold(scope.casino.false_alarm_years):
         return None
-    return Finding(
-        kind=Flag.Kind.HOLD,
-        cause=_cause(scope, look.version, wager),
-        reason=(
-            f"{in_words(wager)} ({look.version}): the house {'won' if tally.win >= 0 else 'lost'} "
-            f"{money(abs(tally.win))} over {tally.hands:,} hands {look.when}, where it could expect to win "
-            f"{money(tally.win - hold.luck)}. The chance of luck this far out is {one_in(hold.probability)}."
-        ),
-        table_id=scope.table.pk,
-        first_day=look.period.first,
-        last_day=look.period.last,
-        period=look.name,
-        strength=strength_of(hold.probability),
-        signs=[hold.verdict],
-        amount=hold.luck,
+    reason = (
+        f"{in_words(wager)} ({look.version}): the house {'won' if tally.win >= 0 else 'lost'} "
+        f"{money(abs(tally.win))} over {tally.hands:,} hands {look.when}, where it could expect to win "
+        f"{money(tally.win - hold.luck)}. The chance of luck this far out is {one_in(hold.probability)}."
     )
+    cause = _cause(scope, look.version, wager)
+    return scope.finding(look, Flag.Kind.HOLD, cause, reason, hold.probability, [hold.verdict], hold.luck)
 
 
 def _cause(scope: Scope, version: PaytableVersion, wager: str) -> str:

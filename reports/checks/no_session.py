@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 
 from casino.models import Casino
-from ledger.models import Round, Session
+from ledger.models import Round
+from ledger.tables.access import sessions_at
 from reports.flags.findings import Finding
 from reports.models import Flag
 
 
 def check() -> Iterator[Finding]:
-    moment = OuterRef("played_at")
-    sessions = Session.objects.filter(Q(closed_at=None) | Q(closed_at__gte=moment), opened_at__lte=moment)
-    is_covered = Exists(sessions.filter(table=OuterRef("table")))
+    is_covered = Exists(sessions_at(OuterRef("table"), OuterRef("played_at")))
     is_flagged = Exists(Flag.objects.filter(kind=Flag.Kind.NO_SESSION, round=OuterRef("pk")))
     casino = Casino.get()
     for round in Round.objects.filter(~is_flagged, ~is_covered, source=Round.Source.LATE).order_by("pk"):

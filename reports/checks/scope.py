@@ -13,7 +13,7 @@ from games.deals import Hand, HandResult
 from games.models import PaytableVersion
 from ledger.journal.events import RoundSettled
 from ledger.models import Table
-from reports.flags.findings import Finding
+from reports.flags.findings import Finding, strength_of
 from reports.models import DayTotal
 from reports.rollups.totals import Totals
 from reports.statistics.thresholds import ROLLING_DAYS
@@ -63,6 +63,29 @@ class Scope:
         """Each changed day, each rolling period that holds one, and the life of its version."""
         versions = PaytableVersion.objects.filter(pk__in={version for version, _ in self.changed})
         return [look for version in versions for look in self._looks_at(version)]
+
+    def finding(
+        self,
+        look: Look,
+        kind: str,
+        cause: str,
+        reason: str,
+        probability: float,
+        signs: list[str],
+        amount: Pence | None = None,
+    ) -> Finding:
+        return Finding(
+            kind=kind,
+            cause=cause,
+            reason=reason,
+            table_id=self.table.pk,
+            first_day=look.period.first,
+            last_day=look.period.last,
+            period=look.name,
+            strength=strength_of(probability),
+            signs=signs,
+            amount=amount,
+        )
 
     def without(self, look: Look, days: Collection[date]) -> Look | None:
         """The same look, leaving out these days. A single day is no longer look."""

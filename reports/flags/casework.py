@@ -9,6 +9,7 @@ from django.db.models import Q
 
 from casino import sql
 from casino.approvals.procedures import required
+from casino.days.calendar import Period
 from casino.models import Casino, Staff
 from casino.refusals import Conflict, Forbidden, printable
 from casino.staff import trail
@@ -40,11 +41,11 @@ def add_note(flag: Flag, text: str, *, by: Staff, now: datetime) -> None:
 
 
 @transaction.atomic
-def close_flag(flag: Flag, finding: str, *, by: Staff, now: datetime) -> None:
-    """Of the days that `flag` covers as it was read. If it has grown since, the finding may not hold for the rest."""
+def close_flag(flag: Flag, finding: str, *, as_read: Period | None = None, by: Staff, now: datetime) -> None:
+    """`as_read` is what it covered when it was read. If it has grown since, the finding may not hold for the rest."""
     if flag.strength and flag.table_id:
         _hold_the_evidence_still(flag, flag.table_id)
-    as_read, flag = flag.covers, _lock_to_work(flag, by)
+    as_read, flag = as_read or flag.covers, _lock_to_work(flag, by)
     if flag.strength and flag.covers != as_read:
         raise Conflict("flag_grew", f"This flag now covers {flag.covers}. Read it again before you close it.")
     before = {"state": flag.state}
