@@ -44,7 +44,7 @@ TYPED = {
     "add_staff": {"username": "sam", "new_password": PASSWORD},
     "add_terminal": {"name": "Spare"},
 }
-# These take more than one step, and have tests of their own.
+# These take more than one step, so the walk that sends each form twice leaves them out.
 LONGER = {
     *("authenticator", "remove_authenticator", "gaming_day", "import"),
     *("edit_paytable", "upload_paytable", "edit_uploaded_paytable"),

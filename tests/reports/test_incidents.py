@@ -1,8 +1,10 @@
 """A flag is one incident, and a closed finding stays in its period."""
 
 from datetime import date
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.db import IntegrityError, transaction
 from django.utils.timezone import now
 
@@ -145,6 +147,14 @@ def test_a_player_who_peeks_again_after_a_finding_is_flagged_again(floor, play):
     assert incidents("advantage_play") == ["11-02 11-02 closed"]
     play("09-09", 120, PEEK), run("reconcile", "--rebuild")
     assert incidents("advantage_play") == ["11-02 11-02 closed", "09-09 09-09 open"]
+
+
+def test_an_upgrade_keeps_a_flag_of_several_days_from_being_raised_again(floor, play):
+    play("01-05", 25, SHORT_DECK), play("01-06", 25, SHORT_DECK)
+    Flag.objects.update(days={}, signs=[])  # as 1.0.0 stored it
+    import_module("reports.migrations.0004_fill_and_guard").fill_in_days(apps, None)
+    close(floor), run("reconcile", "--rebuild")
+    assert incidents() == ["01-05 01-06 closed"]
 
 
 def test_the_database_refuses_to_change_a_closed_flag(floor, play):
