@@ -2,14 +2,15 @@
 
 
 class Refused(Exception):
-    """The input is wrong. `field` and `seat` say where, when that is known."""
+    """The input is wrong. `field`, `seat` and `bet` say where, when that is known."""
 
-    def __init__(self, code: str, message: str, *, field: str = "", seat: int | None = None) -> None:
+    def __init__(self, code: str, message: str, *, field: str = "", seat: int | None = None, bet: str = "") -> None:
         super().__init__(message)
         self.code = code
         self.message = message
         self.field = field
         self.seat = seat
+        self.bet = bet
 
 
 class Conflict(Refused):

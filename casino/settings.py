@@ -125,7 +125,7 @@ OTP_TOTP_THROTTLE_FACTOR = 0  # its pause would call a right code wrong; the loc
 # The API
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
-TERMINAL_BODY_LIMIT = 16 * 1024
+TERMINAL_BODY_LIMIT = 64 * 1024  # ten seats on every place of a roulette layout
 TERMINAL_REQUESTS_IN_TEN_SECONDS = environment.whole_number("PITBOOK_RATE_LIMIT", 10_000)
 METRICS_TOKEN = environment.text("PITBOOK_METRICS_TOKEN")
 REST_FRAMEWORK = {
@@ -197,7 +197,7 @@ UNFOLD = {
     "THEME": "light",
     "ACCOUNT": {"navigation": "casino.admin.account.links"},
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": STATIC_URL + "casino/icon.svg"}],
-    "STYLES": [STATIC_URL + "casino/cards.css", STATIC_URL + "casino/pit.css"],
+    "STYLES": [f"{STATIC_URL}casino/{name}.css" for name in ("cards", "pit", "felt")],
     "SCRIPTS": [STATIC_URL + "casino/forms.js"],
     "SIDEBAR": {"navigation": "reports.admin.navigation.sidebar"},
     "COLORS": {

@@ -1,12 +1,20 @@
 """Names and numbers, as sentences need them."""
 
-from functools import cache
+from functools import lru_cache
+
+_AS_PRINTED = {
+    "pair_plus": "Pair Plus",
+    "perfect_pairs": "Perfect Pairs",
+    "twenty_one_plus_three": "21+3",
+    "six_card_bonus": "Six-card bonus",
+    "three_card_bonus": "Three-card bonus",
+}
 
 
-@cache
+@lru_cache(maxsize=4096)
 def in_words(name: str) -> str:
     """`three_of_a_kind` as `Three of a kind`."""
-    return "Pair Plus" if name == "pair_plus" else name.replace("_", " ").capitalize()
+    return _AS_PRINTED.get(name) or name.replace("_", " ").capitalize()
 
 
 def count(number: int, thing: str) -> str:

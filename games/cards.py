@@ -14,6 +14,7 @@ SUITS = "SHDC"
 DECK: Cards = tuple(rank + suit for rank in RANKS for suit in SUITS)
 RANK_OF = {card: RANKS.index(card[:-1]) for card in DECK}
 TEN, JACK, QUEEN, KING, ACE = range(8, 13)
+POINTS = {card: 1 if rank == ACE else min(10, rank + 2) for card, rank in RANK_OF.items()}
 
 _KNOWN = frozenset(DECK)
 # The two variation selectors turn a suit sign into its text or emoji form.

@@ -6,37 +6,60 @@ from casino.money import Pence
 from games.cards import Card, Cards
 
 
-class PlayoffRound(Struct, frozen=True, omit_defaults=True):
+class _Fact(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """These are written into the journal for ever. A new field needs a default, which is then left out."""
+
+
+class PlayoffRound(_Fact, frozen=True):
     gamble: str  # "double" or "half"
     shown: Card | None = None
     picked: Card | None = None
     position: int | None = None  # which of the four, when the machine dealt it here
 
 
-class Hand(Struct, frozen=True, omit_defaults=True):
-    """One seat's wagers, with its cards and choices so far."""
+class Bet(_Fact, frozen=True):
+    name: str  # what it is on: "banker", "split 17 20"
+    stake: Pence
+
+
+class Hand(_Fact, frozen=True):
+    """One seat's bets, with its cards and choices so far. `Engine.bets_of` gives all its bets alike."""
 
     seat: int
-    stake: Pence = 0
-    side_stake: Pence = 0
-    cards: Cards = ()
+    stake: Pence = 0  # on the main wager, in a game that has just one
+    side_stake: Pence = 0  # on Pair Plus, the Let It Ride bonus or the progressive
+    cards: Cards = ()  # in the order in which they came, through any splits
     decisions: tuple[str, ...] = ()
     held: Cards = ()
     playoff: tuple[PlayoffRound, ...] = ()
     player: str = ""
     result: Pence | None = None  # the net that was really paid, if known
+    bets: tuple[Bet, ...] = ()  # every other bet
 
     @property
     def folded(self) -> bool:
         return "fold" in self.decisions
 
+    @property
+    def as_laid(self) -> "Hand":
+        """As it stood at "no more bets"."""
+        return Hand(self.seat, self.stake, self.side_stake, player=self.player, bets=self.bets)
 
-class Deal(Struct, frozen=True, omit_defaults=True):
+
+class Deal(_Fact, frozen=True):
     """A round so far. It holds turned cards only, so showing it can give nothing away."""
 
     hands: tuple[Hand, ...]
     house_cards: Cards = ()
     meter: Pence | None = None  # at settlement: bets in, prizes not yet out
+    outcome: str = ""  # where no cards decide: roulette's pocket
+    shoe: str = ""  # the table's own reference for a shoe that lasts many rounds
+    edition: int = 1  # of the engine's reading of the rules, when the round began
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether it holds more than bets."""
+        return bool(self.house_cards or self.outcome or any(hand.cards or hand.decisions for hand in self.hands))
 
 
 class Action(Struct, frozen=True):
@@ -44,6 +67,13 @@ class Action(Struct, frozen=True):
     seat: int | None = None
     cards: Cards = ()
     position: int | None = None
+    outcome: str = ""
+
+
+class Offer(Struct, frozen=True):
+    hand: str  # the class of hand that won it
+    amount: Pence
+    banked: Pence
 
 
 class WagerResult(Struct, frozen=True):
@@ -53,6 +83,15 @@ class WagerResult(Struct, frozen=True):
     payout: Pence
     reason: str
     clipped: Pence = 0
+    bet_on: str = ""  # the bet, where a seat can have several of one wager
+
+    @property
+    def bet(self) -> str:
+        return self.bet_on or self.wager
+
+    @property
+    def unclipped(self) -> Pence:
+        return self.payout + self.clipped
 
 
 class HandResult(Struct, frozen=True):

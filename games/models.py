@@ -5,10 +5,11 @@ from typing import Self
 from django.db import models
 
 from casino.scheduling import Withdrawable
-from games.catalogue import GAMES
+from games.catalogue import GAMES, engine_for
 from games.engines.engine import Engine
 from games.paytables.files import stored_paytable, write_paytable
 from games.paytables.terms import Terms
+from games.wagers import Wager
 
 THE_BEGINNING = datetime(1800, 1, 1, tzinfo=UTC)
 
@@ -37,6 +38,12 @@ class Paytable(models.Model):
     @property
     def game_title(self) -> str:
         return self.engine.title
+
+    @property
+    def limited_wagers(self) -> list[Wager]:
+        """Those that any of its versions lets a seat lay before the deal."""
+        offered = {name for version in self.versions.standing() for name in engine_for(version.terms).limited_wagers}
+        return [wager for wager in self.engine.menu if wager.name in offered]
 
     def version_at(self, moment: datetime) -> "PaytableVersion | None":
         return self.versions.standing().filter(in_force_from__lte=moment).order_by("-in_force_from").first()

@@ -1,4 +1,4 @@
-"""Decisions and playoffs, as a hand log writes them."""
+"""Bets, decisions and playoffs, as a hand log writes them."""
 
 import re
 
@@ -7,6 +7,23 @@ from games.cards import Cards, read_cards
 from games.deals import Hand, PlayoffRound
 
 _GAMBLE = re.compile(r"(double|half(?:[ _-]?double)?)", re.IGNORECASE)
+_BET = re.compile(r"([^0-9]*?)[\s:]*((?:[0-9]+(?:\s*[-–/,&]\s*|\s+))*[0-9]+)?")
+
+
+def read_bet(text: str) -> str:
+    """`Six line 13-14…` as `six_line 13 14…`. Whether that is a bet is for the game to say."""
+    text = " ".join(text.lower().split())
+    if text.replace(" ", "") == "21+3":
+        return "twenty_one_plus_three"
+    if not (found := _BET.fullmatch(text)) or found[1].endswith("-"):
+        return text
+    return " ".join(filter(None, [re.sub(r"[\s_-]+", "_", found[1]), *re.findall("[0-9]+", found[2] or "")]))
+
+
+def read_outcome(text: str) -> str:
+    """`07` and `7.0` as `7`. `00` is a pocket of its own."""
+    found = re.fullmatch(r"'?(00|0?([0-9]{1,2})(?:[.,]0+)?)", text := text.strip())
+    return (found[2] or found[1]) if found and text != "000" else text
 
 
 def read_decisions(text: str) -> tuple[tuple[str, ...], Cards]:

@@ -2,7 +2,7 @@ from reports.checks.models import Run, Summons
 from reports.evidence.models import Checkpoint
 from reports.exports.models import Export, ExportPart
 from reports.flags.models import Flag, Note
-from reports.rollups.models import AccountTotal, DayTotal, Mark, Watch
+from reports.rollups.models import AccountTotal, DayTotal, Mark, ShoeTotal, Watch
 
 __all__ = [
     "AccountTotal",
@@ -14,6 +14,7 @@ __all__ = [
     "Mark",
     "Note",
     "Run",
+    "ShoeTotal",
     "Summons",
     "Watch",
 ]

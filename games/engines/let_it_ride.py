@@ -2,15 +2,17 @@
 
 from collections import Counter
 
-from casino.money import Pence, spoken
+from casino.money import Pence
 from casino.wording import in_words
 from games.cards import RANK_OF, TEN, Cards
 from games.deals import Deal, Hand, HandResult, WagerResult
-from games.engines.engine import by_the_line, remembered
+from games.engines.engine import remembered
 from games.engines.table_game import TableGame
 from games.engines.tens_or_better import LINES, line_of
 from games.hands import rate
 from games.paytables.terms import Section
+from games.side_bets import THREE_CARD_BONUS
+from games.wagers import Wager
 
 _BETS = ("", "one bet", "two bets", "all three bets")
 _MADE = {(4,): "four_of_a_kind", (3,): "three_of_a_kind", (2, 2): "two_pair", (2,): "tens_or_better"}
@@ -18,12 +20,20 @@ _MADE = {(4,): "four_of_a_kind", (3,): "three_of_a_kind", (2, 2): "two_pair", (2
 
 class LetItRide(TableGame):
     title = "Let It Ride"
-    wagers = ("bet", "bonus")
+    menu = (
+        Wager("bet", "stake", is_main=True),
+        Wager("bonus", "side_stake", is_fixed=True),
+        Wager("three_card_bonus", reads=THREE_CARD_BONUS),
+    )
     house_rules = ("ace_low", "side_stake", "max_payout")
-    sections = {"bet": Section(LINES[2:]), "bonus": Section(LINES[2:], usually_for=True)}
+    sections = {
+        "bet": Section(LINES[2:]),
+        "bonus": Section(LINES[2:], usually_for=True, side_bet=True),
+        "three_card_bonus": THREE_CARD_BONUS.section,
+    }
     hand_size = 3
     spots = 3
-    options = ("ride", "pull")
+    options = decisions = ("ride", "pull")
     face_up = (0, 1, 2)
     discards = 1
     walk_away = ("pull",)
@@ -34,30 +44,25 @@ class LetItRide(TableGame):
         out, pay = stake * riding, self.pays["bet"].get(line)
         if pay is None:
             return WagerResult("bet", stake, -out, 0, f"{in_words(line)} loses {_BETS[riding]}")
-        payout, most = pay.payout(out), self.rules.max_payout
         reason = f"{in_words(line)} pays {pay.words} on {_BETS[riding]}"
-        clipped = 0
-        if most is not None and payout > most:
-            clipped = payout - most
-            reason += f", clipped to {spoken(most)}"
-        return WagerResult("bet", stake, pay.net(out) - clipped, payout - clipped, reason, clipped)
+        return self.clip(WagerResult("bet", stake, pay.net(out), pay.payout(out), reason))
 
-    @remembered
     def bonus(self, stake: Pence, line: str) -> WagerResult:
-        return by_the_line("bonus", stake, line, self.pays["bonus"])
+        return self.side_bet("bonus", stake, line)
 
     def final_cards(self, hand: Hand, house_cards: Cards) -> Cards:
         return hand.cards + self.shown(house_cards)
 
     def largest_payout(self, stake: Pence, side_stake: Pence) -> Pence:
         best_cases = [(self.bet(stake, line, riding=3), self.bonus(self.rules.side_stake, line)) for line in LINES]
-        return max(bet.payout + bet.clipped + bonus.payout for bet, bonus in best_cases)
+        return max(bet.unclipped + bonus.payout for bet, bonus in best_cases)
 
     def already_won(self, deal: Deal, hand: Hand) -> Pence:
         cards = self.final_cards(hand, deal.house_cards)
         line = line_of(rate(cards, ace_low=self.rules.ace_low)) if len(cards) == 5 else _made_so_far(cards)
         bet = self.bet(hand.stake, line, riding=3 - hand.decisions.count("pull"))
-        return bet.payout + bet.clipped + self.bonus(hand.side_stake, line).payout
+        sides = [self.bonus(hand.side_stake, line), *self.side_bets(hand, deal.house_cards)]
+        return bet.unclipped + sum(side.payout for side in sides)
 
     def _pay(self, deal: Deal) -> list[HandResult]:
         return [self._pay_hand(hand, deal) for hand in deal.hands]
@@ -68,7 +73,7 @@ class LetItRide(TableGame):
         wagers = [self.bet(hand.stake, line, riding=1 + hand.decisions.count("ride"))]
         if hand.side_stake:
             wagers.append(self.bonus(hand.side_stake, line))
-        return HandResult.of(hand, final.name, wagers)
+        return HandResult.of(hand, final.name, wagers + self.side_bets(hand, deal.house_cards))
 
 
 def _made_so_far(cards: Cards) -> str:

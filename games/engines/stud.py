@@ -9,22 +9,25 @@ from games.engines.table_game import Showdown, TableGame, showdown
 from games.engines.tens_or_better import LINES, line_of
 from games.hands import Strength, rate
 from games.paytables.terms import Section
+from games.wagers import Wager
 
 ACE_KING = Strength(0, (ACE, KING), "high_card")
 
 
 class Stud(TableGame):
     title = "Progressive stud"
-    wagers = ("ante", "progressive")
-    house_rules = ("ace_low", "side_stake")
+    menu = (Wager("ante", "stake", is_main=True), Wager("progressive", "side_stake", is_fixed=True, feeds_pool=True))
+    house_rules = ("ace_low", "side_stake", "max_payout")
     sections = {
         "raise": Section(LINES, every_line=True),
         # Best play raises all of these, so the progressive never changes how the ante is played.
-        "progressive": Section(LINES[2:], usually_for=True, shared_lines=("straight_flush", "royal_flush")),
+        "progressive": Section(
+            LINES[2:], usually_for=True, shared_lines=("straight_flush", "royal_flush"), side_bet=True
+        ),
     }
     hand_size = 5
     has_jackpot = True
-    options = ("raise", "fold")
+    options = decisions = ("raise", "fold")
     face_up = (1, 5)
     walk_away = ("fold",)
 
@@ -33,11 +36,12 @@ class Stud(TableGame):
         """The ante and the raise of a hand that raised."""
         match outcome:
             case Showdown.DEALER_DOES_NOT_QUALIFY:
-                return WagerResult("ante", stake, stake, stake, outcome.value)
+                return self.clip(WagerResult("ante", stake, stake, stake, outcome.value))
             case Showdown.PLAYER_WINS:
                 pay = self.pays["raise"][line]
                 reason = f"{outcome.value}. {in_words(line)} pays {pay.words} on the raise"
-                return WagerResult("ante", stake, stake + pay.net(2 * stake), stake + pay.payout(2 * stake), reason)
+                net, payout = stake + pay.net(2 * stake), stake + pay.payout(2 * stake)
+                return self.clip(WagerResult("ante", stake, net, payout, reason))
             case Showdown.PUSH:
                 return WagerResult("ante", stake, 0, 0, outcome.value)
             case Showdown.DEALER_WINS:
@@ -54,7 +58,10 @@ class Stud(TableGame):
     def share_of(self, meter: Pence | None, line: str, winners: int = 1) -> Pence:
         """What the pool pays each of these winners."""
         prize = self.paytable.shares.get(line)
-        return self.meter_or_start(meter) * prize.share.numerator // (prize.share.denominator * winners) if prize else 0
+        if prize is None:
+            return 0
+        share = self.meter_or_start(meter) * prize.share.numerator // (prize.share.denominator * winners)
+        return share if prize.at_most is None else min(share, prize.at_most)
 
     def meter_or_start(self, meter: Pence | None) -> Pence:
         if meter is None and self.paytable.jackpot:
@@ -66,7 +73,7 @@ class Stud(TableGame):
 
     def largest_payout(self, stake: Pence, side_stake: Pence) -> Pence:
         return max(
-            self.ante(stake, line, Showdown.PLAYER_WINS).payout
+            self.ante(stake, line, Showdown.PLAYER_WINS).unclipped
             + self.progressive(self.rules.side_stake, line, self.share_of(None, line)).payout
             for line in LINES
         )
@@ -78,7 +85,7 @@ class Stud(TableGame):
         line = line_of(player)
         outcome = showdown(player, self.rate(house), ACE_KING) if len(house) == 5 else Showdown.DEALER_WINS
         progressive = self.progressive(hand.side_stake, line, self.share_of(deal.meter, line))
-        return self.ante(hand.stake, line, outcome).payout + (progressive.payout if hand.side_stake else 0)
+        return self.ante(hand.stake, line, outcome).unclipped + (progressive.payout if hand.side_stake else 0)
 
     def _pay(self, deal: Deal) -> list[HandResult]:
         awards = self._share_the_meter(deal)

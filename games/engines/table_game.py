@@ -64,10 +64,10 @@ class TableGame(Engine):
         return min((len(hand.decisions) for hand in deal.hands if hand.stake), default=self.steps)
 
     def _needs_cards(self, hand: Hand) -> bool:
-        return not hand.folded
+        return not hand.folded or bool(hand.bets)
 
     def _needs_house(self, deal: Deal) -> bool:
-        return any(hand.stake and not hand.folded for hand in deal.hands)
+        return any((hand.stake and not hand.folded) or hand.bets for hand in deal.hands)
 
     def _show_house(self, deal: Deal, cards: Cards) -> Deal:
         if not deal.house_cards and 0 < len(cards) == self.face_up[0]:
@@ -82,7 +82,7 @@ class TableGame(Engine):
         return hand
 
     def _check_stakes(self, hand: Hand) -> None:
-        main, side = self.wagers
+        main, side = (wager.name for wager in self.menu[:2])
         if not hand.stake:
             raise refusal(hand, "bad_stake", "stake", f"There is a {side} bet with no {main}.")
         if hand.side_stake not in (0, self.rules.side_stake):
@@ -96,8 +96,7 @@ class TableGame(Engine):
                 self._check_decision(hand, decision, self.options)
             if len(hand.decisions) != (steps if hand.stake else 0):
                 raise refusal(hand, "bad_decision", "decisions", self._wrong_decision_count(hand))
-            if hand.playoff:
-                raise refusal(hand, "bad_playoff", "playoff", f"{self.title} has no playoff.")
+            self._check_no_playoff(hand)
             if hand.cards or self._needs_cards(hand):
                 self._check_hand_size(hand)
         size, full = len(deal.house_cards), self.face_up[-1]

@@ -4,10 +4,12 @@ from casino.money import Pence, spoken
 from casino.wording import in_words
 from games.cards import QUEEN
 from games.deals import Deal, Hand, HandResult, WagerResult
-from games.engines.engine import by_the_line, refusal, remembered
+from games.engines.engine import refusal, remembered
 from games.engines.table_game import Showdown, TableGame, showdown
-from games.hands import THREE_CARD_CLASSES, Strength, rate
-from games.paytables.terms import Section
+from games.hands import Strength, rate
+from games.paytables.terms import Section, paying_line
+from games.side_bets import SIX_CARD_BONUS, THREE_CARD_LINES, three_card_line
+from games.wagers import Wager
 
 QUEEN_HIGH = Strength(0, (QUEEN,), "high_card")
 ANTES_WON = {
@@ -20,14 +22,19 @@ ANTES_WON = {
 
 class ThreeCardPoker(TableGame):
     title = "Three Card Poker"
-    wagers = ("ante", "pair_plus")
-    house_rules = ("fold_forfeits_pair_plus", "pair_plus_at_most_ante")
+    menu = (
+        Wager("ante", "stake", is_main=True),
+        Wager("pair_plus", "side_stake", stands_alone=True),
+        Wager("six_card_bonus", reads=SIX_CARD_BONUS),
+    )
+    house_rules = ("fold_forfeits_pair_plus", "pair_plus_at_most_ante", "max_payout")
     sections = {
-        "ante_bonus": Section(THREE_CARD_CLASSES[1:], optional=True, to_only=True),
-        "pair_plus": Section(THREE_CARD_CLASSES[1:]),
+        "ante_bonus": Section(THREE_CARD_LINES[1:], optional=True, to_only=True),
+        "pair_plus": Section(THREE_CARD_LINES[1:], side_bet=True),
+        "six_card_bonus": SIX_CARD_BONUS.section,
     }
     hand_size = 3
-    options = ("play", "fold")
+    options = decisions = ("play", "fold")
     face_up = (0, 3)
     walk_away = ("fold",)
 
@@ -35,48 +42,49 @@ class ThreeCardPoker(TableGame):
     def ante(self, stake: Pence, line: str, outcome: Showdown) -> WagerResult:
         """The ante, the play bet and the ante bonus of a hand that played."""
         net, reason = stake * ANTES_WON[outcome], outcome.value
-        bonus = 0
+        bonus, line = 0, paying_line(line, self.pays["ante_bonus"])
         if pay := self.pays["ante_bonus"].get(line):
             bonus = pay.payout(stake)
             reason += f". {in_words(line)} earns the ante bonus at {pay.words}"
-        return WagerResult("ante", stake, net + bonus, max(net, 0) + bonus, reason)
+        return self.clip(WagerResult("ante", stake, net + bonus, max(net, 0) + bonus, reason))
 
-    @remembered
     def pair_plus(self, stake: Pence, line: str) -> WagerResult:
-        return by_the_line("pair_plus", stake, line, self.pays["pair_plus"])
+        return self.side_bet("pair_plus", stake, line)
 
     def largest_payout(self, stake: Pence, side_stake: Pence) -> Pence:
         return max(
-            self.ante(stake, line, Showdown.PLAYER_WINS).payout + self.pair_plus(side_stake, line).payout
-            for line in THREE_CARD_CLASSES
+            self.ante(stake, line, Showdown.PLAYER_WINS).unclipped + self.pair_plus(side_stake, line).payout
+            for line in THREE_CARD_LINES
         )
 
     def already_won(self, deal: Deal, hand: Hand) -> Pence:
         if hand.folded or deal.house_cards:
-            return self._pay_hand(hand, deal).payout
-        name = rate(hand.cards).name
-        return self.ante(hand.stake, name, Showdown.DEALER_WINS).payout + self.pair_plus(hand.side_stake, name).payout
+            return sum(wager.unclipped for wager in self._pay_hand(hand, deal).wagers)
+        line = three_card_line(hand.cards)
+        ante = self.ante(hand.stake, line, Showdown.DEALER_WINS)
+        # Three of a kind is the least that these cards can make with the dealer's.
+        sure = [self.side_bet(bet.name, bet.stake, line) for bet in hand.bets if line == "three_of_a_kind"]
+        return sum(wager.unclipped for wager in (ante, self.pair_plus(hand.side_stake, line), *sure))
 
     def _pay(self, deal: Deal) -> list[HandResult]:
         return [self._pay_hand(hand, deal) for hand in deal.hands]
 
     def _pay_hand(self, hand: Hand, deal: Deal) -> HandResult:
+        name, line = (rate(hand.cards).name, three_card_line(hand.cards)) if hand.cards else (None, "")
         wagers = []
         if hand.folded:
             wagers.append(WagerResult("ante", hand.stake, -hand.stake, 0, "Folded"))
         elif hand.stake:
-            player = rate(hand.cards)
-            wagers.append(self.ante(hand.stake, player.name, showdown(player, rate(deal.house_cards), QUEEN_HIGH)))
-        name = rate(hand.cards).name if hand.cards else None
+            wagers.append(self.ante(hand.stake, line, showdown(rate(hand.cards), rate(deal.house_cards), QUEEN_HIGH)))
         if hand.side_stake:
-            if name is None or (hand.folded and self.rules.fold_forfeits_pair_plus):
+            if not line or (hand.folded and self.rules.fold_forfeits_pair_plus):
                 wagers.append(WagerResult("pair_plus", hand.side_stake, -hand.side_stake, 0, "Forfeited by the fold"))
             else:
-                wagers.append(self.pair_plus(hand.side_stake, name))
-        return HandResult.of(hand, name, wagers)
+                wagers.append(self.pair_plus(hand.side_stake, line))
+        return HandResult.of(hand, name, wagers + self.side_bets(hand, deal.house_cards))
 
     def _needs_cards(self, hand: Hand) -> bool:
-        return not hand.folded or (hand.side_stake > 0 and not self.rules.fold_forfeits_pair_plus)
+        return super()._needs_cards(hand) or (hand.side_stake > 0 and not self.rules.fold_forfeits_pair_plus)
 
     def _check_stakes(self, hand: Hand) -> None:
         if self.rules.pair_plus_at_most_ante and 0 < hand.stake < hand.side_stake:

@@ -1,6 +1,6 @@
-"""Jacks or Better video poker."""
+"""Video poker."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -9,12 +9,15 @@ from casino.money import Pence, spoken
 from casino.refusals import Refused
 from casino.wording import count
 from games.cards import JACK, Cards
-from games.deals import Action, Deal, Hand, HandResult, PlayoffRound, WagerResult
+from games.deals import Action, Deal, Hand, HandResult, Offer, PlayoffRound, WagerResult
+from games.engines import draw_lines
 from games.engines.engine import TWO_PAIR_UP, Engine, by_the_line, refusal, remembered
 from games.engines.playoff import GAMBLES, POSITIONS, Playoff, play_off
 from games.hands import Strength, rate
-from games.paytables.terms import Pay, Section
+from games.paytables.terms import Pay, Section, Terms
+from games.pictures import Spread
 from games.shoe import Shoe
+from games.wagers import Wager
 
 LINES = ("high_card", "low_pair", "jacks_or_better", *TWO_PAIR_UP)
 
@@ -25,17 +28,43 @@ def line_of(strength: Strength) -> str:
 
 class VideoPoker(Engine):
     title = "Video poker"
-    wagers = ("bet", "playoff")
-    house_rules = ("ace_low", "coin", "max_coins", "playoff_rounds")
+    menu = (Wager("bet", "stake", is_main=True), Wager("playoff", taken_by="double", counts_in_hold=False))
+    house_rules = ("ace_low", "coin", "max_coins", "playoff_rounds", "deuces_wild", "max_payout")
     sections = {
-        "bet": Section(LINES[2:], usually_for=True),
-        "max_coins": Section(LINES[2:], optional=True, usually_for=True),
+        "bet": Section(draw_lines.EVERY_LINE, usually_for=True),
+        "max_coins": Section(draw_lines.EVERY_LINE, optional=True, usually_for=True),
     }
+    decisions = ("hold", *GAMBLES, "pick", "collect")
     hand_size = 5
     seats = 1
     is_machine = True
     # A player who has seen the machine's card must pick: walking away is no way out of a bad one.
     walk_away = ("hold", "pick", "collect")
+
+    def __init__(self, paytable: Terms) -> None:
+        super().__init__(paytable)
+        if not self.rules.playoff_rounds:
+            del self.offered["playoff"]  # `wagers` still names both, as scripts unpack it
+
+    @classmethod
+    def contradictions(cls, paytable: Terms) -> Iterator[tuple[str, str]]:
+        can_come = draw_lines.Ranking.of(paytable).lines
+        for section, line in ((section, line) for section, pays in paytable.pays.items() for line in pays):
+            if line in can_come:
+                continue
+            if paytable.rules.deuces_wild:
+                yield f"pays.{section}.{line}", "there is no such line when deuces are wild."
+            elif line == "jacks_or_better":
+                yield f"pays.{section}.{line}", "tens_or_better stands in its place, so give only one of the two."
+            else:
+                yield f"pays.{section}.{line}", "it needs wild deuces, and deuces_wild is false."
+
+    @cached_property
+    def ranking(self) -> draw_lines.Ranking:
+        return draw_lines.Ranking.of(self.paytable)
+
+    def ranked_lines(self, section: str) -> Sequence[str]:
+        return self.ranking.lines
 
     @property
     def max_bet(self) -> Pence:
@@ -43,7 +72,8 @@ class VideoPoker(Engine):
 
     @remembered
     def bet(self, stake: Pence, line: str) -> WagerResult:
-        return by_the_line("bet", stake, line, self._max_coin_pays if stake == self.max_bet else self.pays["bet"])
+        pays = self._max_coin_pays if stake == self.max_bet else self.pays["bet"]
+        return self.clip(by_the_line("bet", stake, line, pays))
 
     def final_cards(self, hand: Hand, house_cards: Cards) -> Cards:
         return hand.held + house_cards
@@ -53,17 +83,30 @@ class VideoPoker(Engine):
 
     def already_won(self, deal: Deal, hand: Hand) -> Pence:
         if playoff := self.playoff(deal, hand):
-            return playoff.collected
-        return hand.stake + self.bet(hand.stake, line_of(rate(hand.cards, ace_low=self.rules.ace_low))).net
+            return playoff.collected + self._final_bet(deal, hand).clipped
+        bet = self.bet(hand.stake, self.ranking.line_of(hand.cards))
+        return hand.stake + bet.net + bet.clipped
+
+    def on_offer(self, deal: Deal, hand: Hand) -> Offer | None:
+        playoff = self.playoff(deal, hand)
+        return Offer(self._name_of(deal, hand), playoff.offer, playoff.banked) if playoff else None
+
+    def risks(self, deal: Deal, hand: Hand, result: WagerResult) -> Sequence[Pence]:
+        playoff = self.playoff(deal, hand) if result.wager == "playoff" else None
+        return playoff.risks if playoff else (result.stake,)
+
+    def house_spreads(self, deal: Deal) -> list[Spread]:
+        return [Spread("Drawn", deal.house_cards)] if deal.house_cards else []
 
     def largest_payout(self, stake: Pence, side_stake: Pence) -> Pence:
-        return max(stake + self.bet(stake, line).net for line in LINES) << self.rules.playoff_rounds
+        bets = [self.bet(stake, line) for line in self.ranking.lines]
+        return max(((stake + bet.net) << self.rules.playoff_rounds) + bet.clipped for bet in bets)
 
     def playoff(self, deal: Deal, hand: Hand) -> Playoff | None:
         """What is on offer, once the draw is complete."""
         if not hand.decisions or self.house_cards_due(deal):
             return None
-        prize = hand.stake + self.bet(hand.stake, line_of(self.final(deal, hand))).net
+        prize = hand.stake + self._final_bet(deal, hand).net
         return play_off(hand, prize, self.rules.playoff_rounds)
 
     def choices(self, deal: Deal, hand: Hand) -> tuple[str, ...]:
@@ -95,6 +138,14 @@ class VideoPoker(Engine):
     def final(self, deal: Deal, hand: Hand) -> Strength:
         return rate(self.final_cards(hand, deal.house_cards), ace_low=self.rules.ace_low)
 
+    def _final_bet(self, deal: Deal, hand: Hand) -> WagerResult:
+        return self.bet(hand.stake, self.ranking.line_of(self.final_cards(hand, deal.house_cards)))
+
+    def _name_of(self, deal: Deal, hand: Hand) -> str:
+        if self.rules.deuces_wild:
+            return self.ranking.line_of(self.final_cards(hand, deal.house_cards))
+        return self.final(deal, hand).name
+
     def _move(self, hand: Hand, action: Action) -> Hand:
         if action.name in GAMBLES:
             return replace(hand, playoff=(*hand.playoff, PlayoffRound(action.name)))
@@ -109,21 +160,18 @@ class VideoPoker(Engine):
 
     def _pay(self, deal: Deal) -> list[HandResult]:
         (hand,) = deal.hands
-        final = self.final(deal, hand)
-        bet = self.bet(hand.stake, line_of(final))
+        name, bet = self._name_of(deal, hand), self._final_bet(deal, hand)
         prize = hand.stake + bet.net
         # The payout is what the player collects at the very end.
         if not hand.playoff:
-            return [HandResult.of(hand, final.name, [replace(bet, payout=prize)])]
+            return [HandResult.of(hand, name, [replace(bet, payout=prize)])]
         playoff = play_off(hand, prize, self.rules.playoff_rounds)
         gamble = WagerResult(
             "playoff", sum(playoff.risks), playoff.collected - prize, playoff.collected, ". ".join(playoff.story)
         )
-        return [HandResult.of(hand, final.name, [replace(bet, payout=0), gamble])]
+        return [HandResult.of(hand, name, [replace(bet, payout=0), gamble])]
 
     def _check_stakes(self, hand: Hand) -> None:
-        if hand.side_stake:
-            raise refusal(hand, "bad_stake", "side_stake", "Video poker has no side bet.")
         if hand.stake % self.rules.coin or hand.stake > self.max_bet:
             allowed = f"1 to {count(self.rules.max_coins, 'coin')} of {spoken(self.rules.coin)}"
             raise refusal(hand, "bad_stake", "stake", f"The bet is {allowed}, not {spoken(hand.stake)}.")

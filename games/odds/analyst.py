@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -12,10 +12,15 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 
 from casino.money import Pence
+from casino.wording import in_words
 from games.cards import Cards
-from games.deals import Action, Deal, Hand
+from games.deals import Action, Deal, Hand, HandResult
 from games.engines.engine import Engine, remembered
 from games.odds.enumeration import Array
+from games.odds.habits import Habits
+from games.odds.lookout import Lookout
+from games.odds.side_bets import line_ways
+from games.paytables.terms import paying_line, setting_in_words
 
 E = TypeVar("E", bound=Engine)
 Choice: TypeAlias = str | frozenset[str]  # a decision, or the cards to hold
@@ -85,7 +90,33 @@ class Misplay(NamedTuple):
     missed: Odds | None = None
 
 
+class RuleEffect(NamedTuple):
+    """What one rule adds to the edge. Taken in order, they add up to it."""
+
+    rule: str
+    setting: object
+    usual: object
+    adds: float
+
+    @property
+    def settings_in_words(self) -> tuple[str, str]:
+        return setting_in_words(self.setting), setting_in_words(self.usual)
+
+
+class Chart(NamedTuple):
+    """Best play, in short codes."""
+
+    across: str
+    columns: Sequence[str]
+    rows: Mapping[str, Sequence[str]]
+    key: Mapping[str, str]  # a code may also end in a *
+    note: str
+
+
 class Analyst(ABC, Generic[E]):
+    lookout_class: ClassVar[type[Lookout]] = Lookout
+    habits_class: ClassVar[type[Habits]] = Habits
+    has_one_result: ClassVar[bool] = False  # every bet of a round hangs on the same fall
     # How much of the spread that a misplay adds comes from the house's cards, and so is shared with other seats.
     # It is an estimate, which benchmarks/false_alarms.py checks.
     shared_part_of_a_misplay: ClassVar[float] = 0.85
@@ -93,12 +124,23 @@ class Analyst(ABC, Generic[E]):
     def __init__(self, engine: E) -> None:
         self.engine = engine
         self.ace_low = engine.rules.ace_low
-        self._main_odds = lru_cache(maxsize=4096)(self.main_odds)
-        self._side_odds = lru_cache(maxsize=4096)(self.side_odds)
+        self.lookout = self.lookout_class(self)
+        self._odds = lru_cache(maxsize=8192)(self.odds_of)
 
     def odds(self, wager: str, stake: Pence, meter: Pence | None = None) -> Odds:
         """The odds under best play."""
-        return self._main_odds(stake) if wager == self.engine.wagers[0] else self._side_odds(stake, meter)
+        return self._odds(wager, stake, None if wager == self.engine.wagers[0] else meter)
+
+    def odds_of(self, wager: str, stake: Pence, meter: Pence | None) -> Odds:
+        engine = self.engine
+        if wager in engine.offered and (reads := engine.offered[wager].reads):
+            return self.by_lines(wager, stake, line_ways(reads, engine.rules.decks))
+        return self.main_odds(stake) if wager == engine.wagers[0] else self.side_odds(stake, meter)
+
+    def by_lines(self, wager: str, stake: Pence, ways: Mapping[str, int]) -> Odds:
+        """A side bet's odds, from the ways to each of its lines."""
+        lines = ((paying_line(line, self.engine.pays[wager]), number) for line, number in ways.items())
+        return Odds.of(stake, ((in_words(line), self.engine.side_bet(wager, stake, line).net, n) for line, n in lines))
 
     def mean(self, wager: str, stake: Pence, meter: Pence | None = None) -> Fraction:
         return self.odds(wager, stake, meter).mean
@@ -113,8 +155,8 @@ class Analyst(ABC, Generic[E]):
 
     def stake_for(self, wager: str, stake: Pence | None = None) -> Pence:
         """This stake or the usual one, unless the paytable fixes the wager's."""
-        fixed = self.engine.rules.side_stake if wager == self.engine.wagers[1] else 0
-        return fixed or stake or self.usual_stake
+        is_fixed = wager in self.engine.offered and self.engine.offered[wager].is_fixed
+        return self.engine.rules.side_stake if is_fixed else stake or self.usual_stake
 
     def best_action(self, hand: Hand, house_cards: Cards) -> Action:
         """The best next decision, given the house's cards that are face up."""
@@ -135,7 +177,8 @@ class Analyst(ABC, Generic[E]):
     def main_odds(self, stake: Pence) -> Odds: ...
 
     @abstractmethod
-    def side_odds(self, stake: Pence, meter: Pence | None) -> Odds: ...
+    def side_odds(self, stake: Pence, meter: Pence | None) -> Odds:
+        """Of the game's second wager."""
 
     @abstractmethod
     def best(self, spot: Spot) -> Choice: ...
@@ -153,6 +196,21 @@ class Analyst(ABC, Generic[E]):
         It is taken as the variance, over the house's cards, of what one seat can expect against them.
         """
         return 0.0
+
+    @property
+    def fall_ways(self) -> Sequence[int]:
+        """Where bets at several seats hang on one event, the ways to each fall of it."""
+        return ()
+
+    def nets_by_fall(self, hand: Hand, result: HandResult) -> Sequence[Array | None]:
+        """For each of the result's wagers that hangs on that event, its net at each fall."""
+        return (None,) * len(result.wagers)
+
+    def rule_effects(self) -> list[RuleEffect]:
+        return []
+
+    def chart(self) -> Chart | None:
+        return None
 
 
 @remembered

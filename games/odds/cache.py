@@ -20,13 +20,18 @@ Counts = dict[str, Array]
 
 @cache
 def counted(count: Callable[[bool], Counts], ace_low: bool) -> Counts:
-    """`count(ace_low)`, from the disk if it is there and whole."""
-    path = cache_folder() / "odds" / f"{count.__name__}-{'ace-low' if ace_low else 'ace-high'}-{EDITION}.npz"
+    """`count(ace_low)`, kept under the function's name."""
+    return kept(f"{count.__name__}-{'ace-low' if ace_low else 'ace-high'}", lambda: count(ace_low))
+
+
+def kept(name: str, count: Callable[[], Counts]) -> Counts:
+    """`count()`, from the disk if it is there and whole."""
+    path = cache_folder() / "odds" / f"{name}-{EDITION}.npz"
     try:
         with path.open("rb") as file, np.load(file) as arrays:  # a ZIP file, so damage fails its CRC
             return dict(arrays)
     except (OSError, EOFError, ValueError, zipfile.BadZipFile):
-        counts = count(ace_low)
+        counts = count()
     with contextlib.suppress(OSError, Refused):  # with nowhere to write, odds are slower but still right
         _save(path, counts)
     return counts

@@ -45,23 +45,25 @@ def row_of(cards: Cards) -> int:
     return index_of(map(PLACE.__getitem__, cards))
 
 
-def rate_all(hands: Array, ace_low: bool = True) -> tuple[list[Strength], Array]:
-    """The strengths that occur, weakest first, and each hand's place among them."""
-    ranks, suits = hands >> 2, hands & 3
-    shape = (suits == suits[:, :1]).all(axis=1).astype(np.int32)
-    for column in ranks.T:
+def by_shape(hands: Array, suited: Array) -> tuple[list[Cards], Array]:
+    """An example of each set of ranks that occurs, suited and not, and the number of each hand's example."""
+    shape = suited.astype(np.int32)
+    for column in (hands >> 2).T:
         shape = shape * 13 + column
     example = np.full(shape.max() + 1, -1)
     example[shape] = np.arange(len(hands))
-    rated = {
-        int(key): rate(tuple(DECK[card] for card in hands[example[key]]), ace_low=ace_low)
-        for key in np.flatnonzero(example >= 0)
-    }
-    strengths = sorted(rated.values())
+    examples = [tuple(DECK[card] for card in hand) for hand in hands[example[example >= 0]].tolist()]
+    return examples, (np.cumsum(example >= 0) - 1).astype(np.int16)[shape]
+
+
+def rate_all(hands: Array, ace_low: bool = True) -> tuple[list[Strength], Array]:
+    """The strengths that occur, weakest first, and each hand's place among them."""
+    suits = hands & 3
+    examples, shape = by_shape(hands, (suits == suits[:, :1]).all(axis=1))
+    rated = [rate(cards, ace_low=ace_low) for cards in examples]
+    strengths = sorted(rated)
     place = {strength: number for number, strength in enumerate(strengths)}
-    places = np.zeros(len(example), dtype=np.int16)
-    places[list(rated)] = [place[strength] for strength in rated.values()]
-    return strengths, places[shape]
+    return strengths, np.array([place[strength] for strength in rated], dtype=np.int16)[shape]
 
 
 def line_numbers(strengths: list[Strength], lines: tuple[str, ...], line_of: Callable[[Strength], str]) -> Array:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from casino.money import Pence
-from casino.wording import in_words
 from games.deals import Deal, Hand
 from games.engines.engine import remembered
 from games.engines.let_it_ride import LetItRide
@@ -15,6 +14,7 @@ from games.engines.tens_or_better import LINES, line_of
 from games.odds.analyst import Analyst, Choice, Odds, Spot, spread
 from games.odds.cache import Counts, counted
 from games.odds.enumeration import Array, all_hands, completions, index, line_numbers, merge_rows, rate_all, row_of
+from games.odds.lookout import SharedCards
 
 
 def let_it_ride_draws(ace_low: bool) -> Counts:
@@ -57,6 +57,7 @@ class Strategy(NamedTuple):
 
 
 class LetItRideAnalyst(Analyst[LetItRide]):
+    lookout_class = SharedCards
     shared_part_of_a_misplay = 0.2
 
     @cached_property
@@ -70,9 +71,7 @@ class LetItRideAnalyst(Analyst[LetItRide]):
 
     def side_odds(self, stake: Pence, meter: Pence | None) -> Odds:
         ways = np.bincount(self.counts["kind_of_four"]) @ self.counts["finishes"] // 5
-        return Odds.of(
-            stake, ((in_words(line), self.engine.bonus(stake, line).net, ways[n]) for n, line in enumerate(LINES))
-        )
+        return self.by_lines("bonus", stake, dict(zip(LINES, ways, strict=True)))
 
     def best(self, spot: Spot) -> Choice:
         strategy = self._strategy(spot.stake)
@@ -102,7 +101,7 @@ class LetItRideAnalyst(Analyst[LetItRide]):
         return first.tolist(), second.tolist()
 
     def seat_covariance(self, wager: str) -> float:
-        return self._covariances[wager]
+        return self._covariances.get(wager, 0.0)
 
     @cached_property
     def _covariances(self) -> dict[str, float]:

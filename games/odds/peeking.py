@@ -9,8 +9,10 @@ from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from games.cards import ACE, DECK, KING, QUEEN, RANK_OF, Card, Cards
-from games.deals import Deal, Hand
+from games.deals import Action, Deal, Hand
 from games.engines import stud, tens_or_better, three_card_poker
 from games.engines.table_game import Showdown, showdown
 from games.hands import Strength, rate
@@ -18,6 +20,7 @@ from games.odds.analyst import Analyst, Spot
 from games.odds.let_it_ride import LetItRideAnalyst
 from games.odds.stud import StudAnalyst
 from games.odds.three_card_poker import ThreeCardPokerAnalyst
+from games.shoe import Shoe
 
 WHOLE_HAND = "the dealer's whole hand"
 _PLACES = ("first", "second", "third", "fourth", "fifth")
@@ -37,6 +40,17 @@ def fits(analyst: Analyst[Any], deal: Deal, hand: Hand) -> Sequence[Fit]:
     if judge is None or not hand.decisions or len(deal.house_cards) < analyst.engine.face_up[-1]:
         return ()
     return judge(analyst, deal.house_cards, hand)
+
+
+def knows_a_peek(analyst: Analyst[Any]) -> bool:
+    return analyst.engine.paytable.game in _JUDGES
+
+
+def action_with_a_peek(analyst: Analyst[Any], deal: Deal, hand: Hand, shoe: Shoe) -> Action:
+    engine = analyst.engine
+    played_out = tuple(replace(each, decisions=engine.options[:1] * engine.steps) for each in deal.hands)
+    house_cards = engine.turn_cards(replace(deal, hands=played_out), shoe).house_cards
+    return Action(choice_with_a_peek(analyst, hand, house_cards), hand.seat)
 
 
 def choice_with_a_peek(analyst: Analyst[Any], hand: Hand, house_cards: Cards) -> str:

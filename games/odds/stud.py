@@ -23,6 +23,7 @@ from games.engines.tens_or_better import LINES, line_of
 from games.odds.analyst import Analyst, Choice, Misplay, Odds, Spot, folded, lowest_terms, spread
 from games.odds.cache import Counts, counted
 from games.odds.enumeration import Array, all_hands, line_numbers, merge_rows, rate_all, row_of, suit_masks
+from games.odds.lookout import AgainstADealer
 
 DEALER_HANDS = comb(46, 4)
 _RANK_BITS = 1 << np.arange(13)
@@ -112,6 +113,8 @@ def _strategy(ace_low: bool, nets: tuple[int, ...]) -> tuple[Array, Array, int]:
 
 
 class StudAnalyst(Analyst[Stud]):
+    lookout_class = AgainstADealer
+
     def __init__(self, engine: Stud) -> None:
         super().__init__(engine)
         self._nets = lru_cache(maxsize=4096)(self._nets_at)

@@ -1,6 +1,6 @@
 """The paytable file format: TOML in, checked terms out, and back again."""
 
-import difflib
+import json
 import re
 import tomllib
 import unicodedata
@@ -12,11 +12,12 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any, TypeVar
 
-from casino.money import Pence, plain, pounds
+from casino.money import Pence, plain, pounds, spoken
 from casino.refusals import Refused, quoted
 from casino.text import encoding_of
+from games.blackjack.hands import DOUBLES, MOST_HANDS
 from games.catalogue import GAMES
-from games.paytables.terms import Jackpot, Pay, Rules, Section, Share, Terms, percent
+from games.paytables.terms import REFINES, Jackpot, Pay, Rules, Section, Share, Terms, percent
 
 SHIPPED = Path(__file__).with_name("shipped")
 LARGEST_FILE = 64 * 1024
@@ -80,35 +81,52 @@ def paytable_from(document: Mapping[str, Any]) -> Terms:
     pays: dict[str, dict[str, Pay]] = {}
     shares: dict[str, Share] = {}
     for name, section in engine.sections.items():
-        lines = _read_section(sections.within(name, section.lines), section)
+        lines = (
+            _read_section(sections.within(name, section.lines), section)
+            if name in sections or not section.side_bet
+            else {}
+        )
         pays[name] = {line: pay for line, pay in lines.items() if isinstance(pay, Pay)}
         shares |= {line: pay for line, pay in lines.items() if isinstance(pay, Share)}
     jackpot = None
-    if engine.has_jackpot:
-        pool = top.within("jackpot", ("starts_at", "contribution"))
-        jackpot = Jackpot(pool.read("starts_at", _amount), pool.read("contribution", _share))
-    elif "jackpot" in top:
+    if "jackpot" in top and not engine.has_jackpot:
         raise top.fault("jackpot", f"{engine.title} has no jackpot.")
-    stated = [rule for rule in engine.house_rules if rule in rules or rule not in OPTIONAL_RULES]
+    pool = top.within("jackpot", ("starts_at", "contribution"))
+    if any(wager.feeds_pool and wager.name in sections for wager in engine.menu):
+        jackpot = Jackpot(pool.read("starts_at", _amount), pool.read("contribution", _share))
+    has_side_stake = any(wager.field == "side_stake" and wager.name in sections for wager in engine.menu)
+    optional = OPTIONAL_RULES if has_side_stake else OPTIONAL_RULES | _SIDE_STAKE_RULES
+    stated = [rule for rule in engine.house_rules if rule in rules or rule not in optional]
     house_rules = Rules(**{rule: rules.read(rule, _RULE_READERS[rule]) for rule in stated})
-    return Terms(top.read("name", _name), game, house_rules, pays, shares, jackpot)
+    paytable = Terms(top.read("name", _name), game, house_rules, pays, shares, jackpot)
+    for key, cause in engine.contradictions(paytable):
+        raise top.fault(key, cause)
+    return paytable
+
+
+def stated_rules(paytable: Terms) -> dict[str, Any]:
+    """Its game's rules, less those that it has no use for."""
+    rules = {rule: getattr(paytable.rules, rule) for rule in GAMES[paytable.game].engine.house_rules}
+    return {rule: value for rule, value in rules.items() if value or rule not in _UNSAID_WHEN_UNUSED}
 
 
 def write_paytable(paytable: Terms) -> str:
     """The one spelling of these terms. A version's digest is taken from it."""
     engine = GAMES[paytable.game].engine
     lines = [f'name = "{paytable.name}"', f'game = "{paytable.game}"', "", "[rules]"]
-    for rule in engine.house_rules:
-        value = getattr(paytable.rules, rule)
-        if value is not None:
-            lines.append(f"{rule} = {plain(value) if rule in MONEY_RULES else str(value).lower()}")
+    for rule, value in stated_rules(paytable).items():
+        lines.append(f"{rule} = {plain(value) if rule in MONEY_RULES else json.dumps(value)}")
     for name, section in engine.sections.items():
+        if section.side_bet and not (paytable.pays.get(name) or (section.shared_lines and paytable.shares)):
+            continue
         lines += ["", f"[pays.{name}]"]
         for line in section.lines:
             if pay := paytable.pays[name].get(line):
                 lines.append(f'{line} = "{pay.words}"')
             elif line in section.shared_lines and (prize := paytable.shares.get(line)):
-                lines.append(f'{line} = {{ share = "{percent(prize.share)}", at_least = {plain(prize.at_least)} }}')
+                most = "" if prize.at_most is None else f", at_most = {plain(prize.at_most)}"
+                bounds = f"at_least = {plain(prize.at_least)}{most}"
+                lines.append(f'{line} = {{ share = "{percent(prize.share)}", {bounds} }}')
     if jackpot := paytable.jackpot:
         lines += ["", "[jackpot]", f"starts_at = {plain(jackpot.starts_at)}"]
         lines.append(f'contribution = "{percent(jackpot.contribution)}"')
@@ -174,10 +192,13 @@ def _read_section(keys: _Keys, section: Section) -> dict[str, Pay | Share]:
     lines: dict[str, Pay | Share] = {}
     for line in section.lines:
         if line in section.shared_lines and isinstance(keys.values.get(line), Mapping):
-            prize = keys.within(line, ("share", "at_least"))
+            prize = keys.within(line, ("share", "at_least", "at_most"))
             least = prize.read("at_least", _amount) if "at_least" in prize else 0
-            lines[line] = Share(prize.read("share", _share), least)
-        elif line in keys or section.every_line:
+            most = prize.read("at_most", _some_money) if "at_most" in prize else None
+            if most is not None and most < least:
+                raise prize.fault("at_most", f"{spoken(most)} is less than at_least, which is {spoken(least)}.")
+            lines[line] = Share(prize.read("share", _share), least, most)
+        elif line in keys or (section.every_line and line not in REFINES):
             lines[line] = pay = keys.read(line, _pay)
             if section.usually_for and ":" in str(written := keys.values[line]):
                 either = f"“{pay.wins} for {pay.per}” or “{pay.wins} to {pay.per}”"
@@ -186,7 +207,12 @@ def _read_section(keys: _Keys, section: Section) -> dict[str, Pay | Share]:
                 raise keys.fault(line, f"{quoted(pay.words)} must be “to” odds, as a bonus has no stake of its own.")
     if not lines and not section.optional:
         place = keys.place.rstrip(".")
-        raise Refused("bad_paytable", f"{place}: it is missing, or pays nothing.", field=place)
+        cause = (
+            "it pays nothing. To offer no such bet, leave the section out"
+            if section.side_bet
+            else "it is missing, or pays nothing"
+        )
+        raise Refused("bad_paytable", f"{place}: {cause}.", field=place)
     return lines
 
 
@@ -195,8 +221,17 @@ def _as_key(text: str) -> str:
 
 
 def _suggest(word: str, known: Collection[str]) -> str:
-    close = difflib.get_close_matches(word, known, n=1)
-    return f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(known)}."
+    """Only a slip of one letter, or a word cut short, gets a hint: `min_coins` is not `max_coins`."""
+
+    def slips(key: str) -> set[str]:
+        letters = re.sub(r"[_-]", "", key)
+        return {letters, *(letters[:n] + letters[n + 1 :] for n, each in enumerate(letters) if not each.isdigit())}
+
+    def is_cut_short(key: str) -> bool:
+        return len(word) > 4 and key.startswith(word) and key[len(word) :].isalpha()
+
+    close = [key for key in known if len(word) < 100 and (slips(key) & slips(word) or is_cut_short(key))]
+    return f"Did you mean {close[0]}?" if len(close) == 1 else f"Choose from {', '.join(known)}."
 
 
 def _bad(value: object, cause: str) -> Refused:
@@ -262,6 +297,12 @@ def _count(least: int, most: int) -> Callable[[object], int]:
     return read
 
 
+def _double_on(value: object) -> str:
+    if (totals := re.sub(r"\s*(?:[-–]|to)\s*", "-", str(value).strip().lower())) not in DOUBLES:
+        raise _bad(value, f"is not one of {', '.join(map(quoted, DOUBLES))}.")
+    return totals
+
+
 _RULE_READERS: Mapping[str, Callable[[object], Any]] = {
     "ace_low": _switch,
     "side_stake": _some_money,
@@ -271,6 +312,19 @@ _RULE_READERS: Mapping[str, Callable[[object], Any]] = {
     "playoff_rounds": _count(0, 10),
     "fold_forfeits_pair_plus": _switch,
     "pair_plus_at_most_ante": _switch,
+    "deuces_wild": _switch,
+    "zeros": _count(1, 2),
+    "la_partage": _switch,
+    "decks": _count(1, 8),
+    "hole_card": _switch,
+    "hits_soft_17": _switch,
+    "double_on": _double_on,
+    "double_after_split": _switch,
+    "split_to": _count(1, MOST_HANDS),
+    "surrender": _switch,
 }
 MONEY_RULES = {rule for rule, reader in _RULE_READERS.items() if reader is _some_money}
-OPTIONAL_RULES = {"ace_low", "max_payout"}
+OPTIONAL_RULES = {"ace_low", "max_payout", "deuces_wild", "la_partage", "surrender"}
+RULE_CHOICES = {"double_on": tuple(DOUBLES)}
+_SIDE_STAKE_RULES = {"side_stake", "fold_forfeits_pair_plus", "pair_plus_at_most_ante"}
+_UNSAID_WHEN_UNUSED = {"side_stake", "max_payout", "deuces_wild"}

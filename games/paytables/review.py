@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from casino.money import Pence, spoken
 from casino.wording import in_words
-from games.catalogue import GAMES, analyst_for
-from games.paytables.files import MONEY_RULES
-from games.paytables.terms import Terms, percent
+from games.catalogue import GAMES, analyst_for, engine_for
+from games.paytables.files import MONEY_RULES, stated_rules
+from games.paytables.terms import REFINES, Terms, paying_line, percent, setting_in_words
 
 
 class Edge(NamedTuple):
@@ -18,6 +18,7 @@ class Edge(NamedTuple):
     stake: Pence
     edge: Fraction
     standard_deviation: float
+    basis: str = ""
 
 
 class Difference(NamedTuple):
@@ -30,16 +31,18 @@ def edges(paytable: Terms, highest_stakes: Mapping[str, Pence] | None = None) ->
     """Each wager's edge at its usual stake, and wherever else it differs: one coin, or the table's maximum."""
     analyst, rules = analyst_for(paytable), paytable.rules
     found = []
-    for wager in analyst.engine.wagers:
+    for wager, kind in analyst.engine.offered.items():
         usual = analyst.stake_for(wager)
-        cases = {usual: "at the starting meter" if paytable.jackpot and wager == "progressive" else ""}
-        if analyst.engine.is_machine and wager == "bet":
+        cases = {usual: "at the starting meter" if kind.feeds_pool else ""}
+        if analyst.engine.is_machine and kind.is_main:
             cases = {rules.coin: "one coin"} | {usual: "most coins"}
-        elif rules.max_payout and wager == "bet" and (highest := (highest_stakes or {}).get(wager)):
+        elif rules.max_payout and kind.is_main and (highest := (highest_stakes or {}).get(wager)):
             cases.setdefault(highest, "at the table maximum")
         for stake, condition in cases.items():
             odds = analyst.odds(wager, stake)
-            found.append(Edge(wager, condition, stake, odds.house_edge, odds.standard_deviation))
+            found.append(
+                Edge(wager, condition, stake, odds.house_edge, odds.standard_deviation, analyst.engine.edge_basis)
+            )
     return found
 
 
@@ -50,9 +53,8 @@ def warnings(paytable: Terms, highest_stakes: Mapping[str, Pence], cap: Pence, s
             yield f"The players have an edge of {-float(edge.edge):.4%} on {wager}."
     yield from better_hands_paying_less(paytable)
     analyst = analyst_for(paytable)
-    main, side = analyst.engine.wagers
-    stake = highest_stakes.get(main, analyst.usual_stake)
-    most = analyst.engine.largest_payout(stake, highest_stakes.get(side, stake))
+    stake = highest_stakes.get(analyst.engine.wagers[0], analyst.usual_stake)
+    most = analyst.engine.most_won({wager: highest_stakes.get(wager, stake) for wager in analyst.engine.wagers})
     if most > cap:
         at = f"At a stake of {spoken(stake, symbol)}"
         yield f"{at} one hand can win {spoken(most, symbol)} before any clip, over the cap of {spoken(cap, symbol)}."
@@ -67,12 +69,8 @@ def differences(before: Terms, after: Terms) -> list[Difference]:
 def described(paytable: Terms) -> dict[str, str]:
     """Every term, in words."""
     terms = {f"{in_words(section)}: {in_words(line)}": pay for section, line, pay in pay_lines(paytable)}
-    for rule in GAMES[paytable.game].engine.house_rules:
-        value = getattr(paytable.rules, rule)
-        if isinstance(value, bool):
-            terms[in_words(rule)] = "yes" if value else "no"
-        elif value is not None:
-            terms[in_words(rule)] = spoken(value) if rule in MONEY_RULES else str(value)
+    for rule, value in stated_rules(paytable).items():
+        terms[in_words(rule)] = spoken(value) if rule in MONEY_RULES else setting_in_words(value)
     if jackpot := paytable.jackpot:
         terms["Jackpot starts at"] = spoken(jackpot.starts_at)
         terms["Jackpot contribution"] = percent(jackpot.contribution)
@@ -88,15 +86,24 @@ def pay_lines(paytable: Terms) -> Iterator[tuple[str, str, str]]:
 
 
 def better_hands_paying_less(paytable: Terms) -> Iterator[str]:
-    for name, section in GAMES[paytable.game].engine.sections.items():
+    engine = engine_for(paytable)
+    for name, section in engine.sections.items():
         pays = {**paytable.pays["bet"], **paytable.pays[name]} if name == "max_coins" else paytable.pays[name]
-        worth = dict.fromkeys(section.lines, Fraction(-1))
+        lines = [
+            line
+            for line in engine.ranked_lines(name)
+            if line in pays or not (line in REFINES or section.lines_are_wagers)
+        ]
+        worth = dict.fromkeys(lines, Fraction(-1))
         worth |= {line: Fraction(pay.net(pay.per), pay.per) for line, pay in pays.items()}
         for line in section.shared_lines:
             if paytable.jackpot and (prize := paytable.shares.get(line)):
                 least = max(prize.share * paytable.jackpot.starts_at, Fraction(prize.at_least))
-                worth[line] = least / paytable.rules.side_stake - 1
-        outdone = {better: worse for worse, better in combinations(section.lines, 2) if worth[better] < worth[worse]}
+                worth[line] = min(least, prize.at_most or least) / Fraction(paytable.rules.side_stake) - 1
+        # A finer line need only beat the one that it refines: four aces may pay more than a straight flush.
+        pairs = [*combinations((line for line in lines if line not in REFINES), 2)]
+        pairs += [(paying_line(REFINES[line], pays), line) for line in lines if line in REFINES]
+        outdone = {better: worse for worse, better in pairs if worth[better] < worth[worse] and section.is_ranked}
         for better, worse in outdone.items():
             if name != "max_coins" or {better, worse} & {*paytable.pays[name]}:
                 yield f"{in_words(name)}: {in_words(better).lower()} pays less than {in_words(worse).lower()}."

@@ -1,12 +1,23 @@
 """What a paytable says."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 
 from casino.money import Pence, spoken
+
+# Each finer line, and the one that it pays as when a paytable leaves it out.
+REFINES = {
+    "mini_royal": "straight_flush",
+    "suited_three_of_a_kind": "three_of_a_kind",
+    "four_aces": "four_of_a_kind",
+    "four_2s_to_4s": "four_of_a_kind",
+    "four_aces_with_kicker": "four_aces",
+    "four_2s_to_4s_with_kicker": "four_2s_to_4s",
+    "win_on_six": "win",
+}
 
 
 @dataclass(frozen=True)
@@ -34,10 +45,12 @@ class Share:
 
     share: Fraction
     at_least: Pence
+    at_most: Pence | None = None
 
     @property
     def words(self) -> str:
-        return f"{percent(self.share)} of the meter, at least {spoken(self.at_least)}"
+        most = "" if self.at_most is None else f" and at most {spoken(self.at_most)}"
+        return f"{percent(self.share)} of the meter, at least {spoken(self.at_least)}{most}"
 
 
 @dataclass(frozen=True)
@@ -58,6 +71,16 @@ class Rules:
     playoff_rounds: int = 0
     fold_forfeits_pair_plus: bool = False
     pair_plus_at_most_ante: bool = False
+    deuces_wild: bool = False
+    zeros: int = 1
+    la_partage: bool = False
+    decks: int = 1
+    hole_card: bool = False
+    hits_soft_17: bool = False
+    double_on: str = "any"
+    double_after_split: bool = False
+    split_to: int = 1
+    surrender: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +103,21 @@ class Section:
     to_only: bool = False  # there is no stake of its own for the house to keep
     usually_for: bool = False  # so `3:1` might mean either
     shared_lines: tuple[str, ...] = ()  # those that may pay from the meter
+    side_bet: bool = False  # a paytable without it does not offer the wager of its name
+    lines_are_wagers: bool = False  # so one that is left out is not offered
+    is_ranked: bool = True  # a later line ought to pay no less
+
+
+def paying_line(line: str, pays: Container[str]) -> str:
+    """The line itself, or if it is a finer one that is left out, the line that it refines."""
+    while line not in pays and line in REFINES:
+        line = REFINES[line]
+    return line
 
 
 def percent(share: Fraction) -> str:
     return f"{(Decimal(share.numerator * 100) / share.denominator).normalize():f}%"
+
+
+def setting_in_words(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)

@@ -25,7 +25,7 @@ from ledger.models import Limit
 from ledger.tables.set_up import limited_wagers, set_limit
 from ledger.tables.state import read_table
 
-WAGERS = sorted({wager for game in GAMES.values() for wager in game.engine.wagers})
+WAGERS = sorted({wager.name for game in GAMES.values() for wager in game.engine.menu if not wager.taken_by})
 
 
 @admin.register(Limit, site=site)
@@ -72,7 +72,8 @@ class SetLimits(AtATable, Change):
         self.wager = self.request.POST.get("wager") or self.request.GET.get("wager") or self.wagers[0]
         if self.wager not in self.wagers:
             raise Http404
-        self.present = read_table(self.table.pk, self.now).limits.get(self.wager, ())
+        state = read_table(self.table.pk, self.now)
+        self.present = state.limits.get(self.wager) or state.applying_limits.get(self.wager) or ()
         self.title = f"Set the {in_words(self.wager)} limits at {self.table}"
 
     def buttons(self) -> list[Link]:

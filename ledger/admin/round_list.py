@@ -72,7 +72,7 @@ class Rounds(Listing):
         return rows.filter(**chosen)
 
     def house(self, round: Round) -> str:
-        return cards(round.house_cards)
+        return round.outcome or cards(round.house_cards)
 
     def state(self, round: Any) -> str:
         if round.has_voids:

@@ -40,7 +40,7 @@ class OneRound(Page):
         self.void_asked = list(waiting().filter(subject=voids.RoundVoid(pk, "").subject))
 
     def buttons(self) -> list[Link]:
-        is_voidable = self.recall.state == "settled" and not self.void_asked
+        is_voidable = self.recall.state == "settled" and self.recall.deal.hands and not self.void_asked
         void = [("Void this round", "void_round", self.round.pk)] if is_voidable else []
         return links(self.staff, *void, ("Its journal entry", "entry", self.round.pk))
 

@@ -95,7 +95,7 @@ class OneTable(AtATable):
             "table": table,
             "version": state.version.stamp,
             "version_id": state.version.id,
-            "limits_now": state.limits,
+            "limits_now": state.applying_limits,
             "seats": sorted(state.seats.items()),
             "recall": recall_play(state, state.play) if state.play else None,
             "may_ask": self.staff.may(Duty.ASK),

@@ -6,12 +6,11 @@ from typing import Annotated, Any, Literal
 import msgspec
 from drf_spectacular.extensions import OpenApiSerializerExtension
 from drf_spectacular.plumbing import ResolvedComponent
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from casino.models import Casino
 from casino.money import plain
 from games.deals import Hand, HandResult
-from games.engines.video_poker import VideoPoker
 from games.paytables.files import MONEY_RULES
 from games.paytables.review import pay_lines
 from ledger.models import Pool
@@ -31,6 +30,7 @@ class SettledWager(Answer):
     stake: Money
     net: Money
     reason: str
+    bet_on: Annotated[str, Meta(description="The bet, where a seat can hold several of one wager.")] | UnsetType = UNSET
 
 
 class PlayoffRound(Answer):
@@ -62,6 +62,9 @@ class SeatHand(Answer, kw_only=True):
     held: bool = False
     void: bool = False
     wagers: list[SettledWager] = []
+    bets: Annotated[dict[str, Money], Meta(description="All that was laid, `stake` and `side_stake` too.")]
+    result: Annotated[Money | None, Meta(description="The net that was really paid, if it was given.")]
+    cards_due: Annotated[int, Meta(description="How many cards the seat is to `show` now.")] = 0
 
 
 class Round(Answer, kw_only=True):
@@ -76,6 +79,9 @@ class Round(Answer, kw_only=True):
     house_cards: Cards
     house_cards_due: Annotated[int, Meta(description="How many cards the house is to `show` now.")]
     hands: list[SeatHand]
+    outcome: str | None
+    outcome_due: Annotated[bool, Meta(description="Whether the house is to `show` an `outcome` now.")]
+    shoe: str | None
 
 
 class Limit(Answer):
@@ -134,6 +140,9 @@ def of_round(recall: Recall) -> Round:
         house_cards=recall.engine.shown(recall.deal.house_cards),
         house_cards_due=recall.engine.house_cards_due(recall.deal) if recall.state == "open" else 0,
         hands=[_of_hand(recall, hand, result) for hand, result in recall.hands],
+        outcome=recall.deal.outcome or None,
+        outcome_due=recall.state == "open" and recall.engine.outcome_is_due(recall.deal),
+        shoe=recall.deal.shoe or None,
     )
 
 
@@ -149,17 +158,21 @@ def _of_hand(recall: Recall, hand: Hand, result: HandResult | None) -> SeatHand:
         playoff=[PlayoffRound(turn.gamble, turn.shown, turn.picked, turn.position) for turn in hand.playoff],
         held=hand.seat in recall.held,
         void=hand.seat in recall.voided,
+        bets={bet.name: plain(bet.stake) for bet in recall.engine.bets_of(hand)},
+        result=None if hand.result is None else plain(hand.result),
     )
     if result:
         answer.hand, answer.over_cap = result.hand, result.is_over(recall.cap)
         answer.net, answer.payout, answer.clipped = plain(result.net), plain(result.payout), plain(result.clipped)
-        answer.wagers = [SettledWager(w.wager, plain(w.stake), plain(w.net), w.reason) for w in result.wagers]
+        answer.wagers = [
+            SettledWager(w.wager, plain(w.stake), plain(w.net), w.reason, w.bet_on or UNSET) for w in result.wagers
+        ]
     elif recall.state == "open":
         engine = recall.engine
         answer.choices = engine.choices(recall.deal, hand)
-        if isinstance(engine, VideoPoker) and (playoff := engine.playoff(recall.deal, hand)):
-            answer.offer, answer.banked = plain(playoff.offer), plain(playoff.banked)
-            answer.hand = engine.final(recall.deal, hand).name
+        answer.cards_due = engine.cards_due(recall.deal, hand) if answer.choices else 0
+        if offer := engine.on_offer(recall.deal, hand):
+            answer.hand, answer.offer, answer.banked = offer.hand, plain(offer.amount), plain(offer.banked)
     return answer
 
 
@@ -182,7 +195,7 @@ def of_table(state: TableState) -> Table:
         wagers=engine.wagers,
         pays=pays,
         rules={rule: plain(value) if value and rule in MONEY_RULES else value for rule, value in rules.items()},
-        limits={wager: Limit(plain(least), plain(most)) for wager, (least, most) in state.limits.items()},
+        limits={wager: Limit(plain(least), plain(most)) for wager, (least, most) in state.applying_limits.items()},
         currency=casino.currency,
         chips=[plain(chip) for chip in casino.chips],
         seat_count=engine.seats,
@@ -209,7 +222,9 @@ class AnswerSchema(OpenApiSerializerExtension):
     def map_serializer(self, auto_schema: Any, direction: str) -> dict[str, Any]:
         _, schemas = msgspec.json.schema_components([self.target], ref_template="#/components/schemas/{name}")
         for name, schema in schemas.items():
-            schema["required"] = list(schema["properties"])  # a field with a default is still always sent
+            schema["required"] = [
+                field for field in schema["properties"] if field != "bet_on"
+            ]  # the rest are always sent
             if name != self.target.__name__:
                 auto_schema.registry.register_on_missing(
                     ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, name)

@@ -11,17 +11,21 @@ from rest_framework import serializers
 from rest_framework.fields import empty
 
 from casino.money import Pence, pounds
-from casino.refusals import Refused, quoted
+from casino.refusals import Refused, printable, quoted
 from games.cards import Cards, read_cards
-from games.deals import Action, Deal, Hand
-from games.notation import read_decisions
+from games.catalogue import GAMES, MOST_SEATS
+from games.deals import Action, Bet, Deal, Hand
+from games.notation import read_bet, read_decisions, read_outcome
 
-ACTIONS = ("play", "raise", "fold", "ride", "pull", "hold", "double", "half", "pick", "collect", "show")
+DECISIONS = sorted({decision for game in GAMES.values() for decision in game.engine.decisions})
+ACTIONS = (*DECISIONS, "show")
+MOST_BETS = 200  # more than a roulette layout has places
 
 T = TypeVar("T")
 
 # The same few stakes and decisions come in every round.
-_pounds, _decisions = lru_cache(256)(pounds), lru_cache(16)(read_decisions)
+_pounds, _decisions = lru_cache(256)(pounds), lru_cache(64)(read_decisions)
+_bet = lru_cache(256)(read_bet)
 
 
 def _read(reader: Callable[[str], T], data: Any) -> T:
@@ -36,9 +40,10 @@ def _read(reader: Callable[[str], T], data: Any) -> T:
         raise serializers.ValidationError(refusal.message, refusal.code) from None
 
 
-@extend_schema_field(
-    {"oneOf": [{"type": "string", "pattern": r"^\d+(\.\d\d?)?$"}, {"type": "number"}], "example": "25.00"}
-)
+_MONEY = {"oneOf": [{"type": "string", "pattern": r"^\d+(\.\d\d?)?$"}, {"type": "number"}], "example": "25.00"}
+
+
+@extend_schema_field(_MONEY)
 class MoneyField(serializers.Field):
     def to_internal_value(self, data: object) -> Pence:
         if isinstance(data, Decimal) and abs(data.adjusted()) < 30:
@@ -46,13 +51,42 @@ class MoneyField(serializers.Field):
         return _read(_pounds, str(data))
 
 
-@extend_schema_field({"type": "array", "items": {"type": "string", "example": "10S"}, "maxItems": 5})
+@extend_schema_field({"oneOf": [{"type": "string", "pattern": r"^-?\d+(\.\d\d?)?$"}, {"type": "number"}]})
+class NetField(MoneyField):
+    pass
+
+
+@extend_schema_field(
+    {"type": "object", "additionalProperties": _MONEY, "maxProperties": MOST_BETS, "example": {"split 17 20": "5.00"}}
+)
+class BetsField(MoneyField):
+    def to_internal_value(self, data: object) -> Any:
+        if not isinstance(data, dict) or len(data) > MOST_BETS:
+            raise serializers.ValidationError(f"This is an object of up to {MOST_BETS} bets, each with its stake.")
+        bets = []
+        for name, amount in data.items():
+            try:
+                bets.append(Bet(_bet(name[:100]), super().to_internal_value(amount)))
+            except serializers.ValidationError as error:
+                raise serializers.ValidationError({printable(name[:60]): error.detail}) from None
+        return tuple(bet for bet in bets if bet.stake)
+
+
+@extend_schema_field({"oneOf": [{"type": "string"}, {"type": "integer"}], "example": "17"})
+class OutcomeField(serializers.Field):
+    def to_internal_value(self, data: object) -> str:
+        if not isinstance(data, str | int) or isinstance(data, bool):
+            raise serializers.ValidationError(f"{quoted(data)} is not a pocket, such as “17” or “00”.")
+        return read_outcome(str(data))
+
+
+@extend_schema_field({"type": "array", "items": {"type": "string", "example": "10S"}})
 class CardsField(serializers.Field):
     def to_internal_value(self, data: object) -> Cards:
         return _read(read_cards, data)
 
 
-@extend_schema_field({"type": "array", "items": {"type": "string", "enum": list(ACTIONS[:5])}, "maxItems": 2})
+@extend_schema_field({"type": "array", "items": {"type": "string", "enum": DECISIONS}})
 class DecisionsField(serializers.Field):
     def to_internal_value(self, data: object) -> tuple[str, ...]:
         return _read(_decisions, data)[0]
@@ -108,32 +142,45 @@ class Strict(serializers.Serializer):
 
 
 class NewHandSerializer(Strict):
-    seat = serializers.IntegerField(min_value=1, max_value=7, default=1)
+    seat = serializers.IntegerField(min_value=1, max_value=MOST_SEATS, default=1)
     stake = _optional(MoneyField)
     side_stake = _optional(MoneyField)
     cards = _optional(CardsField)
     decisions = _optional(DecisionsField)
     player = _optional(ReferenceField, allow_blank=True, max_length=100)
+    bets = _optional(BetsField, help_text="Any bet by its name, such as `banker` or `split 17 20`.")
+    result = _optional(NetField, help_text="The net that was really paid. Only with a whole round.")
 
 
 class NewRoundSerializer(Strict):
-    hands = NewHandSerializer(many=True, min_length=1, max_length=7)  # type: ignore[call-arg]
+    hands = NewHandSerializer(many=True, max_length=MOST_SEATS, required=False)  # type: ignore[call-arg]
     house_cards = _optional(CardsField)
     played_at = _optional(MomentField, help_text="Only for a whole round dealt during an outage.")
+    outcome = _optional(OutcomeField, help_text="Roulette's pocket.")
+    shoe = _optional(ReferenceField, allow_blank=True, max_length=100, help_text="Unique to a shoe at this table.")
 
     def validate(self, data: dict[str, Any]) -> dict[str, Any]:
-        hands = tuple(Hand(**{name: value for name, value in hand.items() if value}) for hand in data["hands"])
-        return {"deal": Deal(hands, data.get("house_cards") or ()), "played_at": data.get("played_at")}
+        given = ({name: value for name, value in hand.items() if value is not None} for hand in data.get("hands", ()))
+        result = {name: data[name] for name in ("house_cards", "outcome", "shoe") if data.get(name)}
+        deal = Deal(tuple(Hand(**hand) for hand in given), **result)
+        if not deal.hands and not deal.has_begun:
+            raise serializers.ValidationError({"hands": "This is required, unless the round is a result with no bets."})
+        return {"deal": deal, "played_at": data.get("played_at")}
 
 
 class ActionSerializer(Strict):
     action = serializers.ChoiceField(ACTIONS)
-    seat = _optional(serializers.IntegerField, min_value=1, max_value=7, help_text="None when the house shows.")
-    cards = _optional(CardsField, help_text="For `hold` and `show`.")
+    seat = _optional(
+        serializers.IntegerField, min_value=1, max_value=MOST_SEATS, help_text="None when the house shows."
+    )
+    cards = _optional(CardsField, help_text="For `hold` and `show`. In blackjack, also the card that a decision draws.")
     position = _optional(serializers.IntegerField, min_value=1, max_value=4, help_text="For `pick`.")
+    outcome = _optional(OutcomeField, help_text="For the house's `show` in roulette.")
 
     def validate(self, data: dict[str, Any]) -> Action:
-        return Action(data["action"], data.get("seat"), data.get("cards") or (), data.get("position"))
+        return Action(
+            data["action"], data.get("seat"), data.get("cards") or (), data.get("position"), data.get("outcome") or ""
+        )
 
 
 class CreditSerializer(Strict):
@@ -141,11 +188,11 @@ class CreditSerializer(Strict):
 
 
 class LeaveSeatSerializer(Strict):
-    seat = serializers.IntegerField(min_value=1, max_value=7)
+    seat = serializers.IntegerField(min_value=1, max_value=MOST_SEATS)
 
 
 class TakeSeatSerializer(Strict):
-    seat = serializers.IntegerField(min_value=1, max_value=7)
+    seat = serializers.IntegerField(min_value=1, max_value=MOST_SEATS)
     player = _optional(ReferenceField, allow_blank=True, max_length=100)
 
 

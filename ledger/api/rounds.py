@@ -20,16 +20,16 @@ from ledger.tables.state import read_table
 class NewRound(TerminalView):
     @describe_post("start_round", NewRoundSerializer, answers.Round, 201)
     def post(self, request: Request, table: str) -> HttpResponse:
-        """With cards or decisions, settle a whole hand-dealt round. With stakes alone, call "no more bets"."""
+        """With cards or an outcome, settle a whole hand-dealt round. With stakes alone, call "no more bets"."""
         body, table_id, now = self.body(NewRoundSerializer), self.caller.table_id, timezone.now()
         deal, played_at = body["deal"], body["played_at"]
 
         def start() -> Recall:
             if played_at:
                 return play.enter_late_round(table_id, deal, played_at, now=now)
-            if deal.house_cards or any(hand.cards or hand.decisions for hand in deal.hands):
+            if deal.has_begun:
                 return play.settle_whole_round(table_id, deal, now=now)
-            return play.open_round(table_id, deal.hands, now=now)
+            return play.open_round(table_id, deal.hands, shoe=deal.shoe, now=now)
 
         with SETTLEMENT_SECONDS.time():
             return self.once(lambda: answers.of_round(start()), 201)

@@ -58,7 +58,7 @@ def required(reader: Callable[[Cell], Any]) -> Callable[[Cell], Any]:
 
 
 def read_seat(cell: Cell) -> int:
-    found = re.fullmatch(r"0*([1-7])(?:[.,]0+)?", text_of(cell) or "1")
+    found = re.fullmatch(r"0*([1-9][0-9]?)(?:[.,]0+)?", text_of(cell) or "1")
     if not found:
-        raise Refused("bad_seat", "A seat is a number from 1 to 7.")
+        raise Refused("bad_seat", "A seat is its number at the table, counting from 1.")
     return int(found[1])

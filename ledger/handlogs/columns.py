@@ -15,7 +15,7 @@ REQUIRED = ("round", "played_at", "table", "paytable")
 COLUMNS = (
     *REQUIRED,
     *("seat", "stake", "side_stake", "cards", "house_cards", "decisions", "playoff", "meter", "result"),
-    *("player", "dealer"),
+    *("player", "dealer", "bet_on", "outcome", "shoe"),
 )
 MONEY_COLUMNS = ("stake", "side_stake", "meter", "result")
 

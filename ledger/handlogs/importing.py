@@ -120,6 +120,7 @@ class _Settler:
     def settle(self, placed: list[Placed]) -> Rows:
         for round, version, to, recorded in placed:
             try:
+                round.deal = self.log.deal_for(round, version.engine)
                 if recorded:
                     self._skip(round, recorded)
                 else:
@@ -182,7 +183,8 @@ class _Settler:
             raise Refused("round_differs", f"{already}, with other stakes, cards, choices or results.", field="round")
         players = {hand.seat: hand.player for hand in earlier.deal.hands}
         people = [("player", hand.seat, hand.player, players[hand.seat]) for hand in round.deal.hands]
-        for column, seat, logged, recorded in [("dealer", None, round.dealer, earlier.dealer), *people]:
+        others = [("dealer", None, round.dealer, earlier.dealer), ("shoe", None, round.deal.shoe, earlier.deal.shoe)]
+        for column, seat, logged, recorded in [*others, *people]:
             if _person(logged) != _person(recorded):
                 cause = f"{already}, with another {column}: {quoted(recorded)}."
                 raise Refused("round_differs", cause, field=column, seat=seat)
@@ -195,4 +197,4 @@ def _person(reference: str) -> str:
 
 def _unnamed(deal: Deal) -> Deal:
     hands = (replace(hand, player="") for hand in deal.hands)
-    return replace(deal, hands=tuple(sorted(hands, key=lambda hand: hand.seat)))
+    return replace(deal, hands=tuple(sorted(hands, key=lambda hand: hand.seat)), shoe="", edition=1)

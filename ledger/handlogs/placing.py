@@ -157,7 +157,8 @@ class Placer:
                 raise Refused("unknown_table", cause, field="table")
         if not self.add_tables:
             # The round's own faults come first: they stand whether or not the table is added.
-            self._version_for(round).engine.settle(round.deal)
+            engine = self._version_for(round).engine
+            engine.settle(self.log.deal_for(round, engine))
             raise Refused("unknown_table", f"{missing}. {_how_to_add_tables(self.by)}", field="table")
         paytable = Paytable.objects.get(name=round.paytable)
         dealt_by = Table.DealtBy.SERVER if paytable.engine.is_machine else Table.DealtBy.HAND

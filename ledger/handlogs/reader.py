@@ -8,27 +8,30 @@ import re
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime, time
+from datetime import time
 from functools import lru_cache
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 from zoneinfo import ZoneInfo
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from casino.codes import folded, plainly_spaced
 from casino.days.calendar import Calendar
 from casino.money import Pence
 from casino.refusals import Refused, quoted
 from games.cards import Cards, read_cards
-from games.deals import Deal, Hand, PlayoffRound
-from games.notation import read_decisions, read_playoff
+from games.deals import Deal, Hand
+from games.engines.engine import Engine
+from games.notation import read_bet, read_decisions, read_outcome, read_playoff
 from ledger.handlogs import bounds
 from ledger.handlogs.amounts import AmountReader
 from ledger.handlogs.cells import read_reference, read_seat, required, short, text_of, without_zeros
 from ledger.handlogs.columns import COLUMNS, MONEY_COLUMNS, REQUIRED, Cell, Row, column_named, likeliest_header
 from ledger.handlogs.faults import BadHandLog, Fault
+from ledger.handlogs.joining import LoggedRound as LoggedRound
+from ledger.handlogs.joining import ReadRow, agreed, join
 from ledger.handlogs.text_files import TextFile
 from ledger.handlogs.times import TimeReader, same_minute
 from ledger.handlogs.workbooks import Workbook
@@ -39,6 +42,7 @@ _TOTAL = re.compile(r"\W*(grand |sub-?)?(total|sum)s?\b", re.IGNORECASE)
 # A letter that was lost, or UTF-8 taken for Windows-1252.
 _GARBLED = re.compile("\ufffd|[ÂÃÄÅÎÐ][\xa1-\xbf€‚ƒ„…†‡ˆ‰‹Œ•™›œ]")
 _money_cells = itemgetter(*map(COLUMNS.index, MONEY_COLUMNS))
+_OUTCOME, _SHOE = COLUMNS.index("outcome"), COLUMNS.index("shoe")
 
 
 @dataclass(frozen=True)
@@ -53,38 +57,6 @@ class Conventions:
     encoding: str | None = None
 
 
-class _Entry(Struct):
-    """One row: its values in the order of COLUMNS, then where it came from."""
-
-    round: str
-    played_at: datetime
-    table: str
-    paytable: str
-    seat: int
-    stake: Pence | None
-    side_stake: Pence | None
-    cards: Cards
-    house_cards: Cards
-    decisions: tuple[tuple[str, ...], Cards]
-    playoff: tuple[PlayoffRound, ...]
-    meter: Pence | None
-    result: Pence | None
-    player: str
-    dealer: str
-    line: int
-    cells: Sequence[Cell]
-
-
-class LoggedRound(Struct):
-    table: str
-    reference: str
-    played_at: datetime
-    paytable: str
-    dealer: str
-    deal: Deal  # hands in seat order
-    rows: list[_Entry]
-
-
 class HandLog:
     def __init__(self, path: Path, conventions: Conventions, *, name: str = "") -> None:
         self.name = name or str(path)
@@ -92,6 +64,7 @@ class HandLog:
         self._faults: list[Fault] = []
         self._notes: list[str] = []
         self._missed: set[str] = set()
+        self._outcomes: set[str] = set()
         self._has_garbled_names = False
         self._amounts = AmountReader(conventions.decimal_mark, conventions.currency)
         self._times = TimeReader(
@@ -124,7 +97,7 @@ class HandLog:
     def rounds(self) -> Iterator[LoggedRound]:
         """Each round that could be read. Call `raise_faults` once they have all been dealt with."""
         readers = self._readers()
-        begun: dict[tuple[str, str], list[_Entry | None]] = {}
+        begun: dict[tuple[str, str], list[ReadRow | None]] = {}
         for (line, cells), is_last in zip(self._hands(), self._ends_round, strict=False):
             self.rows_read += 1
             key = _key(cells)
@@ -137,14 +110,35 @@ class HandLog:
         if self.rows_read != len(self):
             raise Refused("bad_file", f"{self.name} changed while it was being read.")
 
+    def deal_for(self, round: LoggedRound, engine: Engine) -> Deal:
+        """The round as its game takes it. Any other game ignores `outcome` and `shoe`, which may be the user's own."""
+        deal = round.deal
+        if engine.outcomes:
+            deal = replace(deal, outcome=self._outcome_of(round, engine))
+        if engine.has_shoe:
+            deal = replace(deal, shoe=_agreed(round, "shoe", lambda row: read_reference(row.cells[_SHOE])))
+        if engine.takes_bare_results:
+            laid = (
+                hand for hand in deal.hands if replace(hand, player="", result=hand.result or None) != Hand(hand.seat)
+            )
+            deal = replace(deal, hands=tuple(laid))
+        return engine.placed(deal)
+
     def raise_faults(self) -> None:
         if self._faults:
             raise BadHandLog(self.name, self._faults)
 
     def refuse(self, round: LoggedRound, refusal: Refused) -> None:
         """Put a refusal of a round down to its row and column."""
-        rows = [row for row in round.rows if row.seat == refusal.seat] or round.rows[:1]
-        row, column = rows[-1], refusal.field if refusal.field in COLUMNS else ""
+        column = refusal.field if refusal.field in COLUMNS else ""
+        rows = [row for row in reversed(round.rows) if row.seat == refusal.seat] or round.rows
+        if named := [row for row in rows if refusal.bet and sorted(row.bet_on.split()) == sorted(refusal.bet.split())]:
+            row, column = named[0], "stake" if refusal.code == "bad_stake" else "bet_on"
+        elif isinstance(refusal, _InARow):
+            row = refusal.row
+        else:
+            telling = (row for row in rows if column and text_of(row.cells[COLUMNS.index(column)]))
+            row = next((row for row in telling if column != "stake" or not row.bet_on), rows[0])
         if column not in self._absent:
             self._fault(row.line, row.cells, column, refusal.message)
         elif column not in self._missed:
@@ -215,6 +209,8 @@ class HandLog:
             keys.append(hash(_key(cells)))
             survey_amounts(_money_cells(cells))
             self._times.survey(line, cells[1])
+            if (outcome := cells[_OUTCOME]) and len(self._outcomes) < 1000:
+                self._outcomes.add(read_outcome(text_of(outcome)))
         return _last_of_each(keys)
 
     def _readers(self) -> list[Callable[[Cell], Any]]:
@@ -235,6 +231,7 @@ class HandLog:
             repetitive(lambda cell: read_decisions(str(cell))),
             repetitive(lambda cell: read_playoff(str(cell).strip(" -"))),
             *(repetitive(self._meter), amount, person, person),
+            repetitive(lambda cell: read_bet(text_of(cell).strip("-"))),
         ]
 
     def _person(self, cell: Cell) -> str:
@@ -249,19 +246,19 @@ class HandLog:
             raise Refused("bad_amount", "A meter cannot be negative.")
         return meter or None
 
-    def _read(self, line: int, cells: Sequence[Cell], readers: list[Callable[[Cell], Any]]) -> _Entry | None:
+    def _read(self, line: int, cells: Sequence[Cell], readers: list[Callable[[Cell], Any]]) -> ReadRow | None:
         values: list[Any] = []
         faults = len(self._faults)
-        for read, cell in zip(readers, cells, strict=True):
+        for read, cell in zip(readers, cells, strict=False):
             try:
                 values.append(read(cell))
             except Refused as refusal:
                 self._fault(line, cells, COLUMNS[len(values)], refusal.message)
                 values.append(None)
         values += line, cells
-        return _Entry(*values) if len(self._faults) == faults else None
+        return ReadRow(*values) if len(self._faults) == faults else None
 
-    def _rounds_of(self, entries: list[_Entry | None]) -> Iterator[LoggedRound]:
+    def _rounds_of(self, entries: list[ReadRow | None]) -> Iterator[LoggedRound]:
         """Rows of `0041` and `41` are one round if they share a minute, and otherwise two."""
         rows = [row for row in entries if row is not None]
         if len(rows) < len(entries):
@@ -273,37 +270,49 @@ class HandLog:
             rounds = [[row for row in rows if row.round == reference] for reference in references]
         yield from filter(None, map(self._join, rounds))
 
-    def _join(self, rows: list[_Entry]) -> LoggedRound | None:
-        first = rows[0]
-        house_cards, meter, dealer = first.house_cards, first.meter, first.dealer
-        if len(rows) > 1:
-            faults = len(self._faults)
-            house_cards, meter, dealer, *_ = (
-                self._agreed(rows, column) for column in ("house_cards", "meter", "dealer", "played_at", "paytable")
-            )
-            if len(self._faults) > faults:
-                return None
-            rows.sort(key=lambda row: row.seat)
-        hands = tuple(
-            Hand(r.seat, r.stake or 0, r.side_stake or 0, r.cards, *r.decisions, r.playoff, r.player, r.result)
-            for r in rows
-        )
-        deal = Deal(hands, house_cards, meter)
-        return LoggedRound(first.table, first.round, first.played_at, first.paytable, dealer, deal, rows)
+    def _join(self, rows: list[ReadRow]) -> LoggedRound | None:
+        faults = len(self._faults)
+        round = join(rows, self._complain)
+        return round if len(self._faults) == faults else None
 
-    def _agreed(self, rows: list[_Entry], column: str) -> Any:
-        """What the round's rows say, where they say anything."""
-        telling = [row for row in rows if getattr(row, column)] or rows
-        for row in telling:
-            if getattr(row, column) != getattr(telling[0], column):
-                self._fault(row.line, row.cells, column, f"This differs from line {telling[0].line} of the same round.")
-        return getattr(telling[0], column)
+    def _complain(self, row: ReadRow, column: str, cause: str) -> None:
+        self._fault(row.line, row.cells, column, cause)
+
+    def _outcome_of(self, round: LoggedRound, engine: Engine) -> str:
+        outcome = _agreed(round, "outcome", lambda row: read_outcome(text_of(row.cells[_OUTCOME])))
+        for twin in (each for each in engine.outcomes if each != outcome == without_zeros(each)):
+            if twin not in self._outcomes:
+                doubt = f"The log has the outcome {outcome} and never {twin}, which a spreadsheet saves as {outcome}."
+                if any(isinstance(row.cells[_OUTCOME], float) for row in round.rows):
+                    raise Refused("bad_outcome", f"{doubt} Check it, and keep the column as text.", field="outcome")
+                if (note := f"{doubt} Check those rounds.") not in self._notes:
+                    self._notes.append(note)
+        return outcome
 
     def _fault(self, line: int, cells: Sequence[Cell], column: str, cause: str) -> None:
         value = text_of(cells[COLUMNS.index(column)])[:200] if column else ""
         self._faults.append(Fault(line, text_of(cells[0])[:200], column, value, cause))
         if len(self._faults) >= bounds.MOST_FAULTS_LISTED:
             raise BadHandLog(self.name, self._faults)
+
+
+class _InARow(Refused):
+    def __init__(self, row: ReadRow, column: str, cause: str) -> None:
+        super().__init__("bad_hand_log", cause, field=column)
+        self.row = row
+
+
+def _agreed(round: LoggedRound, column: str, read: Callable[[ReadRow], str]) -> str:
+    def complain(row: ReadRow, column: str, cause: str) -> NoReturn:
+        raise _InARow(row, column, cause)
+
+    def read_or_complain(row: ReadRow) -> str:
+        try:
+            return read(row)
+        except Refused as refusal:
+            complain(row, column, refusal.message)
+
+    return str(agreed(round.rows, column, complain, read=read_or_complain))
 
 
 @lru_cache(256)

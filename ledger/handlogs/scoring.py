@@ -26,12 +26,13 @@ def score(log: HandLog, paytables: Mapping[str, Terms], progress: Progress) -> l
         try:
             if round.paytable not in paytables:
                 raise unknown_paytable(round.paytable, paytables)
-            results = engine_for(paytables[round.paytable]).settle(round.deal)
+            engine = engine_for(paytables[round.paytable])
+            results = engine.settle(deal := log.deal_for(round, engine))
         except Refused as refusal:
             log.refuse(round, refusal)
             continue
-        for row, hand, result in zip(round.rows, round.deal.hands, results, strict=True):
-            scores.append(Score(row.line, round.table, round.reference, hand, result))
+        for hand, result in zip(deal.hands, results, strict=True):
+            scores.append(Score(round.first_line_of(hand.seat), round.table, round.reference, hand, result))
         progress(log.rows_read, len(log))
     log.raise_faults()
     return sorted(scores, key=lambda each: each.line)

@@ -58,14 +58,16 @@ class BetsReturned(_OfARound, frozen=True, kw_only=True, tag="misdeal"):
 
 
 class RoundSettled(_OfARound, frozen=True, kw_only=True, tag="round"):
+    """A finished round. What it paid is not written down, as the paytable and the deal give that."""
+
     source: Source
     played_at: datetime
-    played_on: date
+    played_on: date  # its gaming day
     dealer: str = ""
     deal: Deal
-    cap: Pence
-    step_by_step: bool = False
-    decks: tuple[str, ...] = ()
+    cap: Pence  # as it stood when the round began
+    step_by_step: bool = False  # its stakes were booked earlier, by a BetsClosed
+    decks: tuple[str, ...] = ()  # all that the server shuffled, in order
     outside_limits: tuple[tuple[int, str], ...] = ()  # seat and cause
     no_session: bool = False  # a late round, from a time when its table was not open
     pool_start: Pence | None = None  # where it is lower than this paytable's, and so limits the top-up

@@ -11,9 +11,8 @@ import msgspec
 
 from casino.money import Pence, spoken
 from casino.refusals import Refused, printable, quoted
-from games.deals import Hand, HandResult
+from games.deals import HandResult
 from games.engines.engine import Engine
-from games.shoe import Shoe, is_whole_deck
 from ledger.journal import accounts, bookkeeping, events
 from ledger.journal.events import NO_ENTRY, JackpotMoved, Line, PoolEntry, Postings, RoundSettled, Version
 
@@ -185,12 +184,11 @@ class BookReplay:
             raise self._fault("it is in the wrong book")
         if event.step_by_step:
             self._close_bets(event, engine)
-        if event.decks:
-            shoe = Shoe.of(event.decks)
-            dealt = all(map(is_whole_deck, shoe.decks)) and engine.turn_cards(deal, shoe) == deal
-            if not dealt or len(shoe.decks) != len(event.decks):
-                raise self._fault("its cards are not the ones in its deck")
-        if engine.has_jackpot and self.kind == "table" and any(hand.side_stake for hand in deal.hands):
+        if engine.placed(deal).hands != deal.hands:
+            raise self._fault("its bets are not written as they would have been")
+        if event.decks and not engine.was_dealt_from(deal, event.decks):
+            raise self._fault("its cards are not the ones in its deck")
+        if self.kind == "table" and engine.plays_for_pool(deal.hands):
             move = bookkeeping.pool_on_round(
                 event.table,
                 event.round,
@@ -224,7 +222,7 @@ class BookReplay:
 
     def _close_bets(self, event: RoundSettled | events.BetsReturned, engine: Engine) -> None:
         bets, self._bets = self._bets, None
-        laid = tuple(Hand(hand.seat, hand.stake, hand.side_stake, player=hand.player) for hand in event.deal.hands)
+        laid = tuple(hand.as_laid for hand in event.deal.hands)
         agrees = bets is None or (bets.round, bets.paytable, bets.hands) == (event.round, event.paytable, laid)
         if bets and bets.seal != events.seal_of(event.decks):
             raise self._fault("its deck is not the one that was sealed when betting closed")

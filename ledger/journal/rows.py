@@ -60,6 +60,8 @@ class RoundRow(Row):
     dealer: str
     house_cards: str
     win: Pence
+    outcome: str
+    shoe: str
 
 
 class WagerRow(Row):
@@ -74,6 +76,7 @@ class WagerRow(Row):
     overpaid: Pence
     cards: str
     player: str
+    bet_on: str
 
 
 def posting_rows(entry_id: int, postings: Postings) -> list[PostingRow]:
@@ -94,6 +97,8 @@ def round_row(
         event.dealer,
         " ".join(event.deal.house_cards),
         -sum([wager.net + wager.overpaid for wager in wagers]),
+        event.deal.outcome,
+        event.deal.shoe,
     )
 
 
@@ -102,14 +107,16 @@ def wager_rows(entry_id: int, event: RoundSettled, results: Sequence[HandResult]
     for hand, result in zip(event.deal.hands, results, strict=True):
         cards, error = " ".join(hand.cards), overpaid(hand, result)
         for w in result.wagers:
-            rows.append(WagerRow(entry_id, hand.seat, w.wager, entry_id, w.stake, w.net, error, cards, hand.player))
+            rows.append(
+                WagerRow(entry_id, hand.seat, w.wager, entry_id, w.stake, w.net, error, cards, hand.player, w.bet_on)
+            )
             error = 0  # it counts under the hand's main wager
     return rows
 
 
 def reversed_rows(entry_id: int, wagers: Sequence[WagerRow], seats: Collection[int]) -> list[WagerRow]:
     return [
-        WagerRow(entry_id, w.seat, w.wager, w.round_id, -w.stake, -w.net, -w.overpaid, w.cards, w.player)
+        WagerRow(entry_id, w.seat, w.wager, w.round_id, -w.stake, -w.net, -w.overpaid, w.cards, w.player, w.bet_on)
         for w in wagers
         if w.seat in seats
     ]

@@ -1,5 +1,6 @@
 """Putting a round into the journal: its stakes when betting closes, and its result when it ends."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import partial
 
@@ -7,6 +8,7 @@ from msgspec.structs import replace
 
 from casino.money import Pence
 from casino.refusals import Conflict
+from games.deals import Hand
 from games.engines.engine import Engine
 from ledger.chips.slips import write_payout_slip
 from ledger.journal import accounts, bookkeeping
@@ -92,9 +94,9 @@ def book_round(
     return recall_event(event, engine, results, frozenset(held))
 
 
-def pool_for(table: LockedTable, wants_one: bool) -> str | None:
+def pool_for(table: LockedTable, hands: Sequence[Hand]) -> str | None:
     """The pool that a new round plays for, if it has a progressive bet."""
-    if not wants_one or not table.state.version.engine.has_jackpot:
+    if not table.state.version.engine.plays_for_pool(hands):
         return None
     if table.state.pool is None:
         raise Conflict("no_jackpot", f"{table.state.code} has no jackpot pool, so it takes no progressive bet.")

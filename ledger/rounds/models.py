@@ -24,8 +24,10 @@ class Round(models.Model):
     played_at = models.DateTimeField()
     played_on = models.DateField("gaming day")
     dealer = models.CharField(max_length=150, blank=True)
-    house_cards = models.CharField(max_length=20, blank=True)
+    house_cards = models.TextField(blank=True)
     win = PenceField()
+    outcome = models.CharField(max_length=20, blank=True)
+    shoe = models.CharField(max_length=100, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["reference", "table"], name="one_round_to_a_reference")]
@@ -40,17 +42,18 @@ class Round(models.Model):
 
 
 class Wager(models.Model):
-    """A settled wager. A void adds the same row again with its amounts negated."""
+    """A settled bet. A void adds the same row again with its amounts negated."""
 
-    pk = models.CompositePrimaryKey("entry_id", "seat", "wager")
+    pk = models.CompositePrimaryKey("entry_id", "seat", "wager", "bet_on")
     entry = unchecked_link(Entry)
     seat = models.SmallIntegerField()
-    wager = models.CharField(max_length=20)
+    wager = models.CharField(max_length=30)
+    bet_on = models.CharField(max_length=40, blank=True)  # where a seat can hold several bets of one wager
     round = unchecked_link(Round)
     stake = PenceField()
     net = PenceField(help_text="What was due to the player.")
     overpaid = PenceField()
-    cards = models.CharField(max_length=20, blank=True)
+    cards = models.TextField(blank=True)
     player = models.CharField(max_length=100, blank=True)
 
     class Meta:

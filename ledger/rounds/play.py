@@ -31,8 +31,7 @@ def settle_whole_round(table_id: int, deal: Deal, *, now: datetime) -> Recall:
 
 
 def play_whole_round(table: LockedTable, deal: Deal, *, now: datetime, decks: tuple[str, ...] = ()) -> Recall:
-    hands = _take_bets(table, deal.hands)
-    return book_round(table, replace(_begin(table, replace(deal, hands=hands), now), decks=decks))
+    return book_round(table, replace(_begin(table, _take_bets(table, deal), now), decks=decks))
 
 
 def enter_late_round(table_id: int, deal: Deal, played_at: datetime, *, now: datetime) -> Recall:
@@ -47,18 +46,25 @@ def enter_late_round(table_id: int, deal: Deal, played_at: datetime, *, now: dat
             cause = f"The set-up of {state.code} has changed since then. Import the round from a hand log."
             raise Refused("bad_time", cause, field="played_at")
         dealer, cap = dealer_at(table_id, played_at), Casino.get().cap_at(played_at)
+        deal = state.version.engine.placed(deal)
         play = replace(_begin(table, deal, played_at), dealer=dealer, cap=cap)
         outside_limits = noted_breaches(state.version.engine, deal.hands, state.limits)
         return book_round(table, play, late=True, outside_limits=outside_limits)
 
 
-def open_round(table_id: int, hands: Sequence[Hand], *, now: datetime) -> Recall:
+def open_round(table_id: int, hands: Sequence[Hand], *, shoe: str = "", now: datetime) -> Recall:
     """No more bets."""
+    for hand in (hand for hand in hands if hand.result is not None):
+        cause = "A result is what was paid, so it comes only with a whole round."
+        raise Refused("bad_result", cause, field="result", seat=hand.seat)
     with lock_table(table_id, now=now) as table:
         collect_any_offer(table)
-        play = _begin(table, Deal(_take_bets(table, hands)), now)
+        play = _begin(table, _take_bets(table, Deal(tuple(hands), shoe=shoe)), now)
         if table.state.server_deals:
-            play = replace(play, decks=Shoe.shuffled().written)
+            if shoe:
+                cause = f"The server shuffles afresh for each round at {table.state.code}, so there is no shoe to name."
+                raise Refused("server_deals", cause, field="shoe")
+            play = replace(play, decks=Shoe.shuffled(play.version.engine.pack).written)
         book_bets(table, play)
         return _carry_on(table, play)
 
@@ -69,7 +75,7 @@ def act(table_id: int, reference: str, action: Action, *, now: datetime) -> Reca
         play = table.state.play
         if play is None or play.reference != reference:
             return None
-        if action.name == "show":
+        if play.version.engine.turns_cards(action):
             _require_hand_dealt(table.state)
         return _take_action(table, replace(play, touched_at=now), action)
 
@@ -91,18 +97,17 @@ def collect_any_offer(table: LockedTable) -> None:
             _take_action(table, play, Action("collect", first.seat))
 
 
-def _take_bets(table: LockedTable, hands: Sequence[Hand]) -> tuple[Hand, ...]:
+def _take_bets(table: LockedTable, deal: Deal) -> Deal:
     state, engine = table.state, table.state.version.engine
     state.require_open()
     state.require_no_round()
-    engine.check_bets(Deal(tuple(hands)))
-    for breach in breaches(engine, hands, state.limits):
+    deal = engine.placed(deal)
+    engine.check_bets(deal)
+    for breach in breaches(engine, deal.hands, state.limits):
         raise breach
-    if engine.is_machine and hands[0].stake > state.credit:
-        raise Conflict(
-            "not_enough_credit", f"The bet is {spoken(hands[0].stake)} and the credit {spoken(state.credit)}."
-        )
-    return tuple(_seated(state, hand) for hand in hands)
+    if engine.is_machine and (laid := sum(map(engine.laid, deal.hands))) > state.credit:
+        raise Conflict("not_enough_credit", f"The bet is {spoken(laid)} and the credit {spoken(state.credit)}.")
+    return replace(deal, hands=tuple(_seated(state, hand) for hand in deal.hands))
 
 
 def _seated(state: TableState, hand: Hand) -> Hand:
@@ -115,7 +120,7 @@ def _seated(state: TableState, hand: Hand) -> Hand:
 
 
 def _begin(table: LockedTable, deal: Deal, now: datetime) -> Play:
-    pool = pool_for(table, any(hand.side_stake for hand in deal.hands))
+    pool = pool_for(table, deal.hands)
     return Play(_new_reference(now), table.state.version, now, now, table.state.dealer, pool, table.state.cap, deal)
 
 
@@ -126,7 +131,7 @@ def _take_action(table: LockedTable, play: Play, action: Action) -> Recall:
 def _carry_on(table: LockedTable, play: Play) -> Recall:
     engine = play.version.engine
     if table.state.server_deals:
-        shoe = Shoe.of(play.decks)
+        shoe = Shoe.of(play.decks, engine.pack)
         deal = engine.turn_cards(play.deal, shoe)
         play = replace(play, deal=deal, decks=shoe.written)
     if engine.is_finished(play.deal):
@@ -139,7 +144,7 @@ def _carry_on(table: LockedTable, play: Play) -> Recall:
 
 def _require_hand_dealt(state: TableState) -> None:
     if state.server_deals:
-        raise Refused("server_deals", f"The server deals the cards at {state.code}, so a terminal sends none.")
+        raise Refused("server_deals", f"The server deals at {state.code}, so a terminal sends no cards or outcome.")
 
 
 def _new_reference(now: datetime) -> str:

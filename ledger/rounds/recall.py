@@ -2,17 +2,26 @@
 
 from datetime import datetime
 from itertools import zip_longest
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from casino.money import Pence
 from games.catalogue import engine_for
-from games.deals import Deal, Hand, HandResult
+from games.deals import Bet, Deal, Hand, HandResult
 from games.engines.engine import Engine
+from games.pictures import Layout, Spread
 from ledger.journal.events import BetsReturned, RoundSettled, Version
 from ledger.models import Round
 from ledger.tables.state import Play, TableState
+
+
+class Seat(NamedTuple):
+    hand: Hand
+    result: HandResult | None
+    spreads: list[Spread]
+    bets: list[Bet]
+    laid: Pence
 
 
 class Recall(Struct, frozen=True, kw_only=True):
@@ -36,6 +45,21 @@ class Recall(Struct, frozen=True, kw_only=True):
     def hands(self) -> list[tuple[Hand, HandResult | None]]:
         """Each with its result, once there is one."""
         return list(zip_longest(self.deal.hands, self.results))
+
+    @property
+    def seats(self) -> list[Seat]:
+        engine, hands = self.engine, sorted(self.hands, key=lambda pair: pair[0].seat)
+        return [
+            Seat(h, paid, engine.seat_spreads(self.deal, h), engine.bets_of(h), engine.laid(h)) for h, paid in hands
+        ]
+
+    @property
+    def house_spreads(self) -> list[Spread]:
+        return self.engine.house_spreads(self.deal)
+
+    @property
+    def layout(self) -> Layout | None:
+        return self.engine.layout(self.deal)
 
 
 def recall_play(table: TableState, play: Play) -> Recall:
@@ -61,7 +85,7 @@ def recall_event(
     return Recall(
         reference=event.round,
         table=event.table,
-        state="void" if len(voided) == len(event.deal.hands) else "settled",
+        state="void" if voided and len(voided) == len(event.deal.hands) else "settled",
         paytable=event.paytable,
         engine=engine,
         played_at=event.played_at,

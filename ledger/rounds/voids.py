@@ -200,6 +200,8 @@ def _standing_seats(round: Round) -> list[int]:
         raise Conflict("payout_held", "That round has a payout on hold. Release or refuse it first.")
     voided = set(round.voids.values_list("seat", flat=True))
     seats = [hand.seat for hand in round_in(round.entry.line).deal.hands if hand.seat not in voided]
+    if not seats and not voided:
+        raise Conflict("no_bets", "That round had no bets, so there is no money to reverse.")
     if not seats:
         raise Conflict("already_void", "That round has already been voided.")
     return seats

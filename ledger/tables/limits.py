@@ -9,21 +9,27 @@ from casino.wording import in_words
 from games.deals import Hand
 from games.engines.engine import Engine
 
-Limits: TypeAlias = Mapping[str, tuple[Pence, Pence]]  # for each wager, the least and the most
+Limits: TypeAlias = Mapping[str, tuple[Pence, Pence]]  # for each wager, the least and the most that one bet may be
+
+
+def applying(engine: Engine, limits: Limits) -> Limits:
+    """For each wager on offer. One that a new paytable has brought has the first wager's, until it is given its own."""
+    found = {}
+    for name in engine.limited_wagers:
+        if limit := limits.get(name) or (not engine.offered[name].field and limits.get(engine.wagers[0])):
+            found[name] = limit
+    return found
 
 
 def breaches(engine: Engine, hands: Sequence[Hand], limits: Limits) -> Iterator[Refused]:
-    for wager, field in zip(engine.wagers, ("stake", "side_stake"), strict=True):
-        if wager not in limits:
-            continue
-        least, most = limits[wager]
-        for hand in hands:
-            stake = getattr(hand, field)
-            if stake and not least <= stake <= most:
-                cause = (
-                    f"{in_words(wager)} of {spoken(stake)} is outside the limits of {spoken(least)} to {spoken(most)}."
-                )
-                yield Refused("outside_limits", cause, field=field, seat=hand.seat)
+    limits = applying(engine, limits)
+    for hand in hands if limits else ():
+        for bet in engine.bets_of(hand):
+            least, most = limits.get(engine.wager_of(bet.name), (bet.stake, bet.stake))
+            if not least <= bet.stake <= most:
+                outside = f"is outside the limits of {spoken(least)} to {spoken(most)}"
+                cause = f"{in_words(bet.name)} of {spoken(bet.stake)} {outside}."
+                yield engine.refusal_of(hand, bet, "outside_limits", cause)
 
 
 def noted_breaches(engine: Engine, hands: Sequence[Hand], limits: Limits) -> tuple[tuple[int, str], ...]:

@@ -60,7 +60,7 @@ class Limit(Withdrawable):
     """A wager's limits from a time until the next such row. Rows are only ever added, so they are the history."""
 
     table = models.ForeignKey(Table, models.PROTECT, related_name="limits", db_index=False)
-    wager = models.CharField(max_length=20)
+    wager = models.CharField(max_length=30)
     minimum = PenceField()
     maximum = PenceField()
     starts_at = models.DateTimeField()

@@ -54,8 +54,17 @@ def keep_tables_playable(paytable: Paytable, now: datetime, **_: Any) -> None:
     if paytable.engine.has_jackpot:
         # Every pool is locked, so that no table can join one in the meantime.
         for pool in Pool.objects.filter(successor=None).select_for_update(no_key=True):
+            if paytable == pool.paytable or pool.tables.filter(paytable=paytable).exists():
+                _require_a_jackpot(paytable, pool, now)
             for other in Paytable.objects.filter(tables__pool=pool).distinct():
                 if paytable in (other, pool.paytable):
                     pool.require_same_start(other, now, field="jackpot.starts_at")
     for table in paytable.tables.all():
         require_playable_limits(table, now)
+
+
+def _require_a_jackpot(paytable: Paytable, pool: Pool, now: datetime) -> None:
+    for version in filter(None, map(paytable.version_at, [now, *paytable.changes_after(now)])):
+        if version.terms.jackpot is None:
+            cause = f"The pool {pool} rests on the jackpot of {paytable}. Give a paytable without one another name."
+            raise Refused("bad_pool", cause, field="name")

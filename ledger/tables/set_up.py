@@ -100,14 +100,12 @@ def withdraw_limit(limit: Limit, reason: str, *, by: Staff, now: datetime) -> No
 
 
 def limited_wagers(paytable: Paytable) -> tuple[str, ...]:
-    """A playoff's stake is whatever has been won, so it has no limits."""
-    return paytable.engine.wagers[:1] if paytable.engine.is_machine else paytable.engine.wagers
+    return tuple(wager.name for wager in paytable.limited_wagers)
 
 
 def usual_limits(paytable: Paytable, minimum: Pence, maximum: Pence) -> Limits:
     """The same for each wager whose stake the player chooses."""
-    wagers = limited_wagers(paytable)
-    return dict.fromkeys(wagers[:1] if "side_stake" in paytable.engine.house_rules else wagers, (minimum, maximum))
+    return {wager.name: (minimum, maximum) for wager in paytable.limited_wagers if not wager.is_fixed}
 
 
 @transaction.atomic
@@ -149,13 +147,14 @@ def _add_limit(
 
 def _check_equipment(paytable: Paytable, dealt_by: str, pool: Pool | None, now: datetime) -> None:
     engine = paytable.engine
-    if not paytable.versions.exclude(number=None).exists():
+    if (version := paytable.version_at(now)) is None:
         raise Refused("not_approved", f"{paytable} has no approved version yet.", field="paytable")
     if engine.is_machine and dealt_by != Table.DealtBy.SERVER:
         raise Refused("server_deals", "The server deals at a machine.", field="dealt_by")
-    if engine.has_jackpot != (pool is not None):
-        cause = "needs a jackpot pool" if engine.has_jackpot else "has no jackpot"
-        raise Refused("bad_pool", f"{engine.title} {cause}.", field="pool")
+    if version.terms.jackpot and pool is None:
+        raise Refused("bad_pool", f"{engine.title} needs a jackpot pool.", field="pool")
+    if pool and not version.terms.jackpot:
+        raise Refused("bad_pool", f"{version if engine.has_jackpot else engine.title} has no jackpot.", field="pool")
     if pool and Pool.objects.select_for_update(no_key=True).get(pk=pool.pk).successor_id:
         raise Conflict("pool_retired", f"The pool {pool} has been retired.", field="pool")
     if pool:

@@ -15,6 +15,7 @@ from games.engines.engine import Engine
 from games.paytables.files import stored_paytable
 from ledger.journal import accounts
 from ledger.journal.events import Version
+from ledger.tables.limits import Limits, applying
 
 _READ = """
 SELECT to_json(state)::text FROM (
@@ -104,6 +105,10 @@ class TableState(msgspec.Struct):
     @property
     def is_machine(self) -> bool:
         return self.version.engine.is_machine
+
+    @property
+    def applying_limits(self) -> Limits:
+        return applying(self.version.engine, self.limits)
 
     @property
     def till(self) -> str:

@@ -8,8 +8,8 @@ from math import floor, log10
 from typing import Any
 
 from casino.wording import in_words
-from games.engines.engine import Engine
-from reports.statistics.cards import Seen, class_chances
+from games.odds.lookout import Lookout
+from reports.statistics.cards import Seen
 from reports.statistics.hold import Hold
 
 LEFT, RIGHT, TOP, BOTTOM = 76, 580, 22, 232
@@ -85,20 +85,26 @@ def waterfall(hold: Hold) -> dict[str, Any]:
     return {"bars": bars, "y_ticks": [(round(amount), at) for amount, at in y.ticks()]}
 
 
-def hand_classes(seen: Seen, engine: Engine) -> dict[str, Any]:
-    """On a log scale, as a royal is a million times rarer than a high card."""
-    counts = {
-        name: (seen.player_classes.get(name, 0), chance * seen.hands) for name, chance in class_chances(engine).items()
-    }
-    x = Scale(0, log10(1 + max(1, *(number for pair in counts.values() for number in pair))), 0, 270)
+def hand_classes(seen: Seen, lookout: Lookout) -> dict[str, Any]:
+    """The seats' hands, or else the results. On a log scale if some are far rarer than others, as a royal is."""
+    title, chances, found, trials = "The players' hands", lookout.player_chances, seen.player_classes, seen.hands
+    if not chances:
+        title, chances, found, trials = "The results", lookout.house_chances, seen.house_classes, seen.rounds
+    counts = {name: (found.get(name, 0), chance * trials) for name, chance in chances.items()}
+    is_log = max(chances.values(), default=1) > 50 * min(chances.values(), default=1)
+
+    def length(number: float) -> float:
+        return log10(1 + number) if is_log else number
+
+    x = Scale(0, length(max([1, *(number for pair in counts.values() for number in pair)])), 0, 270)
     rows = [
         {
             "name": in_words(name),
             "y": 8 + 26 * n,
-            "seen": found,
+            "seen": number,
             "expected": due,
-            "widths": [x(log10(1 + found)), x(log10(1 + due))],
+            "widths": [x(length(number)), x(length(due))],
         }
-        for n, (name, (found, due)) in enumerate(counts.items())
+        for n, (name, (number, due)) in enumerate(counts.items())
     ]
-    return {"rows": rows, "height": 16 + 26 * len(rows), "unseen": seen.unseen}
+    return {"title": title, "is_log": is_log, "rows": rows, "height": 16 + 26 * len(rows), "unseen": seen.unseen}

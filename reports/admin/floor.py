@@ -10,6 +10,7 @@ from casino.admin.pages import Page, page
 from casino.approvals.procedures import waiting, waiting_for
 from casino.models import Casino, Pulse
 from casino.staff.roles import Duty
+from games.catalogue import engine_for
 from ledger.admin.rounds import rounds_url
 from ledger.admin.schedule import scheduled
 from ledger.admin.tables import demo_terminals
@@ -48,7 +49,8 @@ class Floor(Page):
             .filter(started_at__gte=self.now - timedelta(days=2))
         )
         return own | {
-            "rows": self.rows(own["terminals"]),
+            "rows": (rows := self.rows(own["terminals"])),
+            "bases": {row["table"].paytable.game_title: row["table"].paytable.engine.edge_basis for row in rows},
             "scheduled": scheduled(self.staff, self.now),
             "pools": Pool.objects.filter(successor=None),
             "others_waiting": waiting().exclude(pk__in=mine).count(),
@@ -87,13 +89,14 @@ class Floor(Page):
 
 
 def todays_play(today: date) -> dict[int, dict[str, Any]]:
-    """For each table: its win, and its hold beside its edge. The playoff counts in the win alone."""
+    """For each table: its win, and its hold beside its edge. A playoff counts in the win alone."""
     wins: defaultdict[int, int] = defaultdict(int)
     tallies: defaultdict[int, Tally] = defaultdict(Tally)
-    for row in DayTotal.objects.filter(day=today):
+    for row in DayTotal.objects.filter(day=today).select_related("version"):
+        offered = engine_for(row.version.terms).offered
         for wager, tally in Totals.of(row).wagers.items():
             wins[row.table_id] += tally.win
-            if wager != "playoff":
+            if offered[wager].counts_in_hold:
                 tallies[row.table_id].add(tally)
     return {
         table: {"win": wins[table], "staked": t.staked, "hold": t.win / t.staked, "edge": t.theoretical / t.staked}

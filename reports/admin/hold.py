@@ -1,5 +1,6 @@
 """Hold against edge: every wager at a glance, and one in pictures."""
 
+from itertools import groupby
 from typing import Any
 
 from django.contrib import admin
@@ -20,7 +21,7 @@ from reports.admin import charts
 from reports.admin.filters import FilterForm
 from reports.models import DayTotal, Run
 from reports.rollups.totals import Totals, day_totals, holds
-from reports.statistics.hold import Hold, one_in
+from reports.statistics.hold import ALL_BETS, one_in
 
 MOST_POINTS = 16
 _PLACE = ("table", "game")
@@ -39,7 +40,14 @@ class AllHold(Page):
         form = FilterForm(self.request.GET)
         filters = form.filters
         found = holds(filters.narrow(day_totals(filters.period), game="version__paytable__game")) if filters else ()
-        return {"form": form, "filters": filters, "rows": [(*each, one_in(each.hold.probability)) for each in found]}
+        rows = []
+        for (table, version, all_bets), its_holds in groupby(
+            found, lambda each: (each.table, each.version, each.all_bets)
+        ):
+            shown = [*filter(None, [all_bets]), *(each.hold for each in its_holds)]
+            rows += [(table, version, hold, one_in(hold.probability)) for hold in shown]
+        bases = {hold.analyst.engine.title: hold.analyst.engine.edge_basis for _, _, hold, _ in rows}
+        return {"form": form, "filters": filters, "rows": rows, "bases": bases}
 
 
 @page("hold/<int:table>/<int:version>/<slug:wager>/", "one_hold")
@@ -49,7 +57,8 @@ class OneHold(Page):
 
     def load(self, table: int, version: int, wager: str) -> None:
         self.table, self.version = get_object_or_404(Table, pk=table), get_object_or_404(PaytableVersion, pk=version)
-        if wager not in self.version.paytable.engine.wagers:
+        self.analyst = analyst_for(self.version.terms)
+        if wager not in (*self.analyst.engine.wagers, *[ALL_BETS] * self.analyst.has_one_result):
             raise Http404
         # The list of wagers sends its table and game too, but this address has already chosen them.
         self.wager, self.form = wager, FilterForm(self.request.GET, without=_PLACE, besides=_PLACE)
@@ -63,14 +72,14 @@ class OneHold(Page):
         return {"form": self.form, **(self.pictures(self.form.filters.period) if self.form.filters else {})}
 
     def pictures(self, period: Period) -> dict[str, Any]:
-        analyst, so_far, points = analyst_for(self.version.terms), Totals(), []
+        analyst, so_far, points = self.analyst, Totals(), []
         totals = DayTotal.objects.filter(table=self.table, version=self.version, day__range=period.days)
         days = list(totals.order_by("day"))
         every = -(-len(days) // MOST_POINTS)
         for left, row in zip(range(len(days) - 1, -1, -1), days, strict=True):
             so_far = Totals.sum([so_far, Totals.of(row)])
-            if row.day and left % every == 0 and (tally := so_far.wagers.get(self.wager)) and tally.staked:
-                points.append((row.day, Hold(analyst, self.wager, tally)))
+            if row.day and left % every == 0 and (hold := so_far.hold_of(analyst, self.wager)):
+                points.append((row.day, hold))
         if not points:
             return {}
         hold, running = points[-1][1], charts.running_hold(points)
@@ -82,7 +91,7 @@ class OneHold(Page):
             "running": running,
             "links": list(zip(running["dots"], running["strips"], rounds, strict=True)),
             "waterfall": charts.waterfall(hold),
-            "classes": charts.hand_classes(so_far.seen, analyst.engine),
+            "classes": charts.hand_classes(so_far.seen, analyst.lookout),
         }
 
 

@@ -19,14 +19,15 @@ def check(scope: Scope) -> Iterator[Finding]:
 
 
 def _judge(scope: Scope, look: Look) -> Finding | None:
-    seen = look.totals.seen
-    surprise = greatest_surprise(seen, engine_for(look.version.terms))
+    seen, engine = look.totals.seen, engine_for(look.version.terms)
+    surprise = greatest_surprise(seen, engine)
     if not surprise or surprise.probability >= cards_threshold(scope.casino.false_alarm_years):
         return None
     expected = f"{surprise.expected:,.0f}" if surprise.expected >= 10 else f"{surprise.expected:.2g}"
     reason = (
         f"{surprise.what} came {surprise.seen:,} times in {seen.rounds:,} rounds {look.when}, where a fair "
-        f"deck gives {expected}. The chance of anything so far out is {one_in(surprise.probability)}."
+        f"{engine.source_of_chance} gives {expected}. "
+        f"The chance of anything so far out is {one_in(surprise.probability)}."
     )
     signs = [card for card in surprise.what.split() if card in DECK] or [surprise.what]
     return scope.finding(look, Flag.Kind.CARDS, str(scope.table.pk), reason, surprise.probability, signs)

@@ -9,6 +9,6 @@ from reports.models import Flag
 
 def check(round: PlayedRound) -> Iterator[Finding]:
     breaches = round.event.outside_limits
-    for hand in round.event.deal.hands if breaches else ():
+    for hand, result in zip(round.event.deal.hands, round.results, strict=True) if breaches else ():
         if causes := [cause for seat, cause in breaches if seat == hand.seat]:
-            yield round.finding(Flag.Kind.OUTSIDE_LIMITS, hand, hand.stake or hand.side_stake, " ".join(causes))
+            yield round.finding(Flag.Kind.OUTSIDE_LIMITS, hand, result.wagers[0].stake, " ".join(causes))

@@ -7,7 +7,7 @@ from casino.models import Casino
 from games.catalogue import analyst_for
 from games.models import PaytableVersion
 from games.paytables.review import edges
-from reports.definitions.report import Column, Filters, Kind, Report, Row, codes, money, of_kind
+from reports.definitions.report import Column, Filters, Kind, Report, Row, codes, money, of_kind, text
 
 
 def par_sheet_rows(filters: Filters) -> Iterator[Row]:
@@ -20,7 +20,29 @@ def par_sheet_rows(filters: Filters) -> Iterator[Row]:
                 yield (
                     *(version.terms.name, version.number, edge.wager, edge.stake, label, net),
                     *(chance, chance * net / edge.stake, float(edge.edge), edge.standard_deviation),
+                    edge.basis.capitalize(),
                 )
+
+
+def rule_effect_rows(filters: Filters) -> Iterator[Row]:
+    for version in _in_force_during(filters):
+        analyst = analyst_for(version.terms)
+        for effect in analyst.rule_effects():
+            yield (
+                *(version.terms.name, version.number, effect.rule, *effect.settings_in_words, effect.adds),
+                analyst.engine.edge_basis.capitalize(),
+            )
+
+
+def best_play_rows(filters: Filters) -> Iterator[Row]:
+    for version in _in_force_during(filters):
+        if (chart := analyst_for(version.terms).chart()) is None:
+            continue
+        for hand, plays in chart.rows.items():
+            for play, run in groupby(zip(chart.columns, plays, strict=True), key=lambda pair: pair[1]):
+                against = " ".join(column for column, _ in run)
+                note = "Some cards that make this total play otherwise" * play.endswith("*")
+                yield version.terms.name, version.number, hand, against, chart.key[play.rstrip("*")].capitalize(), note
 
 
 def _in_force_during(filters: Filters) -> Iterator[PaytableVersion]:
@@ -50,6 +72,29 @@ PAR_SHEET = Report(
         Column("probability", Kind.PROBABILITY),
         *of_kind(Kind.FRACTION, "return", "edge"),
         Column("standard_deviation", Kind.NUMBER),
+        Column("edge_basis"),
     ],
     par_sheet_rows,
+    details=("edge_basis",),
+)
+RULE_EFFECTS = Report(
+    "rule-effects",
+    "Par sheet: rules",
+    "What each of blackjack's rules adds to the edge of the standard game, taken in order.",
+    [
+        Column("paytable"),
+        Column("version", Kind.COUNT),
+        *codes("rule"),
+        *text("setting", "standard"),
+        Column("adds", Kind.FRACTION),
+        Column("edge_basis"),
+    ],
+    rule_effect_rows,
+)
+BEST_PLAY = Report(
+    "best-play",
+    "Par sheet: best play",
+    "The best move with each first two cards in blackjack, against each up card.",
+    [Column("paytable"), Column("version", Kind.COUNT), *text("hand", "against", "play", "note")],
+    best_play_rows,
 )

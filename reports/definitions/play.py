@@ -14,25 +14,27 @@ _GAME = "version__paytable__game"
 # A book at a time, along its index, and only as far as its mark, so that it agrees with the roll-ups.
 WAGERS_QUERY = """
 SELECT %(code)s::text, r.reference, w.seat, w.wager, w.stake, w.net, w.cards, r.house_cards, w.overpaid, r.played_at,
-    r.played_on, v.name, w.player, r.dealer, CASE WHEN w.entry_id = w.round_id THEN r.source ELSE 'void' END
+    r.played_on, v.name, w.player, r.dealer, CASE WHEN w.entry_id = w.round_id THEN r.source ELSE 'void' END,
+    w.bet_on, r.outcome, r.shoe
 FROM ledger_wager w
 JOIN ledger_round r ON r.entry_id = w.round_id AND r.entry_id BETWEEN %(first_entry)s AND %(last_entry)s
 JOIN (SELECT v.id, p.name, p.game FROM games_paytableversion v JOIN games_paytable p ON p.id = v.paytable_id) v
     ON v.id = r.version_id
 WHERE w.entry_id BETWEEN %(first_entry)s AND %(last_entry)s AND r.played_on BETWEEN %(first)s AND %(last)s
     AND r.table_id = %(table)s AND %(game)s IN ('', v.game)
-ORDER BY w.entry_id, w.seat, w.wager
+ORDER BY w.entry_id, w.seat, w.wager, w.bet_on
 """
 
 
 def hold_rows(filters: Filters) -> Iterator[Row]:
-    for table, version, hold in holds(filters.narrow(day_totals(filters.period), game=_GAME)):
+    for table, version, hold, all_bets in holds(filters.narrow(day_totals(filters.period), game=_GAME)):
         tally = hold.tally
         yield (
             *(table.code, version.terms.name, version.number, hold.wager, tally.hands, tally.staked, tally.win),
             *(hold.theoretical, hold.decisions, tally.payout_errors, hold.luck),
             *(hold.hold, hold.edge, hold.probability, hold.verdict, *hold.textbook_band, tally.unseen_folds),
             "Too little play to judge" if hold.is_thin else "",
+            *(all_bets and all_bets.probability, hold.analyst.engine.edge_basis.capitalize()),
         )
 
 
@@ -78,13 +80,14 @@ def large_payout_rows(filters: Filters) -> Iterator[Row]:
             *(" ".join(hand.cards), round.house_cards, payout.amount, payout.clipped),
             "void" if is_void else payout.state,
             *((decided_by, approval.decided_at, approval.reason) if approval else ("", None, "")),
+            round.outcome,
         )
 
 
 HOLD = Report(
     "hold",
     "Hold against edge",
-    "Each table's win, split into its parts, and the chance that fair cards give such luck.",
+    "Each table's win, split into its parts, and the chance that fair play gives such luck.",
     [
         *text("table", "paytable"),
         Column("version", Kind.COUNT),
@@ -97,11 +100,13 @@ HOLD = Report(
         *of_kind(Kind.FRACTION, "textbook_low", "textbook_high"),
         Column("unseen_folds", Kind.COUNT),
         Column("note"),
+        Column("all_bets_probability", Kind.PROBABILITY),
+        Column("edge_basis"),
     ],
     hold_rows,
     details=(
         *("version", "theoretical", "decisions", "payout_errors", "luck"),
-        *("textbook_low", "textbook_high", "unseen_folds", "note"),
+        *("textbook_low", "textbook_high", "unseen_folds", "note", "all_bets_probability", "edge_basis"),
     ),
 )
 WAGERS = Report(
@@ -118,11 +123,12 @@ WAGERS = Report(
         Column("played_at", Kind.TIME),
         Column("gaming_day", Kind.DAY),
         *text("paytable", "player", "dealer"),
-        *codes("source"),
+        *codes("source", "bet_on"),
+        *text("outcome", "shoe"),
     ],
     wager_rows,
     wager_count,
-    details=("round", "gaming_day", "paytable", "player", "dealer", "source"),
+    details=("round", "gaming_day", "paytable", "player", "dealer", "source", "bet_on", "outcome", "shoe"),
 )
 LARGE_PAYOUTS = Report(
     "large-payouts",
@@ -137,8 +143,8 @@ LARGE_PAYOUTS = Report(
         *codes("state"),
         Column("decided_by"),
         Column("decided_at", Kind.TIME),
-        Column("reason"),
+        *text("reason", "outcome"),
     ],
     large_payout_rows,
-    details=("round", "dealer", "house_cards", "decided_by", "decided_at", "reason"),
+    details=("round", "dealer", "house_cards", "decided_by", "decided_at", "reason", "outcome"),
 )

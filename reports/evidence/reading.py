@@ -24,7 +24,7 @@ CHECKPOINT, ENTRIES = "checkpoint.json", "entries.jsonl"
 MOST_UNPACKED_BYTES = 512 * 1024**3
 MOST_PACKED_TIMES = 100  # hashes do not compress, so true entries shrink about tenfold
 LARGEST_CHECKPOINT = 16 * 1024**2
-LONGEST_LINE = 64 * 1024
+LONGEST_LINE = 256 * 1024
 
 
 class EvidenceFault(Exception):

@@ -21,6 +21,7 @@ class DayTotal(models.Model):
     day = models.DateField(null=True)
     wagers = models.JSONField(help_text="A Tally for each wager.")
     seen = models.JSONField(help_text="The cards, as a Seen.")
+    all_bets = models.JSONField(default=dict, help_text="Where they all hang on one result, as a Together.")
     unchecked_since = models.BigIntegerField(
         null=True, help_text="The entry that last changed it, until it is reconciled."
     )
@@ -36,6 +37,19 @@ class DayTotal(models.Model):
 
     def __str__(self) -> str:
         return f"{self.table} on {self.day}"
+
+
+class ShoeTotal(models.Model):
+    table = models.ForeignKey("ledger.Table", models.CASCADE, related_name="+", db_index=False)
+    shoe = models.CharField(max_length=100)
+    day = models.DateField(help_text="Of its latest round.")
+    cards = models.JSONField(help_text="How often each has been seen.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["table", "shoe"], name="one_total_a_shoe")]
+
+    def __str__(self) -> str:
+        return f"Shoe {self.shoe} at {self.table}"
 
 
 class AccountTotal(models.Model):

@@ -9,7 +9,7 @@ from casino import sql
 from casino.refusals import printable
 from ledger.journal.models import BOOK_SPAN
 from ledger.models import Book, Table
-from reports.models import AccountTotal, DayTotal, Mark, Watch
+from reports.models import AccountTotal, DayTotal, Mark, ShoeTotal, Watch
 
 _ROLLED_UP = f"JOIN reports_mark m ON m.book_id = x.entry_id / {BOOK_SPAN} AND x.entry_id % {BOOK_SPAN} <= m.rolled_up"
 _ACCOUNTS = f"""
@@ -34,7 +34,7 @@ def disagreements() -> Iterator[str]:
         yield _named(Book.objects.get(pk=book), day)
     play = {
         (total.table_id, total.day, total.version_id, wager, *figures)
-        for total in DayTotal.objects.defer("seen").iterator()
+        for total in DayTotal.objects.defer("seen", "all_bets").iterator()
         for wager, tally in total.wagers.items()
         if any(figures := [tally.get(name, 0) for name in ("hands", "staked", "win")])
     }
@@ -47,7 +47,7 @@ def forget_roll_ups() -> None:
     """The next sweep starts from each book's first entry. Flags, and the work on them, are kept."""
     for book in Book.objects.order_by("pk"):
         sql.lock_one(sql.Lock.ROLL_UP, book.table_id or -book.pk)
-    for roll_up in (Mark, DayTotal, AccountTotal, Watch):
+    for roll_up in (Mark, DayTotal, AccountTotal, ShoeTotal, Watch):
         roll_up.objects.all().delete()
 
 

@@ -20,10 +20,12 @@ from reports.checks.registry import ROUND_CHECKS
 from reports.checks.scope import PlayedRound
 from reports.flags.findings import Finding, raise_flags
 from reports.models import AccountTotal, DayTotal, Mark, Summons
+from reports.rollups.shoes import Shoes
 from reports.rollups.totals import Totals
 from reports.rollups.watching import Watcher
 from reports.statistics.cards import CardCounter
-from reports.statistics.tally import Tallier, add_counts
+from reports.statistics.counting import add_counts
+from reports.statistics.tally import Tallier
 
 BATCH = 3000  # entries
 
@@ -91,7 +93,9 @@ class _Play:
         self.counters: dict[tuple[Version, date], tuple[Tallier, CardCounter]] = {}
         self.findings: list[Finding] = []
         self.is_news = False  # something other than live play, which can wait for the hour
-        rounds = (line.event for line in lines if isinstance(line.event, RoundSettled))
+        rounds = [line.event for line in lines if isinstance(line.event, RoundSettled)]
+        voids = (line.event for line in lines if isinstance(line.event, events.HandsVoided))
+        self.shoes = Shoes(table_id, [*rounds, *(events.round_in(bytes(void.corrects)) for void in voids)])
         self.watcher = Watcher(table_id, rounds, self.casino.false_alarm_years)
         for line in lines:
             match line.event:
@@ -105,7 +109,7 @@ class _Play:
     def save(self, now: datetime) -> None:
         changes: defaultdict[tuple[int, date | None], list[Totals]] = defaultdict(list)
         for (version, day), (tallier, cards) in self.counters.items():
-            totals = Totals(tallier.finish(), cards.finish())
+            totals = Totals(tallier.finish(), cards.finish(), tallier.all_bets)
             changes[self.version_ids[version], day].append(totals)
             changes[self.version_ids[version], None].append(totals)
         rows = DayTotal.objects.filter(table=self.table_id)
@@ -126,20 +130,22 @@ class _Play:
             batch_size=500,
             update_conflicts=True,
             unique_fields=["table", "day", "version"],
-            update_fields=["wagers", "seen", "unchecked_since"],
+            update_fields=["wagers", "seen", "all_bets", "unchecked_since"],
         )
         self.watcher.save()
-        raise_flags(self.findings, now)
+        self.shoes.save()
+        raise_flags([*self.findings, *self.shoes.findings], now)
         if self.is_news or self.watcher.has_new_suspect:
             Summons.objects.update_or_create(table_id=self.table_id, defaults={"entry": self.last_entry})
 
     def _take_round(self, line: Line, event: RoundSettled) -> None:
         tallier, cards = self._counters_for(event)
-        results = tallier.analyst.engine.settle(event.deal)
+        engine, round_id = tallier.analyst.engine, self.book.entry_id(line.number)
+        results = engine.settle(event.deal)
         tallier.count(event.deal, results)
-        cards.count(event.deal, results)
+        cards.count(event.deal, results, self.shoes.take(round_id, event, engine))
         self.watcher.watch(tallier.analyst, event, line.at)
-        played = PlayedRound(self.casino, self.table_id, self.book.entry_id(line.number), event, results)
+        played = PlayedRound(self.casino, self.table_id, round_id, event, results)
         for check in ROUND_CHECKS:
             self.findings += check(played)
         self.is_news |= event.source != "live"
@@ -151,6 +157,8 @@ class _Play:
         results = tallier.analyst.engine.settle(event.deal)
         tallier.count(event.deal, results, void.voided_before, sign=-1)
         tallier.count(event.deal, results, (*void.voided_before, *void.seats))
+        if len(void.voided_before + void.seats) == len(results):
+            self.shoes.give_back(event)
         self.is_news = True
 
     def _counters_for(self, event: RoundSettled) -> tuple[Tallier, CardCounter]:

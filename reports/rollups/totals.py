@@ -11,20 +11,23 @@ from django.db.models import QuerySet
 from casino.days.calendar import Period
 from games.catalogue import analyst_for
 from games.models import PaytableVersion
+from games.odds.analyst import Analyst
 from ledger.models import Table
 from reports.models import DayTotal
 from reports.statistics.cards import Seen
-from reports.statistics.hold import Hold
+from reports.statistics.hold import ALL_BETS, Hold
 from reports.statistics.tally import Tally
+from reports.statistics.together import Together
 
 
 class Totals(msgspec.Struct):
     wagers: dict[str, Tally] = {}
     seen: Seen = msgspec.field(default_factory=Seen)
+    all_bets: Together = msgspec.field(default_factory=Together)
 
     @classmethod
     def of(cls, row: DayTotal) -> "Totals":
-        stored = {"wagers": row.wagers, "seen": row.seen}
+        stored = {"wagers": row.wagers, "seen": row.seen, "all_bets": row.all_bets}
         return msgspec.convert(stored, cls, str_keys=True, dec_hook=lambda _, text: Fraction(text))
 
     @classmethod
@@ -32,9 +35,20 @@ class Totals(msgspec.Struct):
         total = cls()
         for each in many:
             total.seen.add(each.seen)
+            total.all_bets.add(each.all_bets)
             for wager, tally in each.wagers.items():
                 total.wagers.setdefault(wager, Tally()).add(tally)
         return total
+
+    def hold_of(self, analyst: Analyst[Any], wager: str) -> Hold | None:
+        """Nothing, if it was not played."""
+        if wager == ALL_BETS and analyst.has_one_result:
+            parts = ("hands", "staked", "win", "payout_errors", "theoretical")
+            sums: dict[str, Any] = {part: sum(getattr(each, part) for each in self.wagers.values()) for part in parts}
+            tally = Tally(**sums, together=self.all_bets)
+        else:
+            tally = self.wagers.get(wager, Tally())
+        return Hold(analyst, wager, tally) if tally.hands else None
 
     def as_columns(self) -> dict[str, Any]:
         columns: dict[str, Any] = msgspec.to_builtins(self, str_keys=True, enc_hook=str)
@@ -45,6 +59,7 @@ class TableHold(NamedTuple):
     table: Table
     version: PaytableVersion
     hold: Hold
+    all_bets: Hold | None  # of the same table and version, where they all hang on one result
 
 
 def day_totals(period: Period) -> QuerySet[DayTotal]:
@@ -60,7 +75,8 @@ def holds(rows: QuerySet[DayTotal]) -> Iterator[TableHold]:
     tables = Table.objects.in_bulk({table for table, _ in sums})
     versions = PaytableVersion.objects.in_bulk({version for _, version in sums})
     for table, version in sorted(sums, key=lambda key: (tables[key[0]].code, key[1])):
-        analyst, wagers = analyst_for(versions[version].terms), sums[table, version].wagers
+        analyst, totals = analyst_for(versions[version].terms), sums[table, version]
+        all_bets = totals.hold_of(analyst, ALL_BETS)
         for wager in analyst.engine.wagers:
-            if wager in wagers and wagers[wager].hands:
-                yield TableHold(tables[table], versions[version], Hold(analyst, wager, wagers[wager]))
+            if hold := totals.hold_of(analyst, wager):
+                yield TableHold(tables[table], versions[version], hold, all_bets)

@@ -72,6 +72,10 @@ FLOOR = {
     "LIR-2": Pitch("bonus-let-it-ride", "server"),
     "STUD-3": Pitch("progressive-stud", "server"),
     "VP-1": Pitch("jacks-or-better", "server"),
+    "AR-1": Pitch("roulette", "hand"),
+    "PB-1": Pitch("punto-banco", "hand"),
+    "BJ-1": Pitch("blackjack", "hand"),
+    "BJ-2": Pitch("blackjack", "server"),
 }
 SHORT_COUNT = ("LIR-1", 3, 500_00)  # the table, the days ago, and how much is missing
 
@@ -89,7 +93,7 @@ class Demo:
         """Returns the passwords and tokens, which are not kept anywhere else."""
         Casino.objects.update(name="Demo casino", is_demo=True)
         with ThreadPoolExecutor(2) as pool:  # a game's first odds take seconds, most of them inside NumPy
-            list(pool.map(edges, shipped_paytables().values()))
+            list(pool.map(edges, {shipped_paytables()[pitch.paytable] for pitch in FLOOR.values()}))
         self._hire()
         self._lay_out_floor(self.calendar.start_of(self.today - timedelta(days=DAYS)))
         for days_ago in range(DAYS, 0, -1):
@@ -171,7 +175,7 @@ class Demo:
                 put_in_credit_box(locked, 5_00 * rounds)
             for number in range(rounds):
                 locked.batch.now = now = start + (end - start) * number / rounds
-                shoe = Shoe(source=croupier.chance)
+                shoe = Shoe(source=croupier.chance, pack=croupier.engine.pack)
                 deal = croupier.play_from(shoe) if locked.state.server_deals else croupier.play()
                 named = tuple(changed(hand, player=f"M{table.pk}0{hand.seat}") for hand in deal.hands)
                 play_whole_round(locked, changed(deal, hands=named), now=now, decks=shoe.written)

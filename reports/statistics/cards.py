@@ -2,37 +2,35 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
 from math import comb
 from typing import NamedTuple
 
 import msgspec
-import numpy as np
 
 from casino.wording import in_words
 from games.cards import DECK
+from games.catalogue import analyst_for
 from games.deals import Deal, HandResult
 from games.engines.engine import Engine
-from games.hands import FIVE_CARD_CLASSES, THREE_CARD_CLASSES, rate
-from games.odds.cache import Counts, counted
-from games.odds.enumeration import all_hands, line_numbers, rate_all
-from reports.statistics.tally import add_counts
+from reports.statistics.counting import add_counts
 
 GROUPS = (1, 2, 3, 4, 6, 8, 13)  # how many of the rarest, or the commonest, cards are looked at together
 # Whether the dealer's hand is turned at all depends a little on its cards, once players can fold unseen.
 SELECTION = 0.1
-# Let It Ride's seats share two cards. No class of hand is correlated between them by more than this.
-SHARED_CARDS = 0.1
+# So do how many cards a round takes from a shoe, and how many rounds come before the cut card. That moves no chance
+# by more than this many parts in the size of the shoe.
+DRAWING = 2
 
 
 class Seen(msgspec.Struct, omit_defaults=True):
     rounds: int = 0
-    hands: int = 0
+    hands: int = 0  # in games whose seats have hands to class
     seat_pairs: int = 0
     house_cards: dict[str, int] = {}
     player_cards: dict[str, int] = {}
     house_classes: dict[str, int] = {}
     player_classes: dict[str, int] = {}  # as dealt; in Let It Ride, with the house's two
+    from_begun_shoes: int = 0  # the rounds that went on from an earlier one's shoe
 
     @property
     def unseen(self) -> int:
@@ -42,32 +40,31 @@ class Seen(msgspec.Struct, omit_defaults=True):
         self.rounds += other.rounds
         self.hands += other.hands
         self.seat_pairs += other.seat_pairs
+        self.from_begun_shoes += other.from_begun_shoes
         for name in ("house_cards", "player_cards", "house_classes", "player_classes"):
             add_counts(getattr(self, name), getattr(other, name))
 
 
 class CardCounter:
     def __init__(self, engine: Engine) -> None:
-        self.engine = engine
+        self.lookout = analyst_for(engine.paytable).lookout
+        self._seats_have_hands = bool(self.lookout.player_chances)
         self._seen = Seen()
         self._lists: tuple[list[str], ...] = ([], [], [], [])
 
-    def count(self, deal: Deal, results: Sequence[HandResult]) -> None:
-        engine, seen, ace_low = self.engine, self._seen, self.engine.rules.ace_low
+    def count(self, deal: Deal, results: Sequence[HandResult], from_a_begun_shoe: bool = False) -> None:
+        seen, sighting, hands = self._seen, self.lookout.sight(deal, results), len(results) * self._seats_have_hands
         house_cards, player_cards, house_classes, player_classes = self._lists
         seen.rounds += 1
-        seen.hands += len(results)
-        seen.seat_pairs += len(results) * (len(results) - 1)
-        if _has_a_dealer(engine):
-            if len(deal.house_cards) == engine.hand_size:
-                house_cards += deal.house_cards
-                house_classes.append(rate(deal.house_cards, ace_low=ace_low).name)
-        elif not engine.is_machine:  # how many cards a machine draws depends on the cards that it dealt
-            house_cards += deal.house_cards
-        for hand, result in zip(deal.hands, results, strict=True):
+        seen.hands += hands
+        seen.seat_pairs += hands * (hands - 1)
+        seen.from_begun_shoes += from_a_begun_shoe
+        house_cards += sighting.house_cards
+        player_classes += sighting.player_classes
+        if sighting.house_class:
+            house_classes.append(sighting.house_class)
+        for hand in deal.hands:
             player_cards += hand.cards
-            if result.hand:
-                player_classes.append(rate(hand.cards, ace_low=ace_low).name if engine.is_machine else result.hand)
 
     def finish(self) -> Seen:
         seen = self._seen
@@ -85,45 +82,48 @@ class Surprise(NamedTuple):
 
 
 def greatest_surprise(seen: Seen, engine: Engine) -> Surprise | None:
-    tests = [*_card_tests(seen), *_class_tests(seen, engine)]
+    tests = [*_card_tests(seen, engine), *_class_tests(seen, engine)]
     if not tests:
         return None
     least = min(tests)
     return least._replace(probability=min(1.0, max(1e-300, least.probability * len(tests))))
 
 
-def class_chances(engine: Engine) -> dict[str, float]:
-    """For the hand that `Seen` counts as the player's."""
-    return _class_chances(3 if engine.hand_size == 3 and _has_a_dealer(engine) else 5, engine.rules.ace_low)
+def _slack(seen: Seen, engine: Engine) -> float:
+    return SELECTION if seen.unseen else DRAWING / len(engine.pack) * engine.has_shoe
 
 
-def _card_tests(seen: Seen) -> Iterator[Surprise]:
+def _card_tests(seen: Seen, engine: Engine) -> Iterator[Surprise]:
     # Hands that were folded unseen are mostly low cards, so the rest would always look rigged.
     counts = Counter(seen.house_cards) if seen.unseen else Counter(seen.house_cards) + Counter(seen.player_cards)
-    slack, total = SELECTION if seen.unseen else 0, counts.total()
+    slack, total = _slack(seen, engine), counts.total()
     rarest_first = sorted(DECK, key=counts.__getitem__)
     for size in GROUPS if total else ():
         share = size / len(DECK)
+        trials, chance = total, share
+        if seen.from_begun_shoes:
+            # No card goes back, so the trials are the copies that the shoes held, each of which may have come out.
+            held = len(engine.pack) * (seen.rounds - seen.from_begun_shoes)
+            trials, chance = round(held * share), total / held
         for cards, side in ((rarest_first[:size], -1), (rarest_first[-size:], 1)):
             number = sum(counts[card] for card in cards)
-            chance = comb(len(DECK), size) * _tail(number, total, share * (1 + side * slack), side)
-            yield Surprise(chance, " ".join(sorted(cards, key=DECK.index)), number, total * share)
+            tail = _tail(min(number, trials), trials, min(0.99, chance * (1 + side * slack)), side)
+            what = " ".join(sorted(cards, key=DECK.index))
+            yield Surprise(comb(len(DECK), size) * tail, what, number, total * share)
 
 
 def _class_tests(seen: Seen, engine: Engine) -> Iterator[Surprise]:
-    alike = 1 + SHARED_CARDS * seen.seat_pairs / seen.hands if seen.hands and not _has_a_dealer(engine) else 1
-    dealt, slack = sum(seen.house_classes.values()), SELECTION if seen.unseen else 0
-    for name, chance in class_chances(engine).items():
-        for side in (-1, 1):
-            if seen.hands:
-                number = seen.player_classes.get(name, 0)
-                at_most = number + seen.unseen if side < 0 else number
-                tail = _tail(at_most / alike, seen.hands / alike, chance, side)
-                yield Surprise(tail, f"{in_words(name)} for the players", number, seen.hands * chance)
-            if dealt:
-                number = seen.house_classes.get(name, 0)
-                tail = _tail(number, dealt, chance * (1 + side * slack), side)
-                yield Surprise(tail, f"{in_words(name)} for the dealer", number, dealt * chance)
+    lookout, slack, dealt = analyst_for(engine.paytable).lookout, _slack(seen, engine), sum(seen.house_classes.values())
+    for side in (-1, 1):
+        for name, chance in lookout.player_chances.items() if seen.hands else ():
+            number, alike = seen.player_classes.get(name, 0), 1 + lookout.seats_alike * seen.seat_pairs / seen.hands
+            at_most = number + seen.unseen if side < 0 else number
+            tail = _tail(at_most / alike, seen.hands / alike, chance * (1 + side * slack * engine.has_shoe), side)
+            yield Surprise(tail, f"{in_words(name)} for the players", number, seen.hands * chance)
+        for name, chance in lookout.house_chances.items() if dealt else ():
+            number = seen.house_classes.get(name, 0)
+            tail = _tail(number, dealt, chance * (1 + side * slack), side)
+            yield Surprise(tail, lookout.house_is.format(in_words(name)), number, dealt * chance)
 
 
 def _tail(number: float, trials: float, chance: float, side: int) -> float:
@@ -133,21 +133,3 @@ def _tail(number: float, trials: float, chance: float, side: int) -> float:
     if side < 0:
         number, chance = trials - number, 1 - chance
     return float(betainc(number, trials - number + 1, chance)) if number > 0 else 1.0
-
-
-def _has_a_dealer(engine: Engine) -> bool:
-    return "fold" in engine.walk_away
-
-
-def hand_classes(ace_low: bool) -> Counts:
-    counts = {}
-    for size, classes in ((3, THREE_CARD_CLASSES), (5, FIVE_CARD_CLASSES)):
-        strengths, strength = rate_all(all_hands(size), ace_low or size == 3)
-        counts[str(size)] = np.bincount(line_numbers(strengths, classes, lambda each: each.name)[strength])
-    return counts
-
-
-@cache
-def _class_chances(size: int, ace_low: bool) -> dict[str, float]:
-    ways = counted(hand_classes, ace_low)[str(size)]
-    return dict(zip(THREE_CARD_CLASSES if size == 3 else FIVE_CARD_CLASSES, (ways / ways.sum()).tolist(), strict=True))

@@ -14,6 +14,7 @@ from reports.statistics.tally import Tally, rounded_up
 VERDICT_BELOW = 0.001
 TOO_FEW_HANDS = 100
 MOST_KINDS_OF_BET = 300
+ALL_BETS = "all_bets_together"  # stands for a wager, where they all hang on one result
 
 
 @dataclass(frozen=True)
@@ -45,13 +46,19 @@ class Hold:
         return float(self.tally.theoretical / self.tally.staked) if self.tally.staked else None
 
     @property
+    def counted_in(self) -> str:
+        """What `tally.hands` counts, as a seat may hold several bets of one wager."""
+        return "bet" if self.analyst.has_one_result else "hand"
+
+    @property
     def is_thin(self) -> bool:
         """There is too little play for anything short of the impossible to show."""
-        return self.tally.hands < TOO_FEW_HANDS
+        rounds = self.tally.together.rounds
+        return (sum(rounds.values()) if rounds else self.tally.hands) < TOO_FEW_HANDS
 
     @property
     def probability(self) -> float:
-        """The two-sided chance that fair cards give luck this far out."""
+        """The two-sided chance that fair play gives luck this far out."""
         return min(1.0, 2 * min(self._tails))
 
     @property
@@ -76,14 +83,21 @@ class Hold:
 
     def exact_band(self, tail: float = 0.025) -> tuple[float, float]:
         """The holds between which fair cards land, with these players' choices and the payout errors made."""
-        least, most = self._total.band(tail)
+        least, most = self._together_band(tail) if self.tally.together.rounds else self._total.band(tail)
         given = float(self.tally.decisions) + self.tally.payout_errors
         return (given - most) / self.tally.staked, (given - least) / self.tally.staked
+
+    def _together_band(self, tail: float) -> tuple[float, float]:
+        mean, total = -float(self.tally.theoretical), self.tally.together.total()
+        least, most = (edge - total.mean for edge in total.band(tail)) if total else (0, 0)
+        return mean + least, mean + most
 
     @cached_property
     def _tails(self) -> tuple[float, float]:
         """The chances that the house does this well or better, and that the players do."""
         tally = self.tally
+        if tally.together.rounds:
+            return tally.together.tails()
         if not self._bets:
             return 1.0, 1.0
         # What the players would have netted, had they been paid rightly and lost nothing by their choices.
@@ -121,6 +135,8 @@ class Hold:
 
     @cached_property
     def _textbook_deviation(self) -> float:
+        if self.wager == ALL_BETS:
+            return total.deviation if (total := self.tally.together.total()) else 0
         return sqrt(sum(n * float(odds.variance) for odds, n in self._bets))
 
 

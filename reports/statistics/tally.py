@@ -4,14 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from math import sqrt
+from operator import mul
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from casino.money import Pence
 from games.deals import Deal, Hand, HandResult
-from games.engines.video_poker import VideoPoker
 from games.odds.analyst import Analyst, Misplay, Odds
+from games.odds.enumeration import Array
+from reports.statistics.counting import add_counts
+from reports.statistics.together import Together
 
 LONG_SHOT = 20  # stakes: an outcome this large is too rare and too big to pass for a normal curve
 
@@ -32,19 +36,24 @@ class Tally(msgspec.Struct, omit_defaults=True):
     unseen_folds: int = 0
     unseen_stake: Pence = 0
     worth_seen: float = 0  # what the hands that were seen were worth above a fold
+    together: Together = msgspec.field(default_factory=Together)  # for a wager whose bets hang on one result
 
     def add(self, other: "Tally") -> None:
         for name in self.__struct_fields__:
-            if name not in ("bets", "long_shots"):
+            if name not in ("bets", "long_shots", "together"):
                 setattr(self, name, getattr(self, name) + getattr(other, name))
         for meter, stakes in other.bets.items():
             add_counts(self.bets.setdefault(meter, {}), stakes)
         add_counts(self.long_shots, other.long_shots)
+        self.together.add(other.together)
 
 
-def add_counts(into: dict[Any, Any], counts: dict[Any, Any]) -> None:
-    for key, number in counts.items():
-        into[key] = into.get(key, 0) + number
+class _Round(msgspec.Struct):
+    """What the seats of one round have in common, by wager."""
+
+    exposures: defaultdict[str, list[float]] = msgspec.field(default_factory=lambda: defaultdict(list))
+    nets_by_fall: dict[str, Array] = {}
+    nets: dict[str, Pence] = {}
 
 
 class Tallier:
@@ -52,53 +61,64 @@ class Tallier:
 
     def __init__(self, analyst: Analyst[Any]) -> None:
         self.analyst = analyst
-        self._main = analyst.engine.wagers[0]
+        self.all_bets = Together()  # where they all hang on one result
+        self._main, self._fall_ways = analyst.engine.wagers[0], analyst.fall_ways
         self._tallies: defaultdict[str, Tally] = defaultdict(Tally)
         self._bets: Counter[tuple[str, Pence, Pence]] = Counter()
+        self._means: Counter[str] = Counter()  # of bets that hang on one result, summed over all its ways
 
     def count(self, deal: Deal, results: Sequence[HandResult], voided: Sequence[int] = (), sign: int = 1) -> None:
         """Add a round, less its voided seats. A sign of -1 takes it out again."""
-        exposures: defaultdict[str, list[float]] = defaultdict(list)
+        round, ways = _Round(), self._fall_ways
         for hand, result in zip(deal.hands, results, strict=True):
             if hand.seat not in voided:
-                self._count_hand(deal, hand, result, exposures, sign)
+                self._count_hand(deal, hand, result, round, sign)
         if len(results) > 1:
-            for wager, each in exposures.items():
+            for wager, each in round.exposures.items():
                 self._tallies[wager].shared_variance += sign * (sum(each) ** 2 - sum([one * one for one in each]))
+        for wager, nets in round.nets_by_fall.items():
+            self._tallies[wager].together.count(nets, ways, round.nets[wager], sign)
+            self._means[wager] += sign * sum(map(mul, nets.tolist(), ways))
+        if round.nets and self.analyst.has_one_result:
+            self.all_bets.count(np.sum([*round.nets_by_fall.values()], axis=0), ways, sum(round.nets.values()), sign)
 
     def finish(self) -> dict[str, Tally]:
         for (wager, stake, meter), bets in self._bets.items():
             tally = self._tallies[wager]
-            tally.theoretical -= bets * self.analyst.mean(wager, stake, meter or None)
+            if wager not in self._means:
+                tally.theoretical -= bets * self.analyst.mean(wager, stake, meter or None)
             add_counts(tally.bets.setdefault(rounded_up(meter), {}), {stake: bets})
+        for wager, summed in self._means.items():
+            self._tallies[wager].theoretical -= Fraction(summed, sum(self._fall_ways))
         self._bets.clear()
+        self._means.clear()
         return dict(self._tallies)
 
-    def _count_hand(
-        self, deal: Deal, hand: Hand, result: HandResult, exposures: defaultdict[str, list[float]], sign: int
-    ) -> None:
+    def _count_hand(self, deal: Deal, hand: Hand, result: HandResult, round: _Round, sign: int) -> None:
         analyst, engine = self.analyst, self.analyst.engine
         error = 0 if hand.result is None else result.net - hand.result
-        misplays = list(analyst.misplays(deal, hand)) if hand.cards and hand.stake else []
-        for wager in result.wagers:
-            name, tally = wager.wager, self._tallies[wager.wager]
+        misplays = list(analyst.misplays(deal, hand)) if hand.cards and hand.decisions else []
+        for wager, nets in zip(result.wagers, analyst.nets_by_fall(hand, result), strict=True):
+            name, tally, kind = wager.wager, self._tallies[wager.wager], engine.offered[wager.wager]
             tally.hands += sign
             tally.staked += sign * wager.stake
             tally.win += sign * (error - wager.net)
             tally.payout_errors += sign * error
-            error = 0  # it counts under the hand's main wager
-            is_main = name == self._main
-            if not is_main and isinstance(engine, VideoPoker) and (playoff := engine.playoff(deal, hand)):
-                for risk in playoff.risks:
-                    self._bets[name, risk, 0] += sign
+            error = 0  # it counts under the hand's first wager
+            for risk in engine.risks(deal, hand, wager):
+                self._bets[name, risk, (deal.meter or 0) if kind.feeds_pool else 0] += sign
+            if nets is not None:
+                round.nets_by_fall[name] = round.nets_by_fall.get(name, 0) + nets
+                round.nets[name] = round.nets.get(name, 0) + wager.net
+            if nets is not None or kind.taken_by:
                 continue
-            self._bets[name, wager.stake, (deal.meter or 0) if engine.has_jackpot and not is_main else 0] += sign
+            is_main = name == self._main
             exposure = wager.stake * sqrt(analyst.seat_covariance(name))
             for misplay in misplays:
                 if misplay.wager == name:
                     exposure += self._count_misplay(tally, misplay, wager.stake, sign)
                     tally.worth_seen += 0 if is_main else sign * float(misplay.cost)
-            exposures[name].append(exposure)
+            round.exposures[name].append(exposure)
             if not hand.cards:
                 tally.unseen_folds += sign
                 tally.unseen_stake += sign * wager.stake

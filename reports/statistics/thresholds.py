@@ -12,8 +12,8 @@ _LOOKS_A_YEAR = timedelta(days=365) / LOOK_EVERY * 3  # the day, the rolling day
 _SEATS = 7
 
 
-def hold_threshold(years: int) -> float:
-    return 1 / (4 * years * _LOOKS_A_YEAR * 2)  # two wagers
+def hold_threshold(years: int, wagers: int = 2) -> float:
+    return 1 / (4 * years * _LOOKS_A_YEAR * wagers)
 
 
 def cards_threshold(years: int) -> float:

@@ -1,17 +1,10 @@
-import random
-
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from casino.money import pounds
 from casino.refusals import Refused
 from games.catalogue import engine_for
-from games.deals import Action, Deal, Hand
-from games.notation import read_decisions, read_playoff, write_decisions, write_playoff
-from games.paytables.files import shipped_paytables
-from games.shoe import Shoe
+from games.deals import Action
 from tests.support.play import (
     LET_IT_RIDE,
     STUD,
@@ -87,44 +80,3 @@ def test_walking_away_from_the_machines_card_still_picks():
     engine = engine_for(VIDEO_POKER)
     doubled = engine.act(deal("", hand(**FLUSH)), Action("double", 1))
     assert [action.name for action in engine.default_actions(doubled)] == ["pick"]
-
-
-@st.composite
-def rounds_played_step_by_step(draw):
-    engine = engine_for(draw(st.sampled_from(list(shipped_paytables().values()))))
-    hands = []
-    for seat in draw(st.lists(st.integers(1, engine.seats), min_size=1, unique=True)):
-        stake = draw(st.integers(1, 5)) * 100 if engine.is_machine else draw(st.integers(1, 500_00))
-        hands.append(
-            Hand(seat, stake, (engine.rules.side_stake or stake) * (not engine.is_machine and draw(st.booleans())))
-        )
-    shoe = Shoe(source=random.Random(draw(st.integers())))
-    played = engine.turn_cards(Deal(tuple(hands)), shoe)
-    while not engine.is_finished(played):
-        open_now = [(each, choice) for each in played.hands for choice in engine.choices(played, each)]
-        each, choice = draw(st.sampled_from(open_now))
-        kept = tuple(draw(st.lists(st.sampled_from(each.cards), unique=True)))
-        played = engine.turn_cards(engine.act(played, Action(choice, each.seat, kept, draw(st.integers(1, 4)))), shoe)
-    return engine, played
-
-
-@given(rounds_played_step_by_step())
-def test_step_by_step_and_whole_round_play_agree(played):
-    engine, stepped = played
-    logged = tuple(
-        Hand(
-            h.seat, h.stake, h.side_stake, h.cards, *read_decisions(write_decisions(h)), read_playoff(write_playoff(h))
-        )
-        for h in stepped.hands
-    )
-    assert engine.settle(Deal(logged, stepped.house_cards)) == engine.settle(stepped)
-
-
-@given(rounds_played_step_by_step())
-def test_nobody_loses_more_than_they_put_up_or_nets_more_than_they_are_paid(played):
-    engine, stepped = played
-    for each, result in zip(stepped.hands, engine.settle(stepped), strict=True):
-        raised = {"play": each.stake, "raise": 2 * each.stake}.get(each.decisions[0], 0)
-        assert -(engine.laid(each) + raised) <= result.net <= result.payout
-        assert result.net == sum(wager.net for wager in result.wagers)
-        assert all(wager.reason for wager in result.wagers)

@@ -71,7 +71,8 @@ def test_money_is_a_string_or_a_number(floor, stake):
         (with_hand(stake=True), (400, "bad_amount"), "not an amount"),
         (with_hand(cards=["7H", "1D", "3S"]), (400, "bad_card"), "hands.0.cards: “1D” is not a card"),
         (WHOLE_ROUND | {"played_at": "2026-07-14T20:02:00"}, (400, "invalid"), "played_at: This needs its offset"),
-        (with_hand(seat=8), (400, "invalid"), "hands.0.seat"),
+        (with_hand(seat=11), (400, "invalid"), "hands.0.seat"),
+        (with_hand(seat=8), (422, "bad_seat"), "Three Card Poker has seats 1 to 7"),
         (with_hand(sidestake=5), (400, "invalid"), "hands.0.sidestake: There is no such field."),
         (with_hand(player="a\0"), (400, "invalid"), "hands.0.player"),
         ({"hands": []}, (400, "invalid"), "hands"),
@@ -95,7 +96,7 @@ def test_a_bad_round_gets_its_place_value_and_cause_and_writes_nothing(floor, bo
         ("[]", "application/json", (400, "invalid")),
         ("null", "application/json", (400, "invalid")),
         ("a=1", "text/plain", (415, "unsupported_media_type")),
-        (" " * 20_000, "application/json", (413, "body_too_large")),
+        (" " * 70_000, "application/json", (413, "body_too_large")),
     ],
     ids=range(8),
 )

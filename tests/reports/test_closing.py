@@ -71,7 +71,7 @@ def test_closing_signs_a_checkpoint_and_files_the_days_reports_for_good(live_flo
     make_waiting_exports(now() + timedelta(days=2000))
     assert not list(Export.objects.exclude(failure="").values_list("report", "failure"))
     filed = Export.objects.filter(filed_for=day, state="ready")
-    assert (Checkpoint.objects.get().occasion, filed.count()) == (f"Gaming day {day} closed", 10)
+    assert (Checkpoint.objects.get().occasion, filed.count()) == (f"Gaming day {day} closed", len(REPORTS))
     assert b"".join(content_of(filed.get(report="master-games"))).startswith(b"%PDF")
 
 
@@ -83,16 +83,16 @@ def filed(name):
 
 
 def test_a_day_with_more_flags_than_a_pdf_holds_closes_and_they_are_all_filed(live_floor, monkeypatch):
-    monkeypatch.setattr(pdf, "MOST_ROWS", 200)
+    monkeypatch.setattr(pdf, "MOST_ROWS", 500)
     today = next_day_to_close(now())
     facts = {"kind": "payout_error", "first_day": today, "last_day": today, "raised_at": now()}
-    Flag.objects.bulk_create(Flag(cause=n, reason=f"Error {n}", **facts) for n in range(201))
+    Flag.objects.bulk_create(Flag(cause=n, reason=f"Error {n}", **facts) for n in range(501))
     assert close(live_floor) == today
     make_waiting_exports(now())
     format, rows = filed("flags")
-    assert (format, [row["reason"] for row in rows]) == ("csv", [f"Error {n}" for n in range(201)])
+    assert (format, [row["reason"] for row in rows]) == ("csv", [f"Error {n}" for n in range(501)])
     assert Export.objects.filter(state="ready", format="pdf").count() == len(REPORTS) - 2
-    assert "A PDF holds 200 rows at most" in live_floor.browser("auditor").get("/admin/exports/").text
+    assert "A PDF holds 500 rows at most" in live_floor.browser("auditor").get("/admin/exports/").text
 
 
 def test_a_report_that_cannot_tell_its_size_is_filed_whole_when_it_proves_too_long(live_floor, monkeypatch):

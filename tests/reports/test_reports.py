@@ -138,7 +138,7 @@ def test_users_text_never_becomes_a_formula_and_money_stays_a_number(busy, expor
     page = openpyxl.load_workbook(export("wagers", "xlsx", "--table=TCP-1", "--period=today"))["wagers"]
     assert [(cell.value, cell.data_type) for cell in page["M"][1:6]] == [(name, "s") for name in AWKWARD]
     assert (page["F2"].value, "£" in page["F2"].number_format, type(page["J2"].value)) == (-10, True, datetime)
-    assert (page.freeze_panes, page.auto_filter.ref) == ("A2", "A1:O10")
+    assert (page.freeze_panes, page.auto_filter.ref) == ("A2", "A1:R10")
 
 
 def test_a_workbook_goes_on_to_a_new_sheet_past_its_last_row(busy, export, monkeypatch):

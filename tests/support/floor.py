@@ -3,6 +3,7 @@
 import io
 import json
 import uuid
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
@@ -21,6 +22,7 @@ from casino.models import Staff
 from casino.refusals import Refused
 from games.cards import DECK, read_cards
 from games.models import Paytable
+from games.paytables.changes import propose_paytable
 from ledger.chips.counts import count_drop
 from ledger.chips.sessions import ask_to_close, ask_to_open, last_closer, switch_machine
 from ledger.jackpots.changes import add_pool
@@ -29,7 +31,7 @@ from ledger.models import Pool, Posting, Round
 from ledger.rounds.play import settle_whole_round
 from ledger.tables.access import sign_in_dealer
 from ledger.tables.set_up import add_table, issue_terminal, usual_limits
-from reports.simulation.demo import FLOOR, STAFF
+from reports.simulation.demo import FLOOR, STAFF, Pitch
 
 PASSWORD = "a long enough password"
 FLOAT = {"500": 200, "10000": 90}  # £10,000
@@ -54,13 +56,21 @@ class Floor:
         self.tables[code].refresh_from_db()
         return self.tables[code]
 
-    def add(self, code):
-        paytable, by = Paytable.objects.get(name=FLOOR[code].paytable), self.administrator
+    def add(self, code, pitch=None):
+        pitch = pitch or FLOOR[code]
+        paytable, by = Paytable.objects.get(name=pitch.paytable), self.administrator
         limits = usual_limits(paytable, 1_00, 5_00 if paytable.engine.is_machine else 500_00)
-        pool = self.pool if paytable.engine.has_jackpot else None
-        table = self.tables[code] = add_table(code, paytable, FLOOR[code].dealt_by, pool, limits, by=by, now=self.began)
+        pool = self.pool if paytable.version_at(timezone.now()).terms.jackpot else None
+        table = self.tables[code] = add_table(code, paytable, pitch.dealt_by, pool, limits, by=by, now=self.began)
         self.tokens[code] = issue_terminal(table, "Terminal 1", by=by, now=self.began)[1]
         return table
+
+    def furnish(self, code, terms, dealt_by="hand"):
+        """A table for a shipped paytable, or for one that is approved on the way. Returns its terminal."""
+        if not Paytable.objects.filter(name=terms.name).exists():
+            sign(propose_paytable(terms, None, by=self.pit_boss, now=self.began), by=self.shift_manager, now=self.began)
+        self.open(self.add(code, Pitch(terms.name, dealt_by)))
+        return self.terminal(code)
 
     def open(self, table, now=None):
         now = now or self.began
@@ -136,9 +146,9 @@ class Terminal:
 
 
 @contextmanager
-def stacked(*tops):
+def stacked(*tops, pack=DECK):
     """The server's next decks begin with these cards."""
-    decks = [read_cards(top) + tuple(card for card in DECK if card not in read_cards(top)) for top in tops]
+    decks = [(*read_cards(top), *(Counter(pack) - Counter(read_cards(top))).elements()) for top in tops]
     with mock.patch("games.shoe.shuffle", side_effect=decks):
         yield
 

@@ -21,11 +21,12 @@ def simulated_holds(croupier, rounds):
     return holds_of(croupier.analyst, (croupier.play() for _ in range(rounds)))
 
 
-def surprise_after(croupier, rounds):
-    counter = CardCounter(croupier.engine)
+def surprise_after(croupier, rounds, shoes_are_named=True):
+    counter, shoe = CardCounter(croupier.engine), None
     for _ in range(rounds):
         deal = croupier.play()
-        counter.count(deal, croupier.engine.settle(deal))
+        counter.count(deal, croupier.engine.settle(deal), shoes_are_named and deal.shoe == shoe != "")
+        shoe = deal.shoe
     return greatest_surprise(counter.finish(), croupier.engine)
 
 

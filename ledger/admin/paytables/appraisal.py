@@ -8,6 +8,7 @@ from django.utils.formats import localize
 
 from casino.models import Casino
 from casino.money import Pence
+from games.catalogue import analyst_for
 from games.models import Paytable, PaytableVersion
 from games.paytables import review
 from games.paytables.changes import overtaken
@@ -20,7 +21,11 @@ def appraise(terms: Terms, against: PaytableVersion | None, now: datetime) -> di
     comparable = against if against and against.terms.game == terms.game else None
     before = {(e.wager, e.condition): e.edge for e in review.edges(comparable.terms, highest)} if comparable else {}
     edges = [(edge, before.get((edge.wager, edge.condition))) for edge in review.edges(terms, highest)]
+    analyst = analyst_for(terms)
     return {
+        "basis": analyst.engine.edge_basis,
+        "rule_effects": analyst.rule_effects(),
+        "chart": analyst.chart(),
         "edges": [(edge, was, None if was is None else edge.edge - was) for edge, was in edges],
         "warnings": list(review.warnings(terms, highest, casino.cap, casino.symbol)),
         "against": comparable,

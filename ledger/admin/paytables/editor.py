@@ -1,8 +1,9 @@
 """Changing a paytable in a form, with its exact edge shown before anything is saved."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -21,12 +22,13 @@ from games.paytables.changes import is_already_asked, propose_paytable, waiting_
 from games.paytables.files import (
     LARGEST_FILE,
     MONEY_RULES,
+    RULE_CHOICES,
     paytable_from,
     read_paytable,
     stored_paytable,
     write_paytable,
 )
-from games.paytables.terms import Terms, percent
+from games.paytables.terms import REFINES, Section, Terms, percent
 from ledger.admin.paytables.appraisal import appraise, consequences, in_force
 
 UPLOADED = "uploaded_paytable"
@@ -41,7 +43,26 @@ class _Amount(PoundsField):
 
 
 def _is_money(key: str) -> bool:
-    return key.rpartition(".")[2] in (*MONEY_RULES, "at_least", "starts_at")
+    return key.rpartition(".")[2] in (*MONEY_RULES, "at_least", "at_most", "starts_at")
+
+
+def _field_for(key: str, value: object) -> Callable[..., forms.Field]:
+    if choices := RULE_CHOICES.get(key.removeprefix("rules.")):
+        return partial(forms.ChoiceField, choices=[(choice, choice) for choice in choices])
+    return forms.BooleanField if isinstance(value, bool) else _Amount if _is_money(key) else forms.CharField
+
+
+def _heading(section: str) -> str:
+    return f"{in_words(section)} pays"
+
+
+def _if_left_empty(section: Section) -> str:
+    if section.lines_are_wagers:
+        return "A bet that is left empty is not offered."
+    notes = [] if section.every_line or section.optional else ["An empty line loses."] * (len(section.lines) > 1)
+    if finer := [in_words(line).lower() for line in section.lines if line in REFINES]:
+        notes.append(f"Left empty, {' or '.join(finer)} pays as the plain hand does.")
+    return " ".join([*notes, "With none, the bet is not offered."] if section.side_bet else notes)
 
 
 class PaytableForm(forms.Form):
@@ -57,12 +78,12 @@ class PaytableForm(forms.Form):
         self.fields["name"].initial = start.name
         self.groups: dict[str, list[str]] = {}
         for group, key, label, value in _terms_of(start):
-            field = forms.BooleanField if isinstance(value, bool) else _Amount if _is_money(key) else forms.CharField
-            self.fields[key] = field(label=label, required=False, initial=value)
+            self.fields[key] = _field_for(key, value)(label=label, required=False, initial=value)
             self.groups.setdefault(group, []).append(key)
 
-    def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
-        return [(group, [self[key] for key in keys]) for group, keys in self.groups.items()]
+    def sections(self) -> list[tuple[str, str, list[forms.BoundField]]]:
+        notes = {_heading(name): _if_left_empty(section) for name, section in GAMES[self.game].engine.sections.items()}
+        return [(group, notes.get(group, ""), [self[key] for key in keys]) for group, keys in self.groups.items()]
 
     def terms(self) -> Terms:
         document: dict[str, Any] = {"name": self.cleaned_data["name"], "game": self.game}
@@ -88,7 +109,7 @@ class PaytableForm(forms.Form):
 def _terms_of(paytable: Terms) -> Iterator[tuple[str, str, str, object]]:
     engine = GAMES[paytable.game].engine
     for name, section in engine.sections.items():
-        group = f"{in_words(name)} pays"
+        group = _heading(name)
         for line in reversed(section.lines):
             pay, key = paytable.pays[name].get(line), f"pays.{name}.{line}"
             yield group, key, in_words(line), pay.words if pay else ""
@@ -96,12 +117,19 @@ def _terms_of(paytable: Terms) -> Iterator[tuple[str, str, str, object]]:
                 prize = paytable.shares.get(line)
                 yield group, f"{key}.share", "or a share of the meter", percent(prize.share) if prize else ""
                 yield group, f"{key}.at_least", "of at least", plain(prize.at_least) if prize else ""
+                yield group, f"{key}.at_most", "and at most", plain(prize.at_most) if prize and prize.at_most else ""
     for rule in engine.house_rules:
         value = getattr(paytable.rules, rule)
-        yield "Rules", f"rules.{rule}", in_words(rule), plain(value) if value and rule in MONEY_RULES else value
-    if jackpot := paytable.jackpot:
-        yield "Rules", "jackpot.starts_at", "Jackpot starts at", plain(jackpot.starts_at)
-        yield "Rules", "jackpot.contribution", "Jackpot contribution", percent(jackpot.contribution)
+        yield (
+            "Rules",
+            f"rules.{rule}",
+            in_words(rule),
+            (plain(value) if value else "") if rule in MONEY_RULES else value,
+        )
+    if engine.has_jackpot:
+        jackpot = paytable.jackpot
+        yield "Rules", "jackpot.starts_at", "Jackpot starts at", plain(jackpot.starts_at) if jackpot else ""
+        yield "Rules", "jackpot.contribution", "Jackpot contribution", percent(jackpot.contribution) if jackpot else ""
 
 
 class Editor(Task):

@@ -69,13 +69,14 @@ def fields(score: Score, cap: Pence) -> dict[str, object]:
 def wagers(score: Score) -> list[dict[str, str]]:
     return [
         {"wager": w.wager, "stake": plain(w.stake), "net": plain(w.net), "reason": w.reason}
+        | ({"bet_on": w.bet_on} if w.bet_on else {})
         for w in score.result.wagers
     ]
 
 
 def table_row(score: Score, cap: Pence) -> list[str]:
     hand, result = score.hand, score.result
-    why = [f"{in_words(wager.wager)}: {wager.reason}." for wager in result.wagers]
+    why = [f"{in_words(wager.bet)}: {wager.reason}." for wager in result.wagers]
     if hand.result is not None and (error := hand.result - result.net):
         why.insert(0, f"{'OVERPAID' if error > 0 else 'UNDERPAID'} by {spoken(abs(error))}.")
     if result.is_over(cap):

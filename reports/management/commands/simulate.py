@@ -63,7 +63,7 @@ class Command(PitbookCommand):
         engine = engine_for(terms)
         players = Players(
             seats=options["seats"] or engine.seats,
-            stakes=stakes or [terms.rules.coin * terms.rules.max_coins or 10_00],
+            stakes=stakes or engine.fixed_stakes(engine.wagers[0])[-1:] or [10_00],
             careless=options["players"] == "careless",
             muck_folds=options["muck_folds"],
         )
@@ -94,13 +94,19 @@ class Command(PitbookCommand):
 
 
 def hand_cells(deal: Deal) -> Iterator[tuple[object, ...]]:
+    """A row for each hand, and one more for each bet that it holds by name."""
+    house, meter = " ".join(deal.house_cards), "" if deal.meter is None else plain(deal.meter)
     for hand in deal.hands:
-        yield (
-            *(hand.seat, plain(hand.stake), plain(hand.side_stake) if hand.side_stake else ""),
-            *(" ".join(hand.cards), " ".join(deal.house_cards), write_decisions(hand), write_playoff(hand)),
-            *("" if amount is None else plain(amount) for amount in (deal.meter, hand.result)),
-            *(f"P{hand.seat}", "D1"),
-        )
+        stakes = [(plain(hand.stake), plain(hand.side_stake) if hand.side_stake else "", "")] if hand.stake else []
+        stakes += [(plain(bet.stake), "", bet.name) for bet in hand.bets]
+        own = " ".join(hand.cards), write_decisions(hand), write_playoff(hand)
+        result = "" if hand.result is None else plain(hand.result)
+        for stake, side_stake, bet_on in stakes:
+            yield (
+                *(hand.seat, stake, side_stake, own[0], house, *own[1:], meter, result),
+                *(f"P{hand.seat}", "D1", bet_on, deal.outcome, deal.shoe),
+            )
+            own, result = ("", "", ""), ""
 
 
 def read_faults(named: list[str], paytable: Terms) -> Faults:

@@ -4,9 +4,9 @@ import { ask, button, cards, h, money, outcome, paytable, pence, words } from ".
 import { Picker } from "./picker.js";
 
 const GAMES = {
-  three_card_poker: { hand: 3, house: 3, spots: 1 },
-  stud: { hand: 5, house: 5, spots: 1 },
-  let_it_ride: { hand: 3, house: 2, spots: 3 },
+  three_card_poker: { hand: 3, house: 3, spots: 1, side: "pair_plus" },
+  stud: { hand: 5, house: 5, spots: 1, side: "progressive" },
+  let_it_ride: { hand: 3, house: 2, spots: 3, side: "bonus" },
 };
 const CHIP_COLOURS = ["white", "red", "green", "black", "purple"];
 
@@ -23,6 +23,7 @@ export class TableScreen {
   view() {
     const { table, round, isOpen, meter } = this.terminal;
     this.game = GAMES[table.game];
+    if (!this.game) return [h("main.felt", {}, paytable(table), h("p.prompt", {}, `This page has no screen for ${table.title}. Its rounds come through the API or a hand log.`))];
     this.deciding = isOpen ? round.hands.find((hand) => hand.choices.some((choice) => choice !== "show")) : null;
     this.target = isOpen ? this.#cardsWanted() : null;
     const seats = Array.from({ length: table.seat_count }, (_, n) => this.#seat(n + 1));
@@ -82,7 +83,7 @@ export class TableScreen {
       };
       return button(`${name}-${seat}${number ? `-${number}` : ""}`, amount ? money(amount, table.currency) : label, change(this.takingOff ? -1 : 1), {
         kind: `spot.${name}.${amount ? "has-chips" : ""}`,
-        "aria-label": `Seat ${seat} ${words(table.wagers[name === "stake" ? 0 : 1])}, ${money(amount, table.currency)}`,
+        "aria-label": `Seat ${seat} ${words(name === "stake" ? table.wagers[0] : this.game.side)}, ${money(amount, table.currency)}`,
         disabled: isOpen,
         tabindex: number ? -1 : null,
         oncontextmenu: change(-1),
@@ -90,8 +91,8 @@ export class TableScreen {
       });
     };
     const labels = this.game.spots === 3 ? ["1", "2", "3"] : [words(table.wagers[0])];
-    const side = table.game === "stud" ? "Jackpot" : words(table.wagers[1]);
-    return h(`div.spots.of-${this.game.spots}`, {}, spot("side_stake", side), h("div", {}, labels.map((label, n) => spot("stake", label, n))));
+    const side = table.game === "stud" ? "Jackpot" : words(this.game.side);
+    return h(`div.spots.of-${this.game.spots}`, {}, table.wagers.includes(this.game.side) && spot("side_stake", side), h("div", {}, labels.map((label, n) => spot("stake", label, n))));
   }
 
   #rack() {

@@ -1,0 +1,1 @@
+"""Baccarat, as punto banco."""
