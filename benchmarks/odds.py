@@ -13,12 +13,14 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.bench import bench, row
-from tests.support.play import LET_IT_RIDE, STUD, VIDEO_POKER, source
+from tests.support.play import DEUCES, DOUBLE_BONUS, LET_IT_RIDE, STUD, VIDEO_POKER, source
 from tests.support.processes import ROOT
 
 BASELINE = Path(os.environ.get("PITBOOK_ODDS_BASELINE") or ROOT.parent / "shared/baseline/odds.c")
 GAMES = [
     (VIDEO_POKER, '"25 for 1"', "pays.bet.four_of_a_kind", "vp 1 1 2 3 4 5 8 {} 50 800"),
+    (DOUBLE_BONUS, '"50 for 1"', "pays.bet.four_of_a_kind", ""),
+    (DEUCES, '"16 for 1"', "pays.bet.five_of_a_kind", ""),
     (LET_IT_RIDE, '"50 to 1"', "pays.bet.four_of_a_kind", "lir 1 0 1 2 3 5 8 11 {} 200 1000"),
     (STUD, '"20 to 1"', "pays.raise.four_of_a_kind", "stud 1 1 1 1 2 3 4 5 7 {} 50 200"),
 ]
@@ -59,9 +61,9 @@ def main() -> None:
             for quads in range(21, 26):
                 file.write_text(source(paytable, (pay, f'"{changed.format(quads)}"')))
                 ours.append(casino.timed("odds", file).seconds)
-                if program.exists():
+                if arguments and program.exists():
                     command = [program, *arguments.format(quads).split()]
                     theirs.append(seconds(partial(subprocess.run, command, capture_output=True, check=True)))
             page = float(casino.python(IN_THE_ADMIN.format(name=paytable.name, field=field, pay=changed)))
             baseline = f"C {median(theirs):.2f} s" if theirs else "no baseline"
-            row(paytable.game, f"first {first:.1f} s", f"command {median(ours):.2f} s", f"admin {page:.3f} s", baseline)
+            row(paytable.name, f"first {first:.1f} s", f"command {median(ours):.2f} s", f"admin {page:.3f} s", baseline)

@@ -16,8 +16,8 @@ from ledger.admin.schedule import scheduled
 from ledger.admin.tables import demo_terminals
 from ledger.models import Book, Limit, Pool, Round, Session, Table
 from reports.models import DayTotal, Flag, Run
-from reports.rollups.totals import Totals
 from reports.statistics.tally import Tally
+from reports.statistics.totals import Totals
 
 STOPPED_AFTER = timedelta(seconds=60)
 

@@ -20,8 +20,9 @@ from ledger.models import Table
 from reports.admin import charts
 from reports.admin.filters import FilterForm
 from reports.models import DayTotal, Run
-from reports.rollups.totals import Totals, day_totals, holds
+from reports.rollups.totals import day_totals, holds
 from reports.statistics.hold import ALL_BETS, one_in
+from reports.statistics.totals import Totals
 
 MOST_POINTS = 16
 _PLACE = ("table", "game")

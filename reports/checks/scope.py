@@ -15,8 +15,8 @@ from ledger.journal.events import RoundSettled
 from ledger.models import Table
 from reports.flags.findings import Finding, strength_of
 from reports.models import DayTotal
-from reports.rollups.totals import Totals
 from reports.statistics.thresholds import ROLLING_DAYS
+from reports.statistics.totals import Totals
 
 LIFE = "life"
 _BACK = timedelta(days=ROLLING_DAYS - 1)

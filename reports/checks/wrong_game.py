@@ -6,7 +6,7 @@ from casino.wording import count
 from reports.checks.scope import Scope
 from reports.flags.findings import Finding
 from reports.models import DayTotal, Flag
-from reports.rollups.totals import Totals
+from reports.statistics.totals import Totals
 
 
 def check(scope: Scope) -> Iterator[Finding]:

@@ -21,11 +21,11 @@ from reports.checks.scope import PlayedRound
 from reports.flags.findings import Finding, raise_flags
 from reports.models import AccountTotal, DayTotal, Mark, Summons
 from reports.rollups.shoes import Shoes
-from reports.rollups.totals import Totals
 from reports.rollups.watching import Watcher
 from reports.statistics.cards import CardCounter
 from reports.statistics.counting import add_counts
 from reports.statistics.tally import Tallier
+from reports.statistics.totals import Totals
 
 BATCH = 3000  # entries
 

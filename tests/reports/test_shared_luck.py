@@ -15,10 +15,10 @@ from games.catalogue import analyst_for, engine_for
 from ledger.models import Round
 from ledger.rounds.voids import ask_to_void
 from reports.rollups.proof import disagreements
-from reports.rollups.totals import Totals
 from reports.simulation.croupier import Croupier, Faults, Players
 from reports.statistics.hold import ALL_BETS
 from reports.statistics.tally import Tallier
+from reports.statistics.totals import Totals
 from tests.support.floor import report, run
 from tests.support.forms import words_on
 from tests.support.play import BACCARAT, BLACKJACK, HOLE_CARD, ROULETTE, chips, deal, hand, varied
