@@ -38,6 +38,7 @@ usage: pitbook COMMAND [OPTIONS]
 def main() -> None:
     environment.drop_strays()
     os.environ["DJANGO_SETTINGS_MODULE"] = environment.text("DJANGO_SETTINGS_MODULE") or "casino.settings"
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more would only fight the casino's other processes for cores
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-ups run
     gc.set_threshold(100_000)  # a batch of rounds is many objects and no cycles, which the default would walk often
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -16,8 +16,6 @@ from casino.refusals import Refused
 
 _PYTHON = [sys.executable, "-P", "-m", "casino.launcher.child"]
 _CELERY = [*_PYTHON, "celery", "--app=casino.celery", "--quiet"]
-# BLAS threads would only fight the other processes for the same cores.
-_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -41,14 +39,14 @@ def web(listener: socket.socket, metrics: Path) -> Child:
         f"--workers={_processes('PITBOOK_WEB_WORKERS')}",
         "--config=python:casino.launcher.web_server",
     ]
-    environment = {**_ONE_THREAD, "PROMETHEUS_MULTIPROC_DIR": str(metrics)}
+    environment = {"PROMETHEUS_MULTIPROC_DIR": str(metrics)}
     return Child("web server", [*_PYTHON, "gunicorn", *options, "casino.wsgi"], environment, [listener.fileno()])
 
 
 def workers() -> list[Child]:
     """Urgent jobs have a worker of their own, so that no export or import keeps a payout from being flagged."""
     command = [*_CELERY, "worker", "--without-mingle", "--without-gossip", "--without-heartbeat"]
-    environment = {**_ONE_THREAD, "C_FORCE_ROOT": "1", "PYTHONWARNINGS": "ignore:You're running the worker"}
+    environment = {"C_FORCE_ROOT": "1", "PYTHONWARNINGS": "ignore:You're running the worker"}
     processes = _processes("PITBOOK_JOB_WORKERS")
     return [
         Child("worker", [*command, "--queues=celery", f"--concurrency={processes}"], environment),

@@ -78,7 +78,7 @@ def fates(decks: int, hits_soft_17: bool, win: Fraction) -> Counts:
 def _count(shoe: Array, hits_soft_17: bool, returns: Array) -> Counts:
     hands = every_hand()
     rows, left = np.arange(len(hands.cards)), (shoe - hands.cards)[:, None]
-    ends = _dealer_ends(left, hits_soft_17)
+    ends = _dealer_ends(left, hits_soft_17, ACE)
     finals = np.broadcast_to((hands.total.clip(min=16)[:, None] == FINALS)[:, None, None], (*ends.shape[:3], 6))
     unsplit, hit, hits = _play(rows, left, np.concatenate([_standing(rows, ends), finals], axis=-1), returns)
     split = [_split_hands(shoe, pair, hits_soft_17, returns, hits) for pair in range(10)]
@@ -95,7 +95,7 @@ def _split_hands(shoe: Array, pair: int, hits_soft_17: bool, returns: Array, hit
     hands = every_hand()
     rows = np.flatnonzero(hands.cards[:, pair])
     left = shoe - hands.cards[rows, None] - np.arange(1, MOST_NAMED + 2)[:, None] * ONE[pair]
-    finished, _, _ = _play(rows, left, _standing(rows, _dealer_ends(left, hits_soft_17)), returns, hits[rows])
+    finished, _, _ = _play(rows, left, _standing(rows, _dealer_ends(left, hits_soft_17, pair)), returns, hits[rows])
     return finished[:, np.searchsorted(rows, hands.of_two[pair])]
 
 
@@ -126,26 +126,34 @@ def _standing(rows: Array, ends: Array) -> Array:
     return fate
 
 
-def _dealer_ends(left: Array, hits_soft_17: bool) -> Array:
-    """The chance of each end, by up card, from each of these shoes.
+def _dealer_ends(left: Array, hits_soft_17: bool, card: int) -> Array:
+    """The chance of each end, by up card. `left` runs by hand and shoe, and one hand's shoes differ only in `card`.
 
     A dealer's hand comes with a chance that is a product of card counts over a product of shoe sizes, whatever
-    their order. In logarithms, that is one matrix product for all hands and all shoes.
+    their order. The other cards' part is the same for many shoes, and in logarithms it is one matrix product.
     """
     drawn, orders = _dealer_hands(hits_soft_17)
-    _, first, which = np.unique(
-        (left.reshape(-1, 10) + 32).astype(np.uint8).view("V10"), return_index=True, return_inverse=True
-    )
-    shoes = left.reshape(-1, 10)[first]
-    card, copy = np.nonzero(drawn.max(axis=0)[:, None] > np.arange(drawn.max()))
-    sizes = np.arange(1, drawn.sum(axis=1).max())
-    takes = np.concatenate([drawn[:, card] > copy, drawn.sum(axis=1)[:, None] > sizes], axis=1).T.astype(float)
+    others, which = np.unique(left[:, 0] * (1 - ONE[card]), axis=0, return_inverse=True)
+    other, copy = np.nonzero((drawn.max(axis=0) * (1 - ONE[card]))[:, None] > np.arange(drawn.max()))
     # A card that the shoe lacks gets a logarithm so low that the chance is nothing.
-    counts = np.log((shoes[:, card] - copy).clip(min=1e-100))
-    logs = np.concatenate([counts, -np.log(shoes.sum(axis=1)[:, None] - sizes)], axis=1)
-    blocks = [np.exp((block @ takes).clip(min=-300)) @ orders for block in np.array_split(logs, len(logs) // 64 + 1)]
-    ends: Array = np.concatenate(blocks).reshape(-1, 10, 7) / shoes.clip(min=1)[:, :, None]
-    return ends[which.ravel()].reshape(*left.shape, 7)
+    logs = np.log((others[:, other] - copy).clip(min=1e-100)).T
+    # The dealer's hands are summed in groups, by how many of `card` they take and how many cards in all.
+    groups, group = np.unique(np.stack([drawn[:, card], drawn.sum(axis=1)], axis=1), axis=0, return_inverse=True)
+    summed = [
+        np.exp(((drawn[some][:, other] > copy) @ logs).clip(min=-300)).T @ orders[some]
+        for some in group.ravel() == np.arange(len(groups))[:, None]
+    ]
+    rest = _ways_to_draw(left[..., card], groups[:, 0]) / _ways_to_draw(left.sum(axis=-1) - 1, groups[:, 1] - 1)
+    ends: Array = (rest @ np.stack(summed, axis=1)[which.ravel()]).reshape(*left.shape, 7) / left.clip(min=1)[..., None]
+    return ends
+
+
+def _ways_to_draw(cards: Array, numbers: Array) -> Array:
+    """Each of these numbers of cards, in order, from so many."""
+    choices = (cards[..., None] - np.arange(-1.0, numbers.max())).clip(min=0)
+    choices[..., 0] = 1
+    ways: Array = choices.cumprod(axis=-1)[..., numbers]
+    return ways
 
 
 @cache

@@ -10,11 +10,13 @@ from ledger.models import Round
 from reports.definitions.catalogue import REPORTS
 from reports.flags.casework import add_note
 from reports.models import Flag
+from reports.statistics.hold import ALL_BETS
 from tests.support.floor import report, run
-from tests.support.play import ROYAL_RIDE, WORKED, deal, hand
+from tests.support.play import ROYAL_RIDE, WORKED, chips, deal, hand
 
 DESK, TABLET, PHONE = ({"width": width, "height": 800} for width in (1280, 768, 375))
 LONG_WORD = "0123456789" * 12
+EVERY_KIND = dict.fromkeys(("straight 17", "split 17 20", "six_line 13 14 15 16 17 18", "column 2", "red"), 10)
 CUT_OFF = """[...document.querySelectorAll("#main :is(h1 > *, h2, th, td, dd, li, p, .button, .field, .picture)")]
     .filter((each) => {
         const holder = each.closest(".panel, .data-row") ?? document.body;
@@ -45,6 +47,9 @@ def addresses(live_floor):
     run("import", WORKED, "--add-tables"), run("reconcile"), report("hold", "--period=year", "--table=LIR-1")
     flag = Flag.objects.get(round=royal, kind="over_cap")
     add_note(flag, f"The tape is kept as {LONG_WORD}. " * 3, by=floor.auditor, now=now())
+    spin = floor.settle("AR-1", deal("", *(chips(EVERY_KIND, seat) for seat in range(1, 11)), outcome="17"))
+    split = floor.settle("BJ-1", deal("7H QS", hand("8S 8D 8H 3C KD 10S 9H", "split split double stand stand")))
+    report("hold"), report("par-sheet")  # which counts every paytable's odds, on a new machine
     lists = ("reports_flag", "casino_approval", "casino_trailentry", "ledger_round", "ledger_session")
     return [
         *(url("report", name) for name in REPORTS),
@@ -52,6 +57,11 @@ def addresses(live_floor):
         *map(url, ("index", "hold", "reports", "exports")),
         url("one_hold", royal.table_id, royal.version_id, "bet"),
         url("round", folded.pk),
+        *(url("round", each.pk) for each in (spin, split)),
+        *(url("paytable", each.version_id) for each in (spin, split)),
+        url("edit_paytable", split.version_id),
+        url("one_hold", spin.table_id, spin.version_id, ALL_BETS),
+        url("table", spin.table_id),
         url("entry", royal.entry_id),
         url("table", folded.table_id),
         url("pool", floor.pool.pk),
@@ -73,6 +83,7 @@ def test_reports_lists_and_the_pages_around_them_fit_every_screen(addresses, sig
 
 def test_the_hold_report_fits_a_desk_with_none_of_its_columns_left_out(live_floor, signed_in):
     live_floor.settle("TCP-1", deal("JS 9D 4C", hand("", "fold")))
+    live_floor.settle("PB-1", deal("2S 4D 3H 5C", chips({"banker": 25})))
     page = on(signed_in("auditor"), DESK)
     page.goto(url("report", "hold"))
     assert page.evaluate(CUT_OFF) == []

@@ -3,6 +3,7 @@ import io
 import json
 import zipfile
 from datetime import timedelta
+from unittest import mock
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 
 from casino.approvals.procedures import sign as approve
 from casino.models import Casino
+from games.cards import DECK
 from ledger.rounds.play import settle_whole_round
 from ledger.rounds.voids import ask_to_void
 from reports.evidence.database import check_database
@@ -19,7 +21,7 @@ from reports.evidence.keys import signing_key
 from reports.evidence.reading import EvidenceFault
 from reports.evidence.signing import Head, read_signed, sign
 from tests.support.floor import behind_the_triggers, refused, run, stacked
-from tests.support.play import PAIR_OF_SEVENS, STUD_DEALER, WORKED, deal, hand
+from tests.support.play import PAIR_OF_SEVENS, ROULETTE, STUD_DEALER, WORKED, chips, deal, hand
 
 STRAIGHT_FLUSH = deal(STUD_DEALER, hand("5D 6D 7D 8D 9D", "raise", 5, 1))
 
@@ -166,6 +168,33 @@ def test_tampering_is_named_by_book_and_entry(pack, fault, tamper):
     ],
 )
 def test_even_the_keys_holder_cannot_sign_for_a_round_that_breaks_the_rules(pack, book, number, old, new, fault):
+    pack.edit(book, number, old, new)
+    pack.chain_and_sign_again(signing_key())
+    assert pack.verify()[1].startswith(f"FAULT: {book}, entry {number}: {fault}")
+
+
+@pytest.mark.parametrize(
+    ("book", "number", "old", "new", "fault"),
+    [
+        ("table/AR-1", 2, b'"outcome":"17"', b'"outcome":"20"', "it posts"),
+        ("table/AR-1", 2, b"split 17 20", b"split 17 21", "it breaks the rules"),
+        ("table/AR-1", 3, b'"outcome":"0"', b'"outcome":"00"', "it breaks the rules"),
+        ("table/E-1", 3, b'"outcome":"2"', b'"outcome":"4"', "its cards are not the ones in its deck"),
+        ("table/PB-1", 2, b'"3H","5C"', b'"3H","AC"', "it breaks the rules"),
+        ("table/BJ-2", 3, b'"cards":["10S","9D"]', b'"cards":["JS","9D"]', "its cards are not the ones in its deck"),
+    ],
+)
+def test_nor_for_a_false_pocket_bet_or_card_from_a_shoe(floor, tmp_path, book, number, old, new, fault):
+    floor.settle("AR-1", deal("", chips({"straight 17": 5, "split 17 20": 2}), outcome="17"))
+    floor.settle("AR-1", deal("", outcome="0"))
+    floor.settle("PB-1", deal("2S 4D 3H 5C", chips({"banker": 25})))
+    with mock.patch("games.shoe.shuffle", lambda pack: ("2", *(pocket for pocket in pack if pocket != "2"))):
+        floor.furnish("E-1", ROULETTE, "server").bet({"bets": {"black": 5}})
+    with stacked("10S 7H 9D KC", pack=DECK * 6):
+        terminal = floor.terminal("BJ-2")
+        terminal.bet({"stake": 5}), terminal.act("stand")
+    pack = Pack(tmp_path / "pack.zip")
+    assert pack.verify()[0] == 0
     pack.edit(book, number, old, new)
     pack.chain_and_sign_again(signing_key())
     assert pack.verify()[1].startswith(f"FAULT: {book}, entry {number}: {fault}")

@@ -26,7 +26,7 @@ def test_the_demo_is_a_working_casino_that_stops_all_it_started(casino_in):
         stat.S_IMODE((casino.home / name).stat().st_mode) for name in ("demo.json", "secret.key", "signing.key")
     } == {0o600}
     casino.tokens = {code: table["token"] for code, table in demo["tables"].items()}
-    assert (casino.settle().status, len(casino.tokens)) == (201, 8)
+    assert (casino.settle().status, len(casino.tokens)) == (201, 12)
     assert casino.request("GET", "/static/ledger/terminal/main.js").status == 200
     assert {flag["kind"] for flag in casino.rows("flags")} == {
         "over_cap",
@@ -35,7 +35,7 @@ def test_the_demo_is_a_working_casino_that_stops_all_it_started(casino_in):
         "payout_error",
         "chips",
     }
-    assert len(casino.rows("master-games")) == 7 * 14
+    assert len(casino.rows("master-games")) == 11 * 14
     assert "already running" in casino.run("up", "--port=0", status=2).errors
     with casino.connect() as database:
         assert [next(database.execute(f"SHOW {name}"))[0] for name in ("fsync", "listen_addresses")] == ["on", ""]

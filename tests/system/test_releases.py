@@ -17,6 +17,8 @@ from casino import models
 from casino.admin.pages import url
 from casino.approvals.procedures import sign, waiting
 from casino.models import Staff
+from games.models import Paytable
+from games.paytables.files import shipped_paytables
 from ledger.models import OpenRound, Refit, Stint, Table
 from reports.flags.casework import close_flag
 from reports.models import Flag
@@ -93,10 +95,16 @@ def test_every_report_has_the_rows_that_it_had(night):
         today = [{column: row[column] for column in rows[0]} for row in report(name)]
         if name == "flags":
             del today[len(rows) :]  # those that the upgrade raises have tests of their own
+        if name == "par-sheet":
+            today = [row for row in today if row["paytable"] in {each["paytable"] for each in rows}]
         for row in rows if name == "access" else ():
             if row["state"] == "inactive":
                 row["signs_in_with"] = row["signs_in_with"].removesuffix(", token")
         assert today == [pytest.approx(row) for row in rows], name
+
+
+def test_it_gains_the_paytables_that_have_been_shipped_since(night):
+    assert set(Paytable.objects.values_list("name", flat=True)) >= set(shipped_paytables())
 
 
 def test_each_stored_retry_gets_its_first_answer_and_books_nothing(kept):
