@@ -274,7 +274,8 @@ def by_the_line(wager: str, stake: Pence, line: str, pays: Mapping[str, Pay]) ->
     line = paying_line(line, pays)
     pay = pays.get(line)
     if pay is None:
-        return WagerResult(wager, stake, -stake, 0, f"{in_words(line)} does not pay")
+        reason = in_words(line) if line.startswith("no_") else f"{in_words(line)} does not pay"
+        return WagerResult(wager, stake, -stake, 0, reason)
     return WagerResult(wager, stake, pay.net(stake), pay.payout(stake), f"{in_words(line)} pays {pay.words}")
 
 

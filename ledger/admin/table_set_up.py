@@ -20,7 +20,7 @@ from ledger.tables.set_up import add_table, issue_terminal, refit_table, revoke_
 
 class EquipmentForm(forms.Form):
     paytable = forms.ModelChoiceField(Paytable.objects.approved())
-    dealt_by = forms.ChoiceField(label="Cards dealt", choices=Table.DealtBy.choices)
+    dealt_by = forms.ChoiceField(label="Dealt", choices=Table.DealtBy.choices)
     pool = forms.ModelChoiceField(Pool.objects.filter(successor=None), label="Jackpot pool", required=False)
 
 

@@ -55,7 +55,7 @@ class Tables(Listing):
     list_display = ["code", "state", "paytable", "dealt_by", "dealer", "pool"]
     filters = {
         "paytable__id__exact": any_row("Paytable", Paytable.objects.approved()),
-        "dealt_by__exact": one_of("Cards dealt", Table.DealtBy.choices),
+        "dealt_by__exact": one_of("Dealt", Table.DealtBy.choices),
     }
     list_select_related = ["paytable", "dealer", "pool"]
     search_in = ["code"]

@@ -7,7 +7,7 @@ from casino.models import Casino
 from games.catalogue import analyst_for
 from games.models import PaytableVersion
 from games.paytables.review import edges
-from reports.definitions.report import Column, Filters, Kind, Report, Row, codes, money, of_kind, text
+from reports.definitions.report import EDGE_BASIS, Column, Filters, Kind, Report, Row, codes, money, of_kind, text
 
 
 def par_sheet_rows(filters: Filters) -> Iterator[Row]:
@@ -72,7 +72,7 @@ PAR_SHEET = Report(
         Column("probability", Kind.PROBABILITY),
         *of_kind(Kind.FRACTION, "return", "edge"),
         Column("standard_deviation", Kind.NUMBER),
-        Column("edge_basis"),
+        EDGE_BASIS,
     ],
     par_sheet_rows,
     details=("edge_basis",),
@@ -87,7 +87,7 @@ RULE_EFFECTS = Report(
         *codes("rule"),
         *text("setting", "standard"),
         Column("adds", Kind.FRACTION),
-        Column("edge_basis"),
+        EDGE_BASIS,
     ],
     rule_effect_rows,
 )

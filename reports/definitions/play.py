@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from casino import sql
 from ledger.journal.events import round_in
 from ledger.models import LargePayout
-from reports.definitions.report import Column, Filters, Kind, Report, Row, codes, money, of_kind, text
+from reports.definitions.report import EDGE_BASIS, Column, Filters, Kind, Report, Row, codes, money, of_kind, text
 from reports.models import Mark
 from reports.rollups.totals import day_totals, holds
 
@@ -101,7 +101,7 @@ HOLD = Report(
         Column("unseen_folds", Kind.COUNT),
         Column("note"),
         Column("all_bets_probability", Kind.PROBABILITY),
-        Column("edge_basis"),
+        EDGE_BASIS,
     ],
     hold_rows,
     details=(

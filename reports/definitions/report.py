@@ -43,6 +43,7 @@ class Column(NamedTuple):
     kind: Kind = Kind.TEXT
     summed: bool = False  # only money is
     wording: Callable[[str], str] = in_words  # how a code is put for people
+    is_footnote: bool = False  # it repeats a phrase or two of Pitbook's own, which a PDF gives at the foot of the page
 
     @property
     def heading(self) -> str:
@@ -51,6 +52,9 @@ class Column(NamedTuple):
     @property
     def is_number(self) -> bool:
         return self.kind not in (Kind.TEXT, Kind.CODE, Kind.DAY, Kind.TIME)
+
+
+EDGE_BASIS = Column("edge_basis", is_footnote=True)
 
 
 def text(*names: str) -> list[Column]:

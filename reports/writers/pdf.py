@@ -34,6 +34,7 @@ def write_pdf(sheet: Sheet, out: BinaryIO) -> None:
         if sheet.count > MOST_ROWS:
             raise too_long_for_pdf()
         rows.append([_printable(cell) for cell in as_words(sheet.columns, row, sheet.heading)])
+    footnotes = _take_footnotes(sheet, rows)
     if rows and any(column.summed for column in sheet.columns):
         rows.append(totals_in_words(sheet))
     layout = _Layout(sheet, rows)
@@ -41,7 +42,7 @@ def write_pdf(sheet: Sheet, out: BinaryIO) -> None:
     canvas = Canvas(out, pagesize=(WIDTH, HEIGHT), pageCompression=1, initialFontName=_font(PLAIN).fontName)
     canvas.setTitle(f"{sheet.heading.title}, {sheet.heading.casino}")
     for number, page in enumerate(layout.pages(), start=1):
-        _draw_frame(canvas, sheet, f"Page {number} of {pages}")
+        _draw_frame(canvas, sheet, "     ".join([*footnotes, f"Page {number} of {pages}"]))
         layout.draw(canvas, page)
         canvas.showPage()
     canvas.save()
@@ -49,6 +50,15 @@ def write_pdf(sheet: Sheet, out: BinaryIO) -> None:
 
 def too_long_for_pdf() -> Refused:
     return Refused("too_large", f"A PDF holds {MOST_ROWS:,} rows at most. CSV and XLSX hold any number.")
+
+
+def _take_footnotes(sheet: Sheet, rows: list[list[str]]) -> list[str]:
+    """Puts stars in their place."""
+    stars: dict[str, str] = {}
+    for n in (n for n, column in enumerate(sheet.columns) if column.is_footnote):
+        for row in (row for row in rows if row[n]):
+            row[n] = stars.setdefault(row[n], "*" * (len(stars) + 1))
+    return [f"{mark} {note}" for note, mark in stars.items()]
 
 
 class _Layout:
@@ -123,7 +133,7 @@ class _Layout:
         return [_wrap(cell, width, font) for cell, width in zip(row, self.widths, strict=True)]
 
 
-def _draw_frame(canvas: Any, sheet: Sheet, page: str) -> None:
+def _draw_frame(canvas: Any, sheet: Sheet, foot: str) -> None:
     facts = {name: _printable(fact) for name, fact in sheet.heading.facts.items()}
     rows = count(sheet.count, "row")
     lines = [
@@ -132,10 +142,10 @@ def _draw_frame(canvas: Any, sheet: Sheet, page: str) -> None:
         (20, PLAIN, 8, f"Made {facts['Made']}  ·  {facts['Software']}"),
     ]
     for y, font, size, words in lines:
-        canvas.setFont(font, min(size, (WIDTH - 2 * MARGIN - 70) / _ems(words, font)))
+        canvas.setFont(font, min(size, (WIDTH - 2 * MARGIN - 20 - 8 * _ems(foot, PLAIN)) / _ems(words, font)))
         canvas.drawString(MARGIN, y, words)
     canvas.setFont(PLAIN, 8)
-    canvas.drawRightString(WIDTH - MARGIN, 20, page)
+    canvas.drawRightString(WIDTH - MARGIN, 20, foot)
 
 
 def _wrap(text: str, width: float, font: str) -> list[str]:

@@ -163,6 +163,12 @@ def test_a_pdf_prints_any_name_whole_and_says_when_there_is_nothing(busy, export
         export("wagers", "pdf")
 
 
+def test_a_pdf_gives_the_basis_of_a_shoe_games_edge_once_a_page(db, export):
+    basis = "* Off the top of a full shoe, for one seat"
+    assert {page.count(basis) for page in text_of(export("par-sheet", "pdf", "--game=blackjack"))} == {1}
+    assert basis not in text_of(export("par-sheet", "pdf", "--game=roulette"))[0]
+
+
 def test_each_export_is_recorded_with_who_made_it_and_its_hash(busy):
     content = b"".join(busy.browser("auditor").get("/admin/report/hold/xlsx/?period=month").streaming_content)
     recorded, on_the_trail = Export.objects.get(), TrailEntry.objects.first()

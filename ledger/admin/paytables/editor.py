@@ -53,15 +53,15 @@ def _field_for(key: str, value: object) -> Callable[..., forms.Field]:
 
 
 def _heading(section: str) -> str:
-    return f"{in_words(section)} pays"
+    return f"Pays: {in_words(section)}"
 
 
 def _if_left_empty(section: Section) -> str:
     if section.lines_are_wagers:
         return "A bet that is left empty is not offered."
     notes = [] if section.every_line or section.optional else ["An empty line loses."] * (len(section.lines) > 1)
-    if finer := [in_words(line).lower() for line in section.lines if line in REFINES]:
-        notes.append(f"Left empty, {' or '.join(finer)} pays as the plain hand does.")
+    if not section.optional and (finer := [line for line in section.lines if line in REFINES]):
+        notes.append(f"A finer line, such as “{in_words(finer[0])}”, pays as the plain hand if it is empty.")
     return " ".join([*notes, "With none, the bet is not offered."] if section.side_bet else notes)
 
 
