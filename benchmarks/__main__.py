@@ -3,7 +3,10 @@
 import sys
 from importlib import import_module
 
-NAMES = ("live", "resort", "importing", "odds", "blackjack", "scale", "false_alarms", "shared_luck", "detection")
+NAMES = (
+    *("live", "resort", "importing", "last_release", "odds", "blackjack", "scale"),
+    *("false_alarms", "shared_luck", "detection"),
+)
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"There is no benchmark {unknown.pop()}. There are: {', '.join(NAMES)}.")

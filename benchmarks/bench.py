@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 import psycopg
 
 from casino.launcher.programs import postgres_programs
-from tests.support.processes import Casino
+from tests.support.processes import ROOT, Casino
 
 _CARDS = ["2S 7H KD", "3S 3H 9C", "4D 5C 6H", "AS QS 8S", "10H JC 2D", "KS KH 4C", "QD 9H 7C"]
 SEVEN_SEATS = {
@@ -135,9 +135,9 @@ class Terminal:
 
 
 @contextmanager
-def bench(*options: str) -> Iterator[Bench]:
+def bench(*options: str, root: Path = ROOT) -> Iterator[Bench]:
     with tempfile.TemporaryDirectory() as folder:
-        casino = Bench(Path(folder, "casino"), DJANGO_SETTINGS_MODULE="benchmarks.settings")
+        casino = Bench(Path(folder, "casino"), root, DJANGO_SETTINGS_MODULE="benchmarks.settings")
         try:
             yield casino.furnish().up(*options)
         finally:

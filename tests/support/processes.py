@@ -47,8 +47,8 @@ def eventually(condition, seconds=60):
 
 
 class Casino:
-    def __init__(self, home, **settings):
-        self.home = Path(home)
+    def __init__(self, home, root=ROOT, **settings):
+        self.home, self.root = Path(home), root
         self.environment = {
             **os.environ,
             "PITBOOK_HOME": str(home),
@@ -59,7 +59,7 @@ class Casino:
         self.server = self.port = None
 
     def spawn(self, *arguments, under=(), **options):
-        command = [*under, sys.executable, ROOT / "manage.py", *map(str, arguments)]
+        command = [*under, sys.executable, self.root / "manage.py", *map(str, arguments)]
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
         return subprocess.Popen(command, env=self.environment, text=True, stdin=subprocess.DEVNULL, **options)
 
