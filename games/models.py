@@ -41,9 +41,9 @@ class Paytable(models.Model):
 
     @property
     def limited_wagers(self) -> list[Wager]:
-        """Those that any of its versions lets a seat lay before the deal."""
+        """Those that any of its versions lets a seat lay before the deal, and a side stake that a later one might."""
         offered = {name for version in self.versions.standing() for name in engine_for(version.terms).limited_wagers}
-        return [wager for wager in self.engine.menu if wager.name in offered]
+        return [wager for wager in self.engine.menu if wager.name in offered or (wager.field and not wager.is_fixed)]
 
     def version_at(self, moment: datetime) -> "PaytableVersion | None":
         return self.versions.standing().filter(in_force_from__lte=moment).order_by("-in_force_from").first()

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from casino.celery import app
 from casino.models import Casino, Pulse
+from casino.refusals import Refused
 from ledger.models import OpenRound, Table
 from ledger.rounds.play import settle_if_abandoned
 from ledger.rounds.voids import lapse_stale_misdeals
@@ -21,7 +22,7 @@ def settle_abandoned_rounds() -> None:
     for table_id in idle.values_list("table", flat=True):
         try:
             settle_if_abandoned(table_id, idle_since=idle_since, now=now)
-        except OperationalError:
+        except (OperationalError, Refused):  # one table must not hold up the others
             logger.exception("An abandoned round could not be settled yet.")
     lapse_stale_misdeals(now)
     Pulse.beat(Pulse.Job.SETTLE_ABANDONED_ROUNDS, timezone.now())

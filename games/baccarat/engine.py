@@ -10,7 +10,7 @@ from casino.money import Pence
 from casino.refusals import Refused
 from games.baccarat.tableau import coup_of, total
 from games.cards import Cards
-from games.deals import Deal, WagerResult
+from games.deals import Deal, Hand, WagerResult
 from games.engines.engine import OFF_THE_TOP
 from games.engines.one_result import OneResult
 from games.paytables.terms import Section, paying_line
@@ -87,6 +87,13 @@ class Baccarat(OneResult[Fall]):
         if player == banker:
             return f"tie at {player}"
         return f"player {player} over {banker}" if player > banker else f"banker {banker} over {player}"
+
+    def already_won(self, deal: Deal, hand: Hand) -> Pence:
+        """The first four cards settle the pairs, and any end may follow."""
+        if len(deal.house_cards) < 4:
+            return 0
+        pairs = [*map(_is_a_pair, coup_of(deal.house_cards)[:2])]
+        return min(sum(bet.unclipped for bet in self.pay_bets(hand.bets, Fall(end, *pairs))) for end in ENDS)
 
     def house_cards_due(self, deal: Deal) -> int:
         return coup_of(deal.house_cards).due

@@ -1,6 +1,8 @@
 """Blackjack: the order of play at the table, and what each seat is paid."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate
 
 from msgspec.structs import replace
 
@@ -52,6 +54,7 @@ class Blackjack(Engine):
     source_of_chance = "shoe"
     edge_basis = OFF_THE_TOP
     walk_away = ("decline", "stand")
+    go_without_saying = ("decline",)
 
     @classmethod
     def contradictions(cls, paytable: Terms) -> Iterator[tuple[str, str]]:
@@ -96,7 +99,9 @@ class Blackjack(Engine):
 
     def already_won(self, deal: Deal, hand: Hand) -> Pence:
         won, house = self.side_bets(hand, deal.house_cards), deal.house_cards
-        if is_blackjack(hand.cards) and house and not _may_become_blackjack(house):
+        # A round that is still open after the look at the hole card has no dealer's blackjack in it.
+        has_looked = self.rules.hole_card and not any(self.is_asked_to_insure(other, house) for other in deal.hands)
+        if is_blackjack(hand.cards) and house and (has_looked or not _may_become_blackjack(house)):
             won.append(self.natural(hand.stake))
         return sum(result.unclipped for result in won)
 
@@ -168,6 +173,8 @@ class Blackjack(Engine):
         cards = {hand.seat: (card, next(draws)) for hand, card in zip(hands, first, strict=True)}
         hole = (next(draws),) if self.rules.hole_card else ()
         hands = [self._drawing(replace(hand, cards=cards[hand.seat]), house, draws) for hand in hands]
+        if sum(len(hand.cards) + self._seconds_owed(hand, house) for hand in hands) > self._most_for_the_seats:
+            raise _shoe_empty()
         dealt = {hand.seat: hand for hand in hands}
         deal = replace(deal, hands=tuple(dealt[hand.seat] for hand in deal.hands), house_cards=house)
         if is_blackjack(house + hole) and not any(self.is_asked_to_insure(hand, house) for hand in hands):
@@ -175,6 +182,15 @@ class Blackjack(Engine):
         while self.house_cards_due(deal):
             deal, hole = replace(deal, house_cards=deal.house_cards + (hole or (next(draws),))), ()
         return deal
+
+    @cached_property
+    def _most_for_the_seats(self) -> int:
+        """Enough is kept back for the dealer's longest hand, so that standing can always finish a round."""
+        lowest_first = accumulate(sorted(POINTS[card] for card in self.pack))
+        return len(self.pack) - 1 - sum(points <= 16 for points in lowest_first)
+
+    def _seconds_owed(self, hand: Hand, up: Cards) -> int:
+        return sum(len(box.cards) < 2 for box in self.seat(hand, up).boxes)
 
     def _drawing(self, hand: Hand, up: Cards, draws: Iterator[Card]) -> Hand:
         """The hand with the cards that its decisions have called for."""
@@ -317,4 +333,8 @@ def _may_become_blackjack(house: Cards) -> bool:
 
 def _drawn_from(shoe: Shoe) -> Iterator[Card]:
     yield from shoe.deck(0)
-    raise Conflict("shoe_empty", "The shoe has no card left for that. Stand, or call a misdeal.", field="action")
+    raise _shoe_empty()
+
+
+def _shoe_empty() -> Conflict:
+    return Conflict("shoe_empty", "The shoe has too few cards left for that, so the hand must stand.", field="action")

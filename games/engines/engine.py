@@ -31,6 +31,7 @@ remembered = lru_cache(maxsize=8192)
 class Engine(Betting, ABC):
     house_rules: ClassVar[tuple[str, ...]]
     decisions: ClassVar[tuple[str, ...]] = ()
+    go_without_saying: ClassVar[tuple[str, ...]] = ()  # the decisions that a whole round may leave out
     hand_size: ClassVar[int]
     has_jackpot: ClassVar[bool] = False  # a paytable for it may have one
     has_shoe: ClassVar[bool] = False  # dealt by hand, its cards last many rounds

@@ -81,14 +81,17 @@ def pay_lines(paytable: Terms) -> Iterator[tuple[str, str, str]]:
     """Section, line and pay, best hand first."""
     for name, section in GAMES[paytable.game].engine.sections.items():
         for line in reversed(section.lines):
-            if pay := paytable.pays[name].get(line) or (line in section.shared_lines and paytable.shares.get(line)):
+            if pay := paytable.pays.get(name, {}).get(line) or (
+                line in section.shared_lines and paytable.shares.get(line)
+            ):
                 yield name, line, pay.words
 
 
 def better_hands_paying_less(paytable: Terms) -> Iterator[str]:
     engine = engine_for(paytable)
     for name, section in engine.sections.items():
-        pays = {**paytable.pays["bet"], **paytable.pays[name]} if name == "max_coins" else paytable.pays[name]
+        own = paytable.pays.get(name, {})
+        pays = {**paytable.pays["bet"], **own} if name == "max_coins" else own
         lines = [
             line
             for line in engine.ranked_lines(name)
@@ -105,5 +108,5 @@ def better_hands_paying_less(paytable: Terms) -> Iterator[str]:
         pairs += [(paying_line(REFINES[line], pays), line) for line in lines if line in REFINES]
         outdone = {better: worse for worse, better in pairs if worth[better] < worth[worse] and section.is_ranked}
         for better, worse in outdone.items():
-            if name != "max_coins" or {better, worse} & {*paytable.pays[name]}:
+            if name != "max_coins" or {better, worse} & {*own}:
                 yield f"{in_words(name)}: {in_words(better).lower()} pays less than {in_words(worse).lower()}."

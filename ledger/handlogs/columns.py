@@ -17,6 +17,7 @@ COLUMNS = (
     *("seat", "stake", "side_stake", "cards", "house_cards", "decisions", "playoff", "meter", "result"),
     *("player", "dealer", "bet_on", "outcome", "shoe"),
 )
+OF_SOME_GAMES = ("outcome", "shoe")  # to any other game, a column of such a name is the user's own
 MONEY_COLUMNS = ("stake", "side_stake", "meter", "result")
 
 _BY_LETTERS = {column.replace("_", ""): column for column in COLUMNS}

@@ -20,6 +20,7 @@ from casino.staff.roles import Duty
 from casino.wording import count
 from games.catalogue import GAMES
 from games.deals import Deal
+from games.engines.engine import Engine
 from ledger.handlogs.cells import without_zeros
 from ledger.handlogs.placing import Approved, Destination, Placed, Placer
 from ledger.handlogs.reader import Conventions, HandLog, LoggedRound
@@ -122,7 +123,7 @@ class _Settler:
             try:
                 round.deal = self.log.deal_for(round, version.engine)
                 if recorded:
-                    self._skip(round, recorded)
+                    self._skip(round, recorded, version.engine)
                 else:
                     self._settle(round, version, to)
             except Refused as refusal:
@@ -165,7 +166,7 @@ class _Settler:
         done.win += postings.get(accounts.HISTORY, 0)
         done.outside_limits += len(event.outside_limits)
 
-    def _skip(self, round: LoggedRound, earlier: RoundSettled | BetsReturned) -> None:
+    def _skip(self, round: LoggedRound, earlier: RoundSettled | BetsReturned, engine: Engine) -> None:
         spelt = "" if earlier.round == round.reference else f" as {quoted(earlier.round)}"
         already = f"This round is already in the ledger{spelt}"
         if isinstance(earlier, BetsReturned):
@@ -179,7 +180,7 @@ class _Settler:
             raise Refused(
                 "round_differs", f"{already}, with another paytable: {earlier.paytable.name}.", field="paytable"
             )
-        if _unnamed(round.deal) != _unnamed(earlier.deal):
+        if _unnamed(round.deal, engine) != _unnamed(earlier.deal, engine):
             raise Refused("round_differs", f"{already}, with other stakes, cards, choices or results.", field="round")
         players = {hand.seat: hand.player for hand in earlier.deal.hands}
         people = [("player", hand.seat, hand.player, players[hand.seat]) for hand in round.deal.hands]
@@ -195,6 +196,11 @@ def _person(reference: str) -> str:
     return without_zeros(plainly_spaced(reference))
 
 
-def _unnamed(deal: Deal) -> Deal:
-    hands = (replace(hand, player="") for hand in deal.hands)
+def _unnamed(deal: Deal, engine: Engine) -> Deal:
+    hands = (
+        replace(
+            hand, player="", decisions=tuple(each for each in hand.decisions if each not in engine.go_without_saying)
+        )
+        for hand in deal.hands
+    )
     return replace(deal, hands=tuple(sorted(hands, key=lambda hand: hand.seat)), shoe="", edition=1)

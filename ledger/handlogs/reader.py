@@ -28,7 +28,16 @@ from games.notation import read_bet, read_decisions, read_outcome, read_playoff
 from ledger.handlogs import bounds
 from ledger.handlogs.amounts import AmountReader
 from ledger.handlogs.cells import read_reference, read_seat, required, short, text_of, without_zeros
-from ledger.handlogs.columns import COLUMNS, MONEY_COLUMNS, REQUIRED, Cell, Row, column_named, likeliest_header
+from ledger.handlogs.columns import (
+    COLUMNS,
+    MONEY_COLUMNS,
+    OF_SOME_GAMES,
+    REQUIRED,
+    Cell,
+    Row,
+    column_named,
+    likeliest_header,
+)
 from ledger.handlogs.faults import BadHandLog, Fault
 from ledger.handlogs.joining import LoggedRound as LoggedRound
 from ledger.handlogs.joining import ReadRow, agreed, join
@@ -114,8 +123,10 @@ class HandLog:
         """The round as its game takes it. Any other game ignores `outcome` and `shoe`, which may be the user's own."""
         deal = round.deal
         if engine.outcomes:
+            self._require_once("outcome")
             deal = replace(deal, outcome=self._outcome_of(round, engine))
         if engine.has_shoe:
+            self._require_once("shoe")
             deal = replace(deal, shoe=_agreed(round, "shoe", lambda row: read_reference(row.cells[_SHOE])))
         if engine.takes_bare_results:
             laid = (
@@ -156,9 +167,8 @@ class HandLog:
         found = [column_named(heading) for heading in headings]
         if missing := [column for column in REQUIRED if column not in found]:
             raise Refused("bad_file", f"The header on line {self._header_line} has no column {', '.join(missing)}.")
-        for column in found:
-            if column and found.count(column) > 1:
-                raise Refused("bad_file", f"The header on line {self._header_line} has the column {column} twice.")
+        self._twice = [column for column in found if column and found.count(column) > 1]
+        self._require_once(*(column for column in self._twice if column not in OF_SOME_GAMES))
         ignored = [
             quoted(text_of(name), 30)
             for name, column in zip(headings, found, strict=True)
@@ -170,6 +180,10 @@ class HandLog:
         self._width = len(found)
         self._pick = itemgetter(*(found.index(column) if column in found else self._width for column in COLUMNS))
         self._survey_headings(self._header_line, self._pick([*headings, ""]))
+
+    def _require_once(self, *columns: str) -> None:
+        for column in (column for column in columns if column in self._twice):
+            raise Refused("bad_file", f"The header on line {self._header_line} has the column {column} twice.")
 
     def _survey_headings(self, line: int, cells: Sequence[Cell]) -> None:
         for heading in _money_cells(cells):
@@ -194,6 +208,7 @@ class HandLog:
         if all(column_named(text) == column for column, text in filled.items()):
             self._survey_headings(line, cells)
             return False
+        filled = {column: text for column, text in filled.items() if column not in OF_SOME_GAMES}
         words = [text for column, text in filled.items() if not re.fullmatch(r"[\d\W]+", text) or column == "played_at"]
         is_total = all(_TOTAL.match(word) for word in words) and (bool(words) or "round" not in filled)
         if is_total or (len(filled) == 1 and " " in filled.get("round", "")):

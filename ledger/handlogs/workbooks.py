@@ -63,7 +63,7 @@ def _unpack(path: str, out: IO[bytes]) -> None:
     except CalamineError as error:
         raise Refused("bad_file", f"This is not a workbook that can be read: {error}.") from None
     headers = {name: likeliest_header(_rows(sheet)) for name, sheet in sheets.items()}
-    logs = [name for name, (_, (_, cells)) in headers.items() if {*REQUIRED, "cards"} <= {*map(column_named, cells)}]
+    logs = [name for name, (_, (_, cells)) in headers.items() if _tells_of_play({*map(column_named, cells)})]
     if len(logs) > 1:
         names = " and ".join(map(quoted, logs))
         raise Refused("bad_file", f"The sheets {names} are each a hand log. Put them on one sheet, or in two files.")
@@ -71,6 +71,11 @@ def _unpack(path: str, out: IO[bytes]) -> None:
     rows = _marked(sheets[name], Markings(path, name))
     while some := list(islice(rows, 1000)):
         pickle.dump(some, out)
+
+
+def _tells_of_play(columns: set[str | None]) -> bool:
+    """A summary of the rounds may have the required columns too."""
+    return columns >= {*REQUIRED} and bool(columns & {"cards", "house_cards", "outcome"})
 
 
 def _rows(sheet: Any) -> Iterator[tuple[int, list[Cell]]]:

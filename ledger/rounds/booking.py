@@ -7,7 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from casino.money import Pence
-from casino.refusals import Conflict
+from casino.refusals import Conflict, Refused
 from games.deals import Hand
 from games.engines.engine import Engine
 from ledger.chips.slips import write_payout_slip
@@ -80,6 +80,10 @@ def book_round(
         no_session=late and not sessions,
         pool_start=pool_start,
     )
+    for hand, result in zip(deal.hands, results, strict=True):
+        if bookkeeping.overpaid(hand, result) and bookkeeping.is_held(event, result):
+            cause = "This hand's payout is held, and none of it is paid at the table. Send it without its result."
+            raise Refused("bad_result", cause, field="result", seat=hand.seat)
     round_id = table.record(event, bookkeeping.for_round(event, engine, results))
     table.batch.add_round(round_id, state.id, play.version.id, event, results)
 

@@ -35,4 +35,5 @@ def note_large_wins(table: TableState, play: Play) -> None:
 
 def _won_at(play: Play, meter: Pence | None) -> list[tuple[Hand, Pence]]:
     engine, deal = play.version.engine, replace(play.deal, meter=meter)
-    return [(hand, won) for hand in deal.hands if hand.cards and (won := engine.already_won(deal, hand)) > play.cap]
+    face_up = (hand for hand in deal.hands if hand.cards or not engine.hand_size)
+    return [(hand, won) for hand in face_up if (won := engine.already_won(deal, hand)) > play.cap]

@@ -13,12 +13,10 @@ Limits: TypeAlias = Mapping[str, tuple[Pence, Pence]]  # for each wager, the lea
 
 
 def applying(engine: Engine, limits: Limits) -> Limits:
-    """For each wager on offer. One that a new paytable has brought has the first wager's, until it is given its own."""
-    found = {}
-    for name in engine.limited_wagers:
-        if limit := limits.get(name) or (not engine.offered[name].field and limits.get(engine.wagers[0])):
-            found[name] = limit
-    return found
+    """For each wager on offer. A named one that a new paytable has brought has the first that the table has set."""
+    first = next((limits[wager.name] for wager in engine.menu if wager.name in limits), None)
+    found = {name: limits.get(name, None if engine.offered[name].field else first) for name in engine.limited_wagers}
+    return {name: limit for name, limit in found.items() if limit}
 
 
 def breaches(engine: Engine, hands: Sequence[Hand], limits: Limits) -> Iterator[Refused]:

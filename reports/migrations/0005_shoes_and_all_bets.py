@@ -22,6 +22,7 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("shoe", models.CharField(max_length=100)),
                 ("day", models.DateField(help_text="Of its latest round.")),
+                ("version", models.CharField(help_text="The digest of that round's paytable version.", max_length=64)),
                 ("cards", models.JSONField(help_text="How often each has been seen.")),
                 (
                     "table",

@@ -43,6 +43,7 @@ class ShoeTotal(models.Model):
     table = models.ForeignKey("ledger.Table", models.CASCADE, related_name="+", db_index=False)
     shoe = models.CharField(max_length=100)
     day = models.DateField(help_text="Of its latest round.")
+    version = models.CharField(max_length=64, help_text="The digest of that round's paytable version.")
     cards = models.JSONField(help_text="How often each has been seen.")
 
     class Meta:

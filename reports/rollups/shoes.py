@@ -23,10 +23,10 @@ class Shoes:
         self._totals = {total.shoe: total for total in known}
 
     def take(self, round_id: int, round: RoundSettled, engine: Engine) -> bool:
-        """Says whether the round came from what was left of a shoe that the same day's rounds had begun."""
+        """Says whether the round came from what was left of a shoe that was begun in the same `DayTotal`."""
         if not (shoe := round.deal.shoe):
             return False
-        is_known, decks = shoe in self._totals, engine.rules.decks
+        decks = engine.rules.decks
         total = self._totals.setdefault(shoe, ShoeTotal(table_id=self.table_id, shoe=shoe, cards={}))
         was_sound = max(total.cards.values(), default=0) <= decks
         add_counts(total.cards, _cards_of(round.deal))
@@ -48,8 +48,8 @@ class Shoes:
                     dealer=round.dealer,
                 )
             )
-        goes_on = is_known and total.day == round.played_on and not too_many
-        total.day = round.played_on
+        goes_on = (total.day, total.version) == (round.played_on, round.paytable.digest) and not too_many
+        total.day, total.version = round.played_on, round.paytable.digest
         return goes_on
 
     def give_back(self, round: RoundSettled) -> None:
@@ -64,7 +64,7 @@ class Shoes:
             self._totals.values(),
             update_conflicts=True,
             unique_fields=["table", "shoe"],
-            update_fields=["day", "cards"],
+            update_fields=["day", "version", "cards"],
         )
 
 

@@ -1,7 +1,11 @@
+from django.utils.timezone import now
 from playwright.sync_api import expect
 
+from casino.approvals.procedures import sign
+from games.paytables.changes import propose_paytable
 from ledger.models import Entry, Round
 from tests.support.floor import PASSWORD, faults, stacked
+from tests.support.play import THREE_CARD, without
 
 
 def test_three_card_poker_by_hand_and_by_keyboard_alone(terminal_at):
@@ -51,6 +55,17 @@ def test_let_it_ride_by_hand_with_a_reload_in_mid_round(terminal_at):
     expect(terminal.page.locator("#seat-2 .spot")).to_have_text(["£1", "1", "£5", "£5"])
     terminal.keys("r 4c ts 7h 2d")
     terminal.shows("seat-2", "Tens or better pays 1 to 1 on two bets")
+
+
+def test_chips_left_on_a_side_spot_that_a_new_paytable_takes_away_are_not_bet(terminal_at, live_floor):
+    terminal = terminal_at("TCP-1")
+    terminal.click("stake-2", "side_stake-2")
+    change = propose_paytable(without(THREE_CARD, "pays.pair_plus"), None, by=live_floor.pit_boss, now=now())
+    sign(change, by=live_floor.shift_manager, now=now())
+    terminal.reload()
+    expect(terminal.page.locator("#seat-2 .spot")).to_have_text(["£5"])
+    terminal.keys("n p js 9d 4c 7h 7d 3s")
+    terminal.shows("seat-2", "Ante +£5")
 
 
 def test_each_table_game_dealt_by_the_server(terminal_at):

@@ -1,11 +1,13 @@
+import random
+
 import pytest
 
-from casino.refusals import Refused
+from casino.refusals import Conflict, Refused
 from games.cards import read_cards
 from games.catalogue import engine_for
 from games.deals import Action
 from games.shoe import Shoe
-from tests.support.play import BLACKJACK, HOLE_CARD, deal, hand, nets, play, varied, without
+from tests.support.play import BLACKJACK, HOLE_CARD, blackjack_with, deal, hand, nets, play, varied, without
 
 TIGHT = varied(BLACKJACK, ('"any"', '"9-11"'), ("after_split = true", "after_split = false"), ("to = 4", "to = 2"))
 ONE_DECK = varied(BLACKJACK, ("decks = 6", "decks = 1"))
@@ -175,3 +177,18 @@ def test_a_player_who_walks_away_declines_and_stands():
         action = next(table.engine.default_actions(table.deal))
         table.do(action.name, action.seat, " ".join(action.cards))
     assert table.deal.hands[0].decisions == ("decline", "stand")
+
+
+def test_a_full_table_that_draws_all_it_can_from_one_deck_can_always_stand():
+    engine, ran_short = engine_for(blackjack_with(1, 1, 0, "any", 1, 5, 0, "3 to 2")), 0
+    for seed in range(150):
+        shoe = Shoe(source=random.Random(seed), pack=engine.pack)
+        played = engine.turn_cards(deal("", *(hand(seat=seat) for seat in range(1, 8))), shoe)
+        while waiting := next((each for each in played.hands if engine.choices(played, each)), None):
+            greediest = "split" if "split" in engine.choices(played, waiting) else "hit"
+            try:
+                played = engine.turn_cards(engine.act(played, Action(greediest, waiting.seat)), shoe)
+            except Conflict:
+                played, ran_short = engine.turn_cards(engine.act(played, Action("stand", waiting.seat)), shoe), 1
+        assert len(engine.settle(played)) == 7
+    assert ran_short

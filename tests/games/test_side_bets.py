@@ -1,5 +1,6 @@
 """Side bets, finer lines, and the limits that a paytable can put on a prize."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -8,7 +9,7 @@ from casino.refusals import Refused
 from games.catalogue import analyst_for, engine_for
 from games.deals import Action
 from games.paytables.files import read_paytable, write_paytable
-from games.paytables.review import better_hands_paying_less
+from games.paytables.review import better_hands_paying_less, differences, edges
 from tests.support.play import (
     BLACKJACK,
     DEUCES,
@@ -189,3 +190,9 @@ def test_at_most_leaves_the_rest_of_a_share_in_the_pool_and_is_priced():
 def test_a_finer_line_is_warned_of_only_if_it_pays_less_than_the_one_that_it_refines():
     stingy = varied(DOUBLE_BONUS, ('four_aces = "160', 'four_aces = "40'))
     assert list(better_hands_paying_less(stingy)) == ["Bet: four aces pays less than four of a kind."]
+
+
+def test_terms_that_a_script_makes_need_not_name_the_side_bets_that_they_lack():
+    terms = replace(THREE_CARD, pays={name: THREE_CARD.pays[name] for name in ("ante_bonus", "pair_plus")})
+    assert (differences(THREE_CARD, terms), list(better_hands_paying_less(terms))) == ([], [])
+    assert (write_paytable(terms), edges(terms)) == (write_paytable(THREE_CARD), edges(THREE_CARD))

@@ -115,6 +115,30 @@ def test_a_poker_log_keeps_columns_of_its_own_called_outcome_and_shoe(saved):
     assert scored(saved(own)) == scored(saved(text()))
 
 
+@pytest.mark.parametrize("last_row", ["Total,,,,10,,,,,,,1 win,", ",,,,,,,,,,,Checked by AB,"])
+def test_they_may_come_twice_and_hold_a_total_or_a_note(saved, last_row):
+    own = text({"outcome": "won", "again": "x"}, header=f"{HEADER},outcome,Outcome") + last_row
+    assert scored(saved(own)) == scored(saved(text()))
+    with pytest.raises(Refused, match="has the column outcome twice"):
+        scored(saved(log(SPIN | {"Outcome": "2"})))
+
+
+@pytest.mark.parametrize("other", [SPIN | {"table": "T2"}, DEALT])
+def test_a_second_sheet_of_a_game_with_no_cards_is_never_passed_over(saved, other):
+    book = openpyxl.Workbook()
+    for sheet, round in ((book.active, other), (book.create_sheet("Wheel"), SPIN)):
+        for row in table_of(round):
+            sheet.append(row)
+    book.save(content := io.BytesIO())
+    with pytest.raises(Refused, match="are each a hand log"):
+        scored(saved(content.getvalue()))
+
+
+def test_a_round_is_the_same_with_its_declined_insurance_and_without(db, saved):
+    run("import", saved(log(DEALT | {"house_cards": "AH 7C", "decisions": "decline stand"})), "--add-tables")
+    assert "Skipped 1 round" in run("import", saved(log(DEALT | {"house_cards": "AH 7C"})))
+
+
 def test_a_double_zero_that_a_workbook_may_have_made_a_zero_is_not_guessed_at(saved):
     def workbook(*outcomes):
         book = openpyxl.Workbook()

@@ -1,5 +1,6 @@
 """Roulette, baccarat and blackjack at their tables, from the request to the books."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import timedelta
 
@@ -11,14 +12,14 @@ from casino.approvals.procedures import refuse, sign
 from games.cards import DECK
 from games.models import Paytable
 from games.paytables.changes import propose_paytable
-from ledger.models import Entry, Round, Wager
+from ledger.models import Entry, LargeWin, Round, Wager
 from ledger.rounds.play import settle_if_abandoned
 from ledger.rounds.voids import ask_to_void, void_open_round
 from ledger.tables.set_up import set_limit
 from reports.rollups.proof import disagreements
 from tests.support.floor import faults, refused, report, run, stacked
 from tests.support.forms import words_on
-from tests.support.play import BACCARAT, ROULETTE, SIX_CARD, STUD, without
+from tests.support.play import BACCARAT, HOLE_CARD, ROULETTE, SIX_CARD, STUD, THREE_CARD, varied, without
 
 SPIN = {"outcome": "17", "hands": [{"seat": 10, "bets": {"straight 17": "5", "split 20 17": 2, "split 1 2": 1}}]}
 SPLIT = {"seat": 1, "stake": 10, "cards": "8S 8D 3H 9D KC", "decisions": ["split", "double", "stand"]}
@@ -160,6 +161,20 @@ def test_a_side_bet_that_a_new_version_brings_has_the_main_bets_limits_until_it_
     assert terminal.bet(bonus)["state"] == "open"
 
 
+@pytest.mark.parametrize(
+    ("paytable", "before", "bet"),
+    [
+        (THREE_CARD, without(THREE_CARD, "pays.pair_plus"), "pair_plus"),
+        (ROULETTE, varied(ROULETTE, ('straight = "35 to 1"', "")), "straight 17"),
+    ],
+)
+def test_no_wager_comes_to_a_table_without_limits(floor, paytable, before, bet):
+    terminal = floor.furnish("T-9", replace(before, name="own"))
+    change = propose_paytable(replace(paytable, name="own"), None, by=floor.pit_boss, now=now())
+    sign(change, by=floor.shift_manager, now=now())
+    assert problem(terminal.post("rounds/", hands=[{"bets": {bet: 501}}]))[1] == "outside_limits"
+
+
 def test_a_seats_bets_pass_the_cap_together_and_a_refusal_voids_that_seat_alone(floor):
     complete = {"straight 17": 500, "split 17 20": 500, "split 17 18": 500, "split 16 17": 500, "split 14 17": 500}
     hands = [{"seat": 1, "bets": complete}, {"seat": 2, "bets": {"black": 10}}]
@@ -179,6 +194,34 @@ def test_a_side_bet_that_has_won_more_than_the_cap_cannot_be_voided_by_one_perso
     terminal.act("show", cards="7H 7H"), terminal.act("show", None, cards="7H")
     with refused("second_person"):
         void_open_round(floor["BJ-1"].pk, terminal.round["id"], "Misdeal", by=floor.pit_boss, now=now())
+
+
+@pytest.mark.parametrize(("cards", "is_won"), [("2S 4D 2H 3C", True), ("2S 4D 3H 3C", False)])
+def test_nor_can_a_pair_in_baccarat_while_a_third_card_is_due(floor, cards, is_won):
+    terminal = floor.terminal("PB-1")
+    set_limit(floor["PB-1"], "player_pair", 1_00, 5000_00, None, by=floor.pit_boss, now=now())
+    terminal.bet({"bets": {"player_pair": 5000}}), terminal.act("show", None, cards=cards)
+    with refused("second_person") if is_won else nullcontext():
+        void_open_round(floor["PB-1"].pk, terminal.round["id"], "Misdeal", by=floor.pit_boss, now=now())
+    assert [win.amount for win in LargeWin.objects.all()] == [55_000_00] * is_won
+
+
+def test_nor_can_a_blackjack_once_the_dealer_has_looked_under_a_ten(floor):
+    terminal = floor.furnish("BJ-9", HOLE_CARD, "server")
+    set_limit(floor["BJ-9"], "bet", 1_00, 40_000_00, None, by=floor.pit_boss, now=now())
+    with stacked("AS 9D KH KS 7D 5C", pack=DECK * 6):
+        terminal.bet({"stake": 40_000}, {"seat": 2, "stake": 10})
+    with refused("second_person"):
+        void_open_round(floor["BJ-9"].pk, terminal.round["id"], "Misdeal", by=floor.pit_boss, now=now())
+
+
+def test_a_held_payout_cannot_have_been_paid_wrongly(floor):
+    terminal, before = floor.terminal("AR-1"), floor.balances("table/AR-1")
+    set_limit(floor["AR-1"], "straight", 1_00, 2000_00, None, by=floor.pit_boss, now=now())
+    won = {"bets": {"straight 17": 2000}}
+    assert problem(terminal.post("rounds/", outcome="17", hands=[won | {"result": 0}])) == (422, "bad_result", "result")
+    assert terminal.ok("rounds/", outcome="17", hands=[won | {"result": 70_000}])["hands"][0]["held"]
+    assert floor.balances("table/AR-1")["chips"] == before["chips"]
 
 
 def test_a_misdeal_gives_back_every_named_bet(floor):

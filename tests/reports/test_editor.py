@@ -14,7 +14,7 @@ from games.models import PaytableVersion
 from games.paytables.files import shipped_paytables, write_paytable
 from ledger.admin.paytables.appraisal import in_force
 from tests.support.forms import filled_in, submit, words_on
-from tests.support.play import BACCARAT, BLACKJACK, HOLE_CARD, ROULETTE, STUD, THREE_CARD
+from tests.support.play import BACCARAT, BLACKJACK, HOLE_CARD, ROULETTE, STUD, THREE_CARD, without
 
 
 def editor_of(paytable):
@@ -79,3 +79,9 @@ def test_an_upgrade_leaves_alone_a_paytable_of_the_casinos_own_that_has_a_shippe
     monkeypatch.setattr("games.paytables.files.shipped_paytables", lambda: later)
     put_shipped_paytables_in_force()
     assert [in_force(name, now()).source for name in later] == [own, write_paytable(later["also-to-come"])]
+
+
+def test_a_progressive_that_comes_to_a_table_with_no_pool_draws_a_warning(floor):
+    floor.furnish("STUD-9", replace(without(STUD, "pays.progressive"), name="plain-stud"))
+    priced = submit(floor.browser("pit_boss"), editor_of(STUD), name="plain-stud")
+    assert "STUD-9 will take no progressive bet until" in words_on(priced)

@@ -12,8 +12,10 @@ from casino.admin.pages import url
 from casino.approvals.procedures import sign
 from games.cards import DECK, read_cards
 from games.catalogue import analyst_for, engine_for
+from games.paytables.changes import propose_paytable
 from ledger.models import Round
 from ledger.rounds.voids import ask_to_void
+from reports.models import Run
 from reports.rollups.proof import disagreements
 from reports.simulation.croupier import Croupier, Faults, Players
 from reports.statistics.hold import ALL_BETS
@@ -140,6 +142,19 @@ def test_a_round_that_is_voided_and_entered_again_does_not_overfill_its_shoe(flo
     coup(terminal, "4S 4S 4S 4S", "A"), run("reconcile")
     assert not [flag for flag in report("flags") if "The shoe" in flag["reason"]]
     assert list(disagreements()) == []
+
+
+def test_a_shoe_that_outlasts_its_paytable_version_raises_no_flag(floor):
+    terminal, croupier = floor.terminal("PB-1"), Croupier(BACCARAT, Players(), seed=1)
+    for number in range(120):
+        if number == 30:
+            change = propose_paytable(varied(BACCARAT, ("8 to 1", "9 to 1")), None, by=floor.pit_boss, now=now())
+            sign(change, by=floor.shift_manager, now=now())
+        dealt = croupier.play()
+        coup(terminal, dealt.house_cards, dealt.shoe)
+        if number in (30, 119):
+            run("reconcile")
+            assert (report("flags"), Run.objects.exclude(failure="").count()) == ([], 0)
 
 
 def test_a_player_who_knows_the_number_gets_one_flag_for_all_their_wagers(floor):

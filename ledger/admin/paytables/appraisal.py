@@ -13,7 +13,7 @@ from games.models import Paytable, PaytableVersion
 from games.paytables import review
 from games.paytables.changes import overtaken
 from games.paytables.terms import Terms
-from ledger.models import Limit, Pool
+from ledger.models import Limit, Pool, Table
 
 
 def appraise(terms: Terms, against: PaytableVersion | None, now: datetime) -> dict[str, Any]:
@@ -43,6 +43,9 @@ def consequences(terms: Terms, wanted: datetime | None, now: datetime) -> list[s
         for pool in Pool.objects.filter(paytable__name=terms.name, successor=None, meter__lt=jackpot.starts_at):
             rise = f"from {money(pool.meter)} to {money(jackpot.starts_at)}"
             found.append(f"The house will top up the {pool} jackpot {rise}, at the first bet under these terms.")
+        if (present := in_force(terms.name, now)) and not present.terms.jackpot:
+            for table in Table.objects.filter(paytable=present.paytable_id):
+                found.append(f"{table} will take no progressive bet until its set-up is given a jackpot pool.")
     return found
 
 

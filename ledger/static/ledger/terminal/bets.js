@@ -33,10 +33,12 @@ export class Bets {
     this.clear();
   }
 
-  get hands() {
+  // Chips may have been kept from before a new paytable took the side spot away.
+  hands(hasSideSpot) {
+    const side = (seat) => (hasSideSpot ? this.at(seat, "side_stake") : 0);
     return Object.keys(this.laid)
-      .filter((seat) => this.at(seat, "stake") || this.at(seat, "side_stake"))
-      .map((seat) => ({ seat: Number(seat), stake: plain(this.at(seat, "stake")), side_stake: plain(this.at(seat, "side_stake")) }));
+      .filter((seat) => this.at(seat, "stake") || side(seat))
+      .map((seat) => ({ seat: Number(seat), stake: plain(this.at(seat, "stake")), side_stake: plain(side(seat)) }));
   }
 
   #set(laid) {

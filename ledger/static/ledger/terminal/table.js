@@ -97,6 +97,7 @@ export class TableScreen {
 
   #rack() {
     const { table, bets } = this.terminal;
+    const hands = bets.hands(table.wagers.includes(this.game.side));
     const chip = (value, n) =>
       button(`chip-${n}`, money(pence(value), table.currency), () => this.#update({ chip: n }), {
         kind: `chip.${CHIP_COLOURS[n % CHIP_COLOURS.length]}`,
@@ -110,7 +111,7 @@ export class TableScreen {
         button("take-off", "Take off", () => this.#update({ takingOff: !this.takingOff }), { "aria-pressed": String(this.takingOff) }),
         button("repeat", "Repeat", then(() => bets.repeat()), { key: "0" }),
         button("clear", "Clear", then(() => bets.clear()), { key: "x" }),
-        button("deal", "No more bets", () => this.terminal.deal(bets.hands), { key: "n", kind: "main", disabled: !bets.hands.length })),
+        button("deal", "No more bets", () => this.terminal.deal(hands), { key: "n", kind: "main", disabled: !hands.length })),
     ];
   }
 
