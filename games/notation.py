@@ -31,7 +31,7 @@ def read_decisions(text: str) -> tuple[tuple[str, ...], Cards]:
     text = text.strip()
     if text[:4].lower() == "hold":
         return ("hold",), read_cards(text[4:].lstrip(": "))
-    return tuple(re.sub(r"[,;/-]", " ", text.lower()).split()), ()
+    return tuple(re.sub(r"[,;/-]|(?<=double)[ _-]?down", " ", text.lower()).split()), ()
 
 
 def read_playoff(text: str) -> tuple[PlayoffRound, ...]:

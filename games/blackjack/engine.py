@@ -59,7 +59,7 @@ class Blackjack(Engine):
     @classmethod
     def contradictions(cls, paytable: Terms) -> Iterator[tuple[str, str]]:
         if paytable.rules.surrender and not paytable.rules.hole_card:
-            yield "rules.surrender", "it needs a hole card, and hole_card is false."
+            yield "rules.surrender", "it needs a hole card, and these rules have none."
 
     def seat(self, hand: Hand, up: Cards) -> Seat:
         """Where its own play stands, given the dealer's up card."""
@@ -156,6 +156,8 @@ class Blackjack(Engine):
         if action.name == "show" or not action.cards:
             return super().act(deal, action)
         decided = super().act(deal, Action(action.name, action.seat))
+        if not any(self.cards_due(decided, hand) for hand in decided.hands if hand.seat == action.seat):
+            raise Refused("wrong_card_count", f"No card follows “{action.name}”, so send it alone.", field="cards")
         return super().act(decided, Action("show", action.seat, action.cards))
 
     def default_actions(self, deal: Deal) -> Iterator[Action]:
@@ -225,6 +227,10 @@ class Blackjack(Engine):
                 return f"A blackjack against {house[0]} needs the dealer's second card"
         return ""
 
+    def _why_it_waits(self, deal: Deal) -> str:
+        seats = [hand.seat for hand in deal.hands if self.choices(deal, hand)]
+        return f"The round waits for {f'seat {min(seats)}' if seats else 'the dealer'}."
+
     def _move(self, hand: Hand, action: Action) -> Hand:
         if action.name != "show":
             return replace(hand, decisions=(*hand.decisions, action.name))
@@ -292,6 +298,7 @@ class Blackjack(Engine):
         for hand in deal.hands if self._is_cut_short(house) else ():
             if {*hand.decisions} & {*MOVES}:
                 cause = "With a hole card, the dealer's blackjack ends the round before any decision but insurance."
+                cause += " If the seats have played on, it is a misdeal."
                 raise refusal(hand, "bad_decision", "decisions", cause)
 
     # How it is drawn

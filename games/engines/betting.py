@@ -21,6 +21,7 @@ class Betting:
     menu: ClassVar[tuple[Wager, ...]]  # every wager that a paytable for the game can offer, the main one first
     wagers: tuple[str, ...]  # those that this paytable offers. On the class, the game's first two.
     sections: ClassVar[Mapping[str, Section]]
+    decisions: ClassVar[tuple[str, ...]] = ()
     seats: ClassVar[int] = 7
     spots: ClassVar[int] = 1  # how many times the stake is laid before the deal
     takes_bare_results: ClassVar[bool] = False  # a round may have a result and no bets
@@ -109,7 +110,8 @@ class Betting:
                 seats = f"seats 1 to {self.seats}" if self.seats > 1 else "only seat 1"
                 raise refusal(hand, "bad_seat", "seat", f"There is no seat {hand.seat}: {self.title} has {seats}.")
             if hand.seat in taken:
-                raise refusal(hand, "bad_seat", "seat", f"Seat {hand.seat} has two hands.")
+                hint = " A split is one hand, with its cards and decisions as they came." * ("split" in self.decisions)
+                raise refusal(hand, "bad_seat", "seat", f"Seat {hand.seat} has two hands.{hint}")
             taken.add(hand.seat)
             if hand.bets:
                 hand = self.tidied(hand)

@@ -30,7 +30,6 @@ remembered = lru_cache(maxsize=8192)
 
 class Engine(Betting, ABC):
     house_rules: ClassVar[tuple[str, ...]]
-    decisions: ClassVar[tuple[str, ...]] = ()
     go_without_saying: ClassVar[tuple[str, ...]] = ()  # the decisions that a whole round may leave out
     hand_size: ClassVar[int]
     has_jackpot: ClassVar[bool] = False  # a paytable for it may have one
@@ -222,9 +221,12 @@ class Engine(Betting, ABC):
             raise Refused("bad_seat", cause, field="seat")
         choices = self.choices(deal, hand)
         if action.name not in choices:
-            instead = f"It may {' or '.join(choices)}." if choices else "It has nothing to do."
+            instead = f"It may {' or '.join(choices)}." if choices else self._why_it_waits(deal)
             raise Conflict("out_of_turn", f"Seat {hand.seat} cannot {action.name} now. {instead}", field="action")
         return hand
+
+    def _why_it_waits(self, deal: Deal) -> str:
+        return "It has nothing to do."
 
     def _show(self, deal: Deal, action: Action) -> Deal:
         return self._show_house(deal, action.cards)

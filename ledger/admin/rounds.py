@@ -1,7 +1,7 @@
 """Drawing a round with its cards, and voiding it."""
 
 from datetime import date
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlencode
 
 from django import forms
@@ -18,7 +18,7 @@ from ledger.models import Entry, LargePayout, Round
 from ledger.rounds import voids
 from ledger.rounds.large_wins import has_passed_the_cap
 from ledger.rounds.payouts import PayoutRelease
-from ledger.rounds.recall import recall_play, recall_round
+from ledger.rounds.recall import Recall, recall_play, recall_round
 from ledger.tables.access import require_may_ask
 from ledger.tables.state import read_table
 
@@ -57,24 +57,37 @@ class OneRound(Page):
         }
 
 
+class VoidForm(ReasonForm):
+    seat = forms.TypedChoiceField(label="Void", coerce=int, empty_value=None, required=False)
+    field_order = ["seat"]
+
+    def __init__(self, recall: Recall, **bound: Any) -> None:
+        super().__init__(**bound)
+        hands = (seat.hand for seat in recall.seats if seat.hand.seat not in recall.voided)
+        seats = [(hand.seat, f"Seat {hand.seat} alone{f': {hand.player}' * bool(hand.player)}") for hand in hands]
+        cast(forms.ChoiceField, self.fields["seat"]).choices = [("", "The whole round"), *seats]
+
+
 @page("rounds/<int:pk>/void/", "void_round")
 class VoidRound(Task):
     duty = Duty.ASK
     template = "ledger/void.html"
-    form_class = ReasonForm
-    explanation = "A pit boss who neither asked nor dealt must sign. The round is then reversed, and never erased."
+    explanation = "A pit boss who neither asked nor dealt must sign. What is voided is reversed, and never erased."
     submit = "Ask for the void"
 
     def load(self, pk: int) -> None:
         self.round = get_object_or_404(Round, pk=pk)
         require_may_ask(self.staff, self.round.table)
-        self.title = f"Void round {self.round.reference}"
+        self.recall, self.title = recall_round(self.round), f"Void round {self.round.reference}"
+
+    def form(self, **bound: Any) -> VoidForm:
+        return VoidForm(self.recall, **bound)
 
     def context(self) -> dict[str, Any]:
-        return {"recall": recall_round(self.round)}
+        return {"recall": self.recall}
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
-        return self.asked(voids.ask_to_void(self.round, data["reason"], by=self.staff, now=self.now))
+        return self.asked(voids.ask_to_void(self.round, data["reason"], seat=data["seat"], by=self.staff, now=self.now))
 
 
 class MisdealForm(ReasonForm):

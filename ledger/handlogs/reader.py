@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import time
 from functools import lru_cache
+from itertools import pairwise
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, NoReturn
@@ -74,7 +75,7 @@ class HandLog:
         self._notes: list[str] = []
         self._missed: set[str] = set()
         self._outcomes: set[str] = set()
-        self._has_garbled_names = False
+        self._has_garbled_names = self._has_repeated_results = False
         self._amounts = AmountReader(conventions.decimal_mark, conventions.currency)
         self._times = TimeReader(
             conventions.calendar, usual_order=conventions.usual_date_order, order=conventions.date_order
@@ -288,7 +289,17 @@ class HandLog:
     def _join(self, rows: list[ReadRow]) -> LoggedRound | None:
         faults = len(self._faults)
         round = join(rows, self._complain)
+        if len(rows) > len(round.deal.hands) and not self._has_repeated_results:
+            self._note_repeated_results(rows)
         return round if len(self._faults) == faults else None
+
+    def _note_repeated_results(self, rows: list[ReadRow]) -> None:
+        told = [row for row in rows if row.result]
+        for first, second in (pair for pair in pairwise(told) if pair[0].seat == pair[1].seat):
+            self._has_repeated_results = True
+            both = f"Lines {first.line} and {second.line} give one hand's result twice."
+            self._notes.append(f"{both} It is read as the net of the whole hand, and not of each bet.")
+            return
 
     def _complain(self, row: ReadRow, column: str, cause: str) -> None:
         self._fault(row.line, row.cells, column, cause)

@@ -31,6 +31,7 @@ class RoundVoid(approvals.Proposal, frozen=True):
 
     round: int
     reason: str
+    seat: int | None = None  # or else every seat that still stands
 
     @property
     def subject(self) -> str:
@@ -38,7 +39,7 @@ class RoundVoid(approvals.Proposal, frozen=True):
 
     def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
         round = Round.objects.get(pk=self.round)
-        void_hands(round, None, self.reason, by=by, now=now)
+        void_hands(round, _standing_seats(round, self.seat), self.reason, by=by, now=now)
 
 
 class Misdeal(approvals.Proposal, frozen=True):
@@ -60,14 +61,14 @@ class Misdeal(approvals.Proposal, frozen=True):
 
 
 @transaction.atomic
-def ask_to_void(round: Round, reason: str, *, by: Staff, now: datetime) -> Approval:
+def ask_to_void(round: Round, reason: str, *, seat: int | None = None, by: Staff, now: datetime) -> Approval:
     require_may_ask(by, round.table)
-    _standing_seats(round)
+    _standing_seats(round, seat)
     dealers = {round.dealer}
     if round.source != Round.Source.IMPORTED:
         dealers |= dealers_since(round.table_id, round.played_at)
-    void = RoundVoid(round.pk, approvals.required(reason))
-    return approvals.ask(void, f"Void round {round.reference} at {round.table}", by=by, now=now, barred=dealers)
+    title = f"Void {f'seat {seat} of ' if seat else ''}round {round.reference} at {round.table}"
+    return approvals.ask(RoundVoid(round.pk, approvals.required(reason), seat), title, by=by, now=now, barred=dealers)
 
 
 @transaction.atomic
@@ -151,13 +152,13 @@ def _return_stakes(table_id: int, reference: str, reason: str, *, is_seconded: b
 
 
 def void_hands(
-    round: Round, seats: Sequence[int] | None, reason: str, *, still_held: bool = False, by: Staff, now: datetime
+    round: Round, seats: Sequence[int], reason: str, *, still_held: bool = False, by: Staff, now: datetime
 ) -> None:
-    """Reverse these hands of a settled round, or all that still stand. Only an approval leads here."""
+    """Reverse these hands of a settled round. Only an approval leads here."""
     settled, engine = round_in(round.entry.line), engine_for(round.version.terms)
     results, imported = engine.settle(settled.deal), settled.source == "imported"
     with lock_table(round.table_id, now=now, by=by, book="history" if imported else "table") as table:
-        seats = tuple(seats or _standing_seats(round))
+        seats = tuple(seats)
         before = tuple(round.voids.order_by("seat").values_list("seat", flat=True))
         move = bookkeeping.pool_on_void(settled, engine, results, seats, before)
         event = HandsVoided(
@@ -193,7 +194,7 @@ def _can_be_put_right_at(table: LockedTable, round: Round, takes_back: Pence) ->
     return state.credit >= max(1, takes_back) and not since.filter(postings__account=accounts.MACHINE_CASH).exists()
 
 
-def _standing_seats(round: Round) -> list[int]:
+def _standing_seats(round: Round, only: int | None) -> list[int]:
     if round.source == Round.Source.MISDEAL:
         raise Conflict("already_void", "That round was a misdeal, and its stakes have gone back.")
     if round.large_payouts.filter(approval__state=Approval.State.WAITING).exists():
@@ -204,7 +205,9 @@ def _standing_seats(round: Round) -> list[int]:
         raise Conflict("no_bets", "That round had no bets, so there is no money to reverse.")
     if not seats:
         raise Conflict("already_void", "That round has already been voided.")
-    return seats
+    if only and only not in seats:
+        raise Conflict("already_void", f"Seat {only} has no hand standing in that round.", field="seat")
+    return [only] if only else seats
 
 
 def _reverse_in_pool(table: LockedTable, code: str, move: JackpotMoved) -> PoolEntry:

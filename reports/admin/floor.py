@@ -1,20 +1,22 @@
 """The first page: the floor, or for a dealer or a cashier their own work."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from datetime import date, timedelta
 from typing import Any
 
-from django.db.models import Sum
+from django.db.models import Exists, OuterRef, Sum
 
 from casino.admin.pages import Page, page
 from casino.approvals.procedures import waiting, waiting_for
 from casino.models import Casino, Pulse
+from casino.money import Pence
 from casino.staff.roles import Duty
 from games.catalogue import engine_for
 from ledger.admin.rounds import rounds_url
 from ledger.admin.schedule import scheduled
 from ledger.admin.tables import demo_terminals
-from ledger.models import Book, Limit, Pool, Round, Session, Table
+from ledger.models import Book, Limit, Pool, Round, Session, Table, Wager
 from reports.models import DayTotal, Flag, Run
 from reports.statistics.tally import Tally
 from reports.statistics.totals import Totals
@@ -69,7 +71,7 @@ class Floor(Page):
         return [
             {
                 "table": table,
-                "limit": limits.get((table.pk, table.paytable.engine.wagers[0])),
+                "limit": _main_limits(table, limits),
                 "drop": drops.get(table.pk),
                 **play.get(table.pk, {}),
                 "rounds_url": rounds_url(table.pk, self.today, self.today),
@@ -81,8 +83,9 @@ class Floor(Page):
     def dealing(self) -> list[tuple[Table, Any]]:
         """The dealer's tables, each with its last few rounds."""
         books = Book.objects.filter(kind=Book.Kind.TABLE, table__dealer=self.staff).select_related("table")
+        rounds = Round.objects.annotate(has_bets=Exists(Wager.objects.filter(entry=OuterRef("pk"))))
         return [
-            (book.table, Round.objects.filter(entry__pk__range=book.entry_ids()).order_by("-entry_id")[:5])
+            (book.table, rounds.filter(entry__pk__range=book.entry_ids()).order_by("-entry_id")[:5])
             for book in books
             if book.table
         ]
@@ -103,3 +106,10 @@ def todays_play(today: date) -> dict[int, dict[str, Any]]:
         for table, t in tallies.items()
         if t.staked
     }
+
+
+def _main_limits(table: Table, limits: Mapping[tuple[int, str], Limit]) -> tuple[Pence, Pence] | None:
+    """From the least to the most that any main bet may be."""
+    keys = ((table.pk, wager.name) for wager in table.paytable.engine.menu if wager.is_main)
+    found = [limits[key] for key in keys if key in limits]
+    return (min(limit.minimum for limit in found), max(limit.maximum for limit in found)) if found else None

@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from casino.models import Casino
 from casino.wording import in_words
 from games.catalogue import engine_for
+from games.deals import HandResult
+from games.engines.engine import Engine
 from ledger.journal.events import round_in
 from ledger.models import LargePayout, LargeWin, Round
 from reports.flags.findings import Finding
@@ -33,12 +35,21 @@ def check() -> Iterator[Finding]:
 
 def _of_payout(payout: LargePayout, casino: Casino) -> Finding:
     round, event, money = payout.round, round_in(payout.round.entry.line), casino.money
-    hands = zip(event.deal.hands, engine_for(round.version.terms).settle(event.deal), strict=True)
+    engine = engine_for(round.version.terms)
+    hands = zip(event.deal.hands, engine.settle(event.deal), strict=True)
     hand, result = next(pair for pair in hands if pair[0].seat == payout.seat)
     clip = f" after {money(payout.clipped)} was clipped" if payout.clipped else ""
-    won = f"{in_words(result.hand or '')} won {money(payout.amount + payout.clipped)}"
+    won = f"{_winner(result, engine)} won {money(payout.amount + payout.clipped)}"
     reason = f"{won}, over the cap of {money(payout.cap)}. The payout is {money(payout.amount)}{clip}."
     return Finding.of_hand(Flag.Kind.OVER_CAP, reason, payout.amount, round.table_id, round.pk, event, hand)
+
+
+def _winner(result: HandResult, engine: Engine) -> str:
+    """The hand, unless most of the prize came from a side bet that reads cards of its own."""
+    best = max(result.wagers, key=lambda wager: wager.unclipped)
+    return (
+        f"{in_words(best.wager)} ({best.reason})" if engine.offered[best.wager].reads else in_words(result.hand or "")
+    )
 
 
 def _of_win(win: LargeWin, casino: Casino) -> Finding | None:

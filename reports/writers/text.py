@@ -46,7 +46,7 @@ def _in_words(column: Column, value: Any, heading: Heading) -> str:
         case Kind.NUMBER:
             return f"{value:,.4f}"
         case Kind.FRACTION:
-            return f"{value:.3%}"
+            return f"{value:z.3%}"
         case Kind.PROBABILITY:
             return f"{value:.4g}"
         case Kind.TIME:

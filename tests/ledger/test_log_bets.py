@@ -11,7 +11,7 @@ import pytest
 from casino.refusals import Refused
 from ledger.models import Round
 from tests.support.floor import faults, report, run
-from tests.support.logs import HEADER, text
+from tests.support.logs import HEADER, read, text
 from tests.support.play import DATA, MORE_WORKED, rows_of
 
 REAL_SPINS = DATA.parents[2] / "shared/handlogs/real-spins.csv"
@@ -137,6 +137,15 @@ def test_a_second_sheet_of_a_game_with_no_cards_is_never_passed_over(saved, othe
 def test_a_round_is_the_same_with_its_declined_insurance_and_without(db, saved):
     run("import", saved(log(DEALT | {"house_cards": "AH 7C", "decisions": "decline stand"})), "--add-tables")
     assert "Skipped 1 round" in run("import", saved(log(DEALT | {"house_cards": "AH 7C"})))
+
+
+def test_a_result_on_each_bets_row_draws_a_note(saved):
+    rows = (SPIN | {"bet_on": bet, "result": 5} for bet in ("red", "odd"))
+    assert "Lines 2 and 3 give one hand's result twice" in read(saved(log(*rows)))[1]
+
+
+def test_a_double_may_be_written_as_it_is_said(saved):
+    assert scored(saved(log(DEALT | {"cards": "6S 5D 9C", "decisions": "Double down"})))[0]["net"] == "20.00"
 
 
 def test_a_double_zero_that_a_workbook_may_have_made_a_zero_is_not_guessed_at(saved):

@@ -8,7 +8,7 @@ import pytest
 from django.utils.timezone import now
 
 from casino.admin.pages import url
-from casino.approvals.procedures import refuse, sign
+from casino.approvals.procedures import refuse, sign, waiting
 from games.cards import DECK
 from games.models import Paytable
 from games.paytables.changes import propose_paytable
@@ -18,7 +18,7 @@ from ledger.rounds.voids import ask_to_void, void_open_round
 from ledger.tables.set_up import set_limit
 from reports.rollups.proof import disagreements
 from tests.support.floor import faults, refused, report, run, stacked
-from tests.support.forms import words_on
+from tests.support.forms import submit, words_on
 from tests.support.play import BACCARAT, HOLE_CARD, ROULETTE, SIX_CARD, STUD, THREE_CARD, varied, without
 
 SPIN = {"outcome": "17", "hands": [{"seat": 10, "bets": {"straight 17": "5", "split 20 17": 2, "split 1 2": 1}}]}
@@ -222,6 +222,45 @@ def test_a_held_payout_cannot_have_been_paid_wrongly(floor):
     assert problem(terminal.post("rounds/", outcome="17", hands=[won | {"result": 0}])) == (422, "bad_result", "result")
     assert terminal.ok("rounds/", outcome="17", hands=[won | {"result": 70_000}])["hands"][0]["held"]
     assert floor.balances("table/AR-1")["chips"] == before["chips"]
+
+
+def test_one_seat_can_be_voided_once_and_then_the_rest(floor):
+    hands = [{"seat": seat, "bets": {"black": 10 * seat}} for seat in (1, 2, 3)]
+    floor.terminal("AR-1").ok("rounds/", outcome="17", hands=hands)
+    round, browser, win = Round.objects.get(), floor.browser("dealer"), []
+    for seat in ("2", ""):
+        submit(browser, url("void_round", round.pk), seat=seat, reason="Wrong colour")
+        sign(waiting().get(), by=floor.pit_boss, now=now())
+        win.append(floor.balances("table/AR-1").get("win:even_money", 0))
+        with refused("already_void"):
+            ask_to_void(round, "Again", seat=2, by=floor.dealer, now=now())
+    run("reconcile")
+    assert (win, faults(), list(disagreements())) == ([40_00, 0], [], [])
+
+
+def test_the_floor_tells_spins_apart_and_gives_the_range_of_a_wheels_limits(floor):
+    floor.terminal("AR-1").ok("rounds/", **SPIN), floor.terminal("AR-1").ok("rounds/", outcome="32")
+    set_limit(floor["AR-1"], "even_money", 10_00, 2000_00, None, by=floor.pit_boss, now=now())
+    dealers = words_on(floor.browser("dealer").get(url("index")))
+    assert (" 17 Ask for a void" in dealers, " 32 " in dealers, dealers.count("Ask for a void")) == (True, True, 1)
+    assert "£1.00 to £2,000.00" in words_on(floor.browser("pit_boss").get(url("index")))
+
+
+def test_a_flag_names_the_side_bet_that_passed_the_cap(floor):
+    folded = {"stake": 25, "bets": {"six_card_bonus": 100}, "cards": "AS KS QS", "decisions": ["fold"]}
+    floor.furnish("TCP-9", SIX_CARD).ok("rounds/", house_cards="JS 10S 2D", hands=[folded])
+    run("reconcile")
+    assert report("flags")[0]["reason"].startswith("Six-card bonus (Royal flush pays 1000 to 1) won £100,000.00")
+
+
+def test_a_seat_is_told_whom_the_round_waits_for_and_that_a_stand_takes_no_card(floor):
+    terminal = floor.terminal("BJ-1")
+    terminal.bet({"stake": 10}, {"seat": 2, "stake": 10})
+    terminal.act("show", cards="10S 8D"), terminal.act("show", 2, cards="9S 7D")
+    assert terminal.try_to("stand").json()["detail"].endswith("The round waits for the dealer.")
+    terminal.act("show", None, cards="7H")
+    assert terminal.try_to("hit", 2).json()["detail"].endswith("The round waits for seat 1.")
+    assert "No card follows “stand”" in terminal.try_to("stand", cards="2C").json()["detail"]
 
 
 def test_a_misdeal_gives_back_every_named_bet(floor):

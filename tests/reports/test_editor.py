@@ -26,7 +26,7 @@ def approved(floor, paytable, typed):
     browser, address = floor.browser("pit_boss"), editor_of(paytable)
     priced = submit(browser, address, **typed)
     browser.post(address, filled_in(priced, "Send for approval"))
-    sign(Approval.objects.get(), by=floor.shift_manager, now=now())
+    sign(Approval.objects.get(kind="paytable"), by=floor.shift_manager, now=now())
     return words_on(priced), in_force(typed.get("name", paytable.name), now()).source
 
 
@@ -53,7 +53,13 @@ def test_a_changed_rule_is_priced_before_it_is_sent(floor, paytable, typed, show
 
 def test_a_side_bet_comes_with_its_first_line_and_goes_with_its_last(floor):
     no_pair_plus = {f"pays.pair_plus.{line}": "" for line in THREE_CARD.pays["pair_plus"]}
-    approved(floor, THREE_CARD, no_pair_plus | {"pays.six_card_bonus.royal_flush": "1000 to 1"})
+    floor["TCP-1"]
+    words, _ = approved(floor, THREE_CARD, no_pair_plus | {"pays.six_card_bonus.royal_flush": "1000 to 1"})
+    assert (
+        "TCP-1 will no longer offer Pair Plus. TCP-1 will offer Six-card bonus, with limits of £1.00 to £500.00."
+        in words
+    )
+    assert "% new " in words
     assert engine_for(in_force(THREE_CARD.name, now()).terms).wagers == ("ante", "six_card_bonus")
 
 
@@ -71,6 +77,12 @@ def test_rules_that_cannot_stand_are_marked_where_they_were_typed(floor, paytabl
     errors = submit(floor.browser("pit_boss"), editor_of(paytable), **typed).context["form"].errors
     assert list(errors) == [field]
     assert says in errors[field][0]
+
+
+def test_a_clip_is_shown_as_a_change_at_the_tables_maximum(floor):
+    floor["PB-1"]
+    words, _ = approved(floor, BACCARAT, {"rules.max_payout": "1,000"})
+    assert "Tie at the table maximum £500.00 71.4532% 14.3596% +57.0936%" in words
 
 
 def test_an_upgrade_leaves_alone_a_paytable_of_the_casinos_own_that_has_a_shipped_name(floor, monkeypatch):

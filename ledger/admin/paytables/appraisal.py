@@ -1,5 +1,6 @@
 """A paytable's edges, warnings and differences, as the editor and the approver both see them."""
 
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import Any
 
@@ -8,19 +9,25 @@ from django.utils.formats import localize
 
 from casino.models import Casino
 from casino.money import Pence
-from games.catalogue import analyst_for
+from casino.wording import in_words
+from games.catalogue import analyst_for, engine_for
+from games.engines.engine import Engine
 from games.models import Paytable, PaytableVersion
 from games.paytables import review
 from games.paytables.changes import overtaken
 from games.paytables.terms import Terms
 from ledger.models import Limit, Pool, Table
+from ledger.tables.limits import applying
 
 
 def appraise(terms: Terms, against: PaytableVersion | None, now: datetime) -> dict[str, Any]:
     casino, highest = Casino.get(), _highest_stakes(terms.name, now)
     comparable = against if against and against.terms.game == terms.game else None
     before = {(e.wager, e.condition): e.edge for e in review.edges(comparable.terms, highest)} if comparable else {}
-    edges = [(edge, before.get((edge.wager, edge.condition))) for edge in review.edges(terms, highest)]
+    edges = [
+        (edge, before.get((edge.wager, edge.condition), before.get((edge.wager, ""))))
+        for edge in review.edges(terms, highest)
+    ]
     analyst = analyst_for(terms)
     return {
         "basis": analyst.engine.edge_basis,
@@ -43,10 +50,21 @@ def consequences(terms: Terms, wanted: datetime | None, now: datetime) -> list[s
         for pool in Pool.objects.filter(paytable__name=terms.name, successor=None, meter__lt=jackpot.starts_at):
             rise = f"from {money(pool.meter)} to {money(jackpot.starts_at)}"
             found.append(f"The house will top up the {pool} jackpot {rise}, at the first bet under these terms.")
-        if (present := in_force(terms.name, now)) and not present.terms.jackpot:
-            for table in Table.objects.filter(paytable=present.paytable_id):
-                found.append(f"{table} will take no progressive bet until its set-up is given a jackpot pool.")
+    if present := in_force(terms.name, now):
+        found += _at_its_tables(engine_for(present.terms), engine_for(terms), money, now)
     return found
+
+
+def _at_its_tables(old: Engine, new: Engine, money: Callable[[Pence], str], now: datetime) -> Iterator[str]:
+    """Where the bets on offer change."""
+    for table in Table.objects.filter(paytable__name=new.paytable.name):
+        limits = applying(new, {each.wager: (each.minimum, each.maximum) for each in table.limits.in_force(now)})
+        for wager in (wager for wager in old.offered if wager not in new.offered):
+            yield f"{table} will no longer offer {in_words(wager)}."
+        for wager in (wager for wager in limits if wager not in old.offered):
+            yield f"{table} will offer {in_words(wager)}, with limits of {' to '.join(map(money, limits[wager]))}."
+        if new.paytable.jackpot and not old.paytable.jackpot:
+            yield f"{table} will take no progressive bet until its set-up is given a jackpot pool."
 
 
 def in_force(name: str, now: datetime) -> PaytableVersion | None:

@@ -21,7 +21,20 @@ from reports.rollups.sweep import books_behind, catch_up
 from reports.writers.text import as_words
 
 MOST_FLAGS_PRINTED = 200
-BRIEF = ("table", "paytable", "wager", "hands", "staked", "win", "hold", "edge", "probability", "verdict")
+BRIEF = (
+    "table",
+    "paytable",
+    "version",
+    "wager",
+    "hands",
+    "staked",
+    "win",
+    "hold",
+    "edge",
+    "probability",
+    "verdict",
+    "note",
+)
 
 
 class Command(PitbookCommand):
@@ -56,7 +69,7 @@ class Command(PitbookCommand):
             self.stdout.write("No activity.")
             return
         headings = [report.columns[n].heading for n in shown]
-        self.print_table(headings, ([row[n] for n in shown] for row in rows), right=range(3, 9))
+        self.print_table(headings, ([row[n] for n in shown] for row in rows), right=(2, *range(4, 10)))
 
     def print_flags(self, period: Period) -> None:
         flags = Flag.objects.exclude(state=Flag.State.CLOSED).filter(

@@ -40,8 +40,10 @@ export function money(pennies, currency, signed = false) {
   return new Intl.NumberFormat("en-GB", { ...options, signDisplay: signed ? "exceptZero" : "auto" }).format(pennies / 100);
 }
 
+const PROPER_NAMES = { pair_plus: "Pair Plus", perfect_pairs: "Perfect Pairs", twenty_one_plus_three: "21+3" };
+
 export function words(name) {
-  return name === "pair_plus" ? "Pair Plus" : name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
+  return PROPER_NAMES[name] ?? name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
 }
 
 export function paytable(table) {
