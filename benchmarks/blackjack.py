@@ -41,7 +41,7 @@ for terms in (version.terms, stored_paytable({source!r})):
     typed = {{field.name: field.value() for field in PaytableForm(terms) if field.value()}}
     started = time.perf_counter()
     page = browser.post(f"/admin/paytables/{{version.pk}}/change/", typed)
-    assert b"What each rule adds" in page.content
+    assert b"What each rule adds" in page.content, page
 print(time.perf_counter() - started)
 """
 

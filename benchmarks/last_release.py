@@ -2,6 +2,7 @@
 
 import subprocess
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 from statistics import median
 
@@ -24,7 +25,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True).stdout
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        with bench("--only=web") as today, bench("--only=web", root=Path(folder)) as then:
+        # That release's servers import from the working folder.
+        with chdir(folder), bench("--only=web") as today, bench("--only=web", root=Path(folder)) as then:
             casinos, play = (today, then), posting("tables/{}/rounds")
             turns = [[each.load(["TCP-1"], play, PLAYS).rate for each in casinos] for _ in range(1 + LIVE_TURNS)]
             tell("a live round", turns[1:])

@@ -73,7 +73,9 @@ class LetItRide(TableGame):
         wagers = [self.bet(hand.stake, line, riding=1 + hand.decisions.count("ride"))]
         if hand.side_stake:
             wagers.append(self.bonus(hand.side_stake, line))
-        return HandResult.of(hand, final.name, wagers + self.side_bets(hand, deal.house_cards))
+        if hand.bets:
+            wagers += self.side_bets(hand, deal.house_cards)
+        return HandResult.of(hand, final.name, wagers)
 
 
 def _made_so_far(cards: Cards) -> str:

@@ -82,7 +82,7 @@ class TableGame(Engine):
         return hand
 
     def _check_stakes(self, hand: Hand) -> None:
-        main, side = (wager.name for wager in self.menu[:2])
+        main, side = self.menu[0].name, self.menu[1].name
         if not hand.stake:
             raise refusal(hand, "bad_stake", "stake", f"There is a {side} bet with no {main}.")
         if hand.side_stake not in (0, self.rules.side_stake):

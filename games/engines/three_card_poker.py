@@ -81,7 +81,9 @@ class ThreeCardPoker(TableGame):
                 wagers.append(WagerResult("pair_plus", hand.side_stake, -hand.side_stake, 0, "Forfeited by the fold"))
             else:
                 wagers.append(self.pair_plus(hand.side_stake, line))
-        return HandResult.of(hand, name, wagers + self.side_bets(hand, deal.house_cards))
+        if hand.bets:
+            wagers += self.side_bets(hand, deal.house_cards)
+        return HandResult.of(hand, name, wagers)
 
     def _needs_cards(self, hand: Hand) -> bool:
         return super()._needs_cards(hand) or (hand.side_stake > 0 and not self.rules.fold_forfeits_pair_plus)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 from itertools import islice
+from operator import itemgetter
 from typing import TypeAlias
 
 from ledger.handlogs.bounds import HEADER_WITHIN
@@ -19,6 +20,7 @@ COLUMNS = (
 )
 OF_SOME_GAMES = ("outcome", "shoe")  # to any other game, a column of such a name is the user's own
 MONEY_COLUMNS = ("stake", "side_stake", "meter", "result")
+money_cells = itemgetter(*map(COLUMNS.index, MONEY_COLUMNS))
 
 _BY_LETTERS = {column.replace("_", ""): column for column in COLUMNS}
 _UNIT = re.compile(r"[(\[]\s*(?:[£€$]|[a-z]{3})\s*[)\]]")

@@ -52,7 +52,8 @@ class LoggedRound(Struct):
 
 Complain = Callable[[ReadRow, str, str], None]  # of a row, in a column, for a cause
 _UNSAID = (None, "", (), ((), ()))
-_seat_of = attrgetter("seat")
+_SHARED = ("house_cards", "meter", "dealer", "played_at", "paytable")
+_seat_of, _shared_by = attrgetter("seat"), attrgetter(*_SHARED)
 
 
 def join(rows: list[ReadRow], complain: Complain) -> LoggedRound:
@@ -61,8 +62,8 @@ def join(rows: list[ReadRow], complain: Complain) -> LoggedRound:
     if len(rows) == 1:
         hands = _hands_of(rows, complain)
     else:
-        shared = ("house_cards", "meter", "dealer", "played_at", "paytable")
-        house_cards, meter, dealer, *_ = (agreed(rows, column, complain) for column in shared)
+        if len({*map(_shared_by, rows)}) > 1:
+            house_cards, meter, dealer, *_ = (agreed(rows, column, complain) for column in _SHARED)
         rows.sort(key=_seat_of)
         hands = [hand for _, its_rows in groupby(rows, _seat_of) for hand in _hands_of(list(its_rows), complain)]
     deal = Deal(tuple(hands), house_cards, meter)
@@ -91,12 +92,11 @@ def agreed(
 
 def _hands_of(rows: list[ReadRow], complain: Complain) -> list[Hand]:
     """One seat's. Two rows with a stake that names no bet are two hands, which no game takes."""
+    if len(rows) == 1 and not rows[0].bet_on:
+        return [_plain_hand(rows[0])]
     unnamed = [row for row in rows if not row.bet_on]
-    if len(unnamed) == len(rows) == 1 or sum(bool(row.stake) for row in unnamed) > 1:
-        return [
-            Hand(r.seat, r.stake or 0, r.side_stake or 0, r.cards, *r.decisions, r.playoff, r.player, r.result)
-            for r in unnamed
-        ]
+    if sum(bool(row.stake) for row in unnamed) > 1:
+        return [*map(_plain_hand, unnamed)]
     for row in rows:
         if row.bet_on and row.stake is None:
             complain(row, "stake", "A bet needs its stake.")
@@ -108,3 +108,7 @@ def _hands_of(rows: list[ReadRow], complain: Complain) -> list[Hand]:
     stake, side_stake = sum(row.stake or 0 for row in unnamed), sum(row.side_stake or 0 for row in sides)
     bets = tuple(Bet(row.bet_on, row.stake) for row in rows if row.bet_on and row.stake)
     return [Hand(rows[0].seat, stake, side_stake, cards, decisions[0], decisions[1], playoff, player, result, bets)]
+
+
+def _plain_hand(r: ReadRow) -> Hand:
+    return Hand(r.seat, r.stake or 0, r.side_stake or 0, r.cards, *r.decisions, r.playoff, r.player, r.result)

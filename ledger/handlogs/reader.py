@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from datetime import time
 from functools import lru_cache
 from itertools import pairwise
-from operator import itemgetter
+from operator import attrgetter, call
 from pathlib import Path
 from typing import Any, NoReturn
 from zoneinfo import ZoneInfo
@@ -31,27 +31,20 @@ from ledger.handlogs.amounts import AmountReader
 from ledger.handlogs.cells import read_reference, read_seat, required, short, text_of, without_zeros
 from ledger.handlogs.columns import (
     COLUMNS,
-    MONEY_COLUMNS,
-    OF_SOME_GAMES,
-    REQUIRED,
     Cell,
-    Row,
-    column_named,
-    likeliest_header,
+    money_cells,
 )
 from ledger.handlogs.faults import BadHandLog, Fault
 from ledger.handlogs.joining import LoggedRound as LoggedRound
 from ledger.handlogs.joining import ReadRow, agreed, join
-from ledger.handlogs.text_files import TextFile
+from ledger.handlogs.sheets import HandRows
 from ledger.handlogs.times import TimeReader, same_minute
-from ledger.handlogs.workbooks import Workbook
 
 DATE_ORDERS = ("day-first", "month-first")
 LONDON = Calendar(ZoneInfo("Europe/London"), time(6))
-_TOTAL = re.compile(r"\W*(grand |sub-?)?(total|sum)s?\b", re.IGNORECASE)
 # A letter that was lost, or UTF-8 taken for Windows-1252.
 _GARBLED = re.compile("\ufffd|[ÂÃÄÅÎÐ][\xa1-\xbf€‚ƒ„…†‡ˆ‰‹Œ•™›œ]")
-_money_cells = itemgetter(*map(COLUMNS.index, MONEY_COLUMNS))
+_round_of = attrgetter("round")
 _OUTCOME, _SHOE = COLUMNS.index("outcome"), COLUMNS.index("shoe")
 
 
@@ -81,9 +74,7 @@ class HandLog:
             conventions.calendar, usual_order=conventions.usual_date_order, order=conventions.date_order
         )
         try:
-            self._sheet = _open(path, conventions.encoding)
-            self._notes += self._sheet.notes if isinstance(self._sheet, TextFile) else []
-            self._find_header()
+            self._rows = HandRows(path, conventions.encoding, self._amounts)
             self._ends_round = self._survey()
         except OSError as error:
             raise Refused("bad_file", f"Cannot read {self.name}: {error.strerror}.") from None
@@ -98,7 +89,11 @@ class HandLog:
     @property
     def notes(self) -> list[str]:
         """What was assumed or passed over, for the user to check."""
-        return [*dict.fromkeys(self._notes), *sorted(self._times.notes), *self._amounts.notes.values()]
+        return [
+            *dict.fromkeys(self._rows.notes + self._notes),
+            *sorted(self._times.notes),
+            *self._amounts.notes.values(),
+        ]
 
     @property
     def has_faults(self) -> bool:
@@ -108,9 +103,9 @@ class HandLog:
         """Each round that could be read. Call `raise_faults` once they have all been dealt with."""
         readers = self._readers()
         begun: dict[tuple[str, str], list[ReadRow | None]] = {}
-        for (line, cells), is_last in zip(self._hands(), self._ends_round, strict=False):
+        for (line, cells), is_last in zip(self._rows, self._ends_round, strict=False):
             self.rows_read += 1
-            key = _key(cells)
+            key = _key(cells[2], cells[0])
             begun.setdefault(key, []).append(self._read(line, cells, readers))
             if is_last:
                 yield from self._rounds_of(begun.pop(key))
@@ -124,10 +119,10 @@ class HandLog:
         """The round as its game takes it. Any other game ignores `outcome` and `shoe`, which may be the user's own."""
         deal = round.deal
         if engine.outcomes:
-            self._require_once("outcome")
+            self._rows.require_once("outcome")
             deal = replace(deal, outcome=self._outcome_of(round, engine))
         if engine.has_shoe:
-            self._require_once("shoe")
+            self._rows.require_once("shoe")
             deal = replace(deal, shoe=_agreed(round, "shoe", lambda row: read_reference(row.cells[_SHOE])))
         if engine.takes_bare_results:
             laid = (
@@ -151,80 +146,23 @@ class HandLog:
         else:
             telling = (row for row in rows if column and text_of(row.cells[COLUMNS.index(column)]))
             row = next((row for row in telling if column != "stake" or not row.bet_on), rows[0])
-        if column not in self._absent:
+        if column not in self._rows.absent:
             self._fault(row.line, row.cells, column, refusal.message)
         elif column not in self._missed:
             self._missed.add(column)
             cause = f"The header has no column {column}, which line {row.line} needs. {refusal}"
-            self._faults.append(Fault(self._header_line, "", "", "", cause))
-
-    def _find_header(self) -> None:
-        named, (self._header_line, headings) = likeliest_header(self._sheet)
-        if named < 2:
-            advice = "If it does, check that the file is CSV or XLSX, and that no wrong encoding is set."
-            raise Refused(
-                "bad_file", f"There is no header row. It must name the columns {', '.join(REQUIRED)}. {advice}"
-            )
-        found = [column_named(heading) for heading in headings]
-        if missing := [column for column in REQUIRED if column not in found]:
-            raise Refused("bad_file", f"The header on line {self._header_line} has no column {', '.join(missing)}.")
-        self._twice = [column for column in found if column and found.count(column) > 1]
-        self._require_once(*(column for column in self._twice if column not in OF_SOME_GAMES))
-        ignored = [
-            quoted(text_of(name), 30)
-            for name, column in zip(headings, found, strict=True)
-            if text_of(name) and not column
-        ]
-        if ignored:
-            self._notes.append(f"These columns are not Pitbook's, and are ignored: {', '.join(ignored[:30])}.")
-        self._absent = {*COLUMNS} - {*found}
-        self._width = len(found)
-        self._pick = itemgetter(*(found.index(column) if column in found else self._width for column in COLUMNS))
-        self._survey_headings(self._header_line, self._pick([*headings, ""]))
-
-    def _require_once(self, *columns: str) -> None:
-        for column in (column for column in columns if column in self._twice):
-            raise Refused("bad_file", f"The header on line {self._header_line} has the column {column} twice.")
-
-    def _survey_headings(self, line: int, cells: Sequence[Cell]) -> None:
-        for heading in _money_cells(cells):
-            self._amounts.survey_heading(line, heading)
-
-    def _hands(self) -> Iterator[Row]:
-        """The rows that stand for hands, with their cells in the order of COLUMNS."""
-        width, blanks = self._width, [""] * (self._width + 1)
-        for line, row in self._sheet:
-            if line <= self._header_line:
-                continue
-            if len(row) > width and any(text_of(cell) for cell in row[width:]):
-                cause = "has more cells than the header. Is a separator inside a value that is not in quotes?"
-                raise Refused("bad_file", f"Line {line} {cause}")
-            cells = self._pick([*row[:width], *blanks[min(len(row), width) :]])
-            if _names_a_paytable(cells[3]) or self._is_a_hand(line, cells):
-                yield line, cells
-
-    def _is_a_hand(self, line: int, cells: Sequence[Cell]) -> bool:
-        """Rather than an empty row, the header again, a total or a note. In doubt it is, and so gets refused."""
-        filled = {column: text for column, cell in zip(COLUMNS, cells, strict=True) if (text := text_of(cell))}
-        if all(column_named(text) == column for column, text in filled.items()):
-            self._survey_headings(line, cells)
-            return False
-        filled = {column: text for column, text in filled.items() if column not in OF_SOME_GAMES}
-        words = [text for column, text in filled.items() if not re.fullmatch(r"[\d\W]+", text) or column == "played_at"]
-        is_total = all(_TOTAL.match(word) for word in words) and (bool(words) or "round" not in filled)
-        if is_total or (len(filled) == 1 and " " in filled.get("round", "")):
-            self._notes.append(f"Line {line} is a total or a note, and is skipped.")
-            return False
-        return True
+            self._faults.append(Fault(self._rows.header_line, "", "", "", cause))
 
     def _survey(self) -> bytearray:
         keys, survey_amounts = array("q"), lru_cache(4096)(lambda cells: [*map(self._amounts.survey, cells)])
-        for line, cells in self._hands():
+        played_at: Cell = ""
+        for line, cells in self._rows:
             if len(keys) == bounds.MOST_ROWS:
                 raise Refused("too_large", f"There are more than the {bounds.MOST_ROWS:,} rows allowed. Split the log.")
-            keys.append(hash(_key(cells)))
-            survey_amounts(_money_cells(cells))
-            self._times.survey(line, cells[1])
+            keys.append(hash(_key(cells[2], cells[0])))
+            survey_amounts(money_cells(cells))
+            if cells[1] != played_at:
+                self._times.survey(line, played_at := cells[1])
             if (outcome := cells[_OUTCOME]) and len(self._outcomes) < 1000:
                 self._outcomes.add(read_outcome(text_of(outcome)))
         return _last_of_each(keys)
@@ -237,13 +175,14 @@ class HandLog:
             return read_cards(str(short(cell)))
 
         amount, person = repetitive(self._amounts.read), repetitive(self._person)
+        on_each_row = lru_cache(4)  # of a round
         return [
-            required(read_reference),
-            required(lambda cell: self._times.read(short(cell))),
+            on_each_row(required(read_reference)),
+            on_each_row(required(lambda cell: self._times.read(short(cell)))),
             repetitive(required(read_reference)),
             repetitive(required(lambda cell: read_reference(cell).lower())),
             repetitive(read_seat),
-            *(amount, amount, cards, cards),
+            *(amount, amount, cards, on_each_row(cards)),
             repetitive(lambda cell: read_decisions(str(cell))),
             repetitive(lambda cell: read_playoff(str(cell).strip(" -"))),
             *(repetitive(self._meter), amount, person, person),
@@ -263,28 +202,31 @@ class HandLog:
         return meter or None
 
     def _read(self, line: int, cells: Sequence[Cell], readers: list[Callable[[Cell], Any]]) -> ReadRow | None:
-        values: list[Any] = []
-        faults = len(self._faults)
-        for read, cell in zip(readers, cells, strict=False):
+        try:
+            values: list[Any] = [*map(call, readers, cells), line, cells]
+        except Refused:
+            self._list_faults(line, cells, readers)
+            return None
+        return ReadRow(*values)
+
+    def _list_faults(self, line: int, cells: Sequence[Cell], readers: list[Callable[[Cell], Any]]) -> None:
+        for column, read, cell in zip(COLUMNS, readers, cells, strict=False):
             try:
-                values.append(read(cell))
+                read(cell)
             except Refused as refusal:
-                self._fault(line, cells, COLUMNS[len(values)], refusal.message)
-                values.append(None)
-        values += line, cells
-        return ReadRow(*values) if len(self._faults) == faults else None
+                self._fault(line, cells, column, refusal.message)
 
     def _rounds_of(self, entries: list[ReadRow | None]) -> Iterator[LoggedRound]:
         """Rows of `0041` and `41` are one round if they share a minute, and otherwise two."""
-        rows = [row for row in entries if row is not None]
+        rows = [*filter(None, entries)]
+        references = dict.fromkeys(map(_round_of, rows))
         if len(rows) < len(entries):
-            return
-        references = dict.fromkeys(row.round for row in rows)
-        if len(references) == 1 or all(same_minute(row.played_at, rows[0].played_at) for row in rows):
+            rounds = []
+        elif len(references) == 1 or all(same_minute(row.played_at, rows[0].played_at) for row in rows):
             rounds = [rows]
         else:
             rounds = [[row for row in rows if row.round == reference] for reference in references]
-        yield from filter(None, map(self._join, rounds))
+        return filter(None, map(self._join, rounds))
 
     def _join(self, rows: list[ReadRow]) -> LoggedRound | None:
         faults = len(self._faults)
@@ -341,24 +283,6 @@ def _agreed(round: LoggedRound, column: str, read: Callable[[ReadRow], str]) -> 
     return str(agreed(round.rows, column, complain, read=read_or_complain))
 
 
-@lru_cache(256)
-def _names_a_paytable(cell: Cell) -> bool:
-    """The quick way to tell a hand from the other rows that people add."""
-    return bool(re.search(r"[^\W\d]", str(cell))) and not column_named(cell) and not _TOTAL.fullmatch(text_of(cell))
-
-
-def _open(path: Path, encoding: str | None) -> Workbook | TextFile:
-    if path.exists() and not path.is_file():
-        raise Refused("bad_file", "This is not an ordinary file. A hand log is read twice, so it cannot be a pipe.")
-    if path.stat().st_size > bounds.MOST_BYTES:
-        raise bounds.too_large("This file", bounds.MOST_BYTES)
-    with path.open("rb") as file:
-        start = file.read(4)
-    if start == b"\xd0\xcf\x11\xe0":
-        raise Refused("bad_file", "This is an old or password-protected Excel file. Save it as XLSX or CSV.")
-    return Workbook(path) if start == b"PK\x03\x04" else TextFile(path, encoding)
-
-
 def _last_of_each(keys: "array[int]") -> bytearray:
     """For each row, whether no later row has its key."""
     import numpy as np
@@ -368,5 +292,11 @@ def _last_of_each(keys: "array[int]") -> bytearray:
     return bytearray(ends[::-1])
 
 
-def _key(cells: Sequence[Cell]) -> tuple[str, str]:
-    return folded(text_of(cells[2])), without_zeros(text_of(cells[0]))
+@lru_cache(16)
+def _key(table: Cell, round: Cell) -> tuple[str, str]:
+    return _table_key(table), without_zeros(text_of(round))
+
+
+@lru_cache(4096)
+def _table_key(table: Cell) -> str:
+    return folded(text_of(table))
