@@ -33,7 +33,7 @@ from ledger.admin.paytables.editor import PaytableForm
 from games.models import PaytableVersion
 browser, version = Client(SERVER_NAME="localhost"), PaytableVersion.objects.get(paytable__name={name!r})
 browser.force_login(Staff.objects.get(username="pit_boss"), "django.contrib.auth.backends.ModelBackend")
-typed, times = {{field.name: field.value() for field in PaytableForm(version.terms) if field.value()}}, []
+typed, times = {{field.name: field.value() for field in PaytableForm(version.terms) if field.value() is not None}}, []
 for pay in range(30, 38):
     started = time.perf_counter()
     page = browser.post(f"/admin/paytables/{{version.pk}}/change/", typed | {{{field!r}: {pay!r}.format(pay)}})

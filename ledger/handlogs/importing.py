@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from itertools import islice
 
-from django.db import transaction
+from django.db import connection, transaction
 from msgspec.structs import replace
 
 from casino import sql
@@ -34,6 +34,9 @@ from ledger.rounds.payouts import large_payout
 from ledger.tables.limits import noted_breaches
 
 BATCH = 2000  # rounds
+MANY_ROUNDS = 500
+# Until autovacuum comes by, PostgreSQL would take the new rounds for one, and read all their wagers for each.
+_ANALYZE = "ANALYZE (SKIP_LOCKED) ledger_round (entry_id, table_id, played_on), ledger_wager (entry_id)"
 
 
 @dataclass
@@ -106,6 +109,8 @@ def import_log(
             after = {"rounds": done.rounds, "hands": done.hands, "win": plain(done.win)}
             trail.record("Hand log imported", log.name, by=by, now=now, after=after)
         transaction.set_rollback(dry_run)
+    if done.rounds >= MANY_ROUNDS and not dry_run:
+        connection.cursor().execute(_ANALYZE)
     return done
 
 

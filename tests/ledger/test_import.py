@@ -1,4 +1,5 @@
 import csv
+import json
 from pathlib import Path
 
 import pytest
@@ -102,3 +103,10 @@ def test_the_published_deals_are_found_out(db):
     ]
     flags = [(flag["kind"], flag["round"]) for flag in report("flags")]
     assert flags == [*(("over_cap", n) for n in "12345"), ("hold", None), ("hold", None), ("cards", None)]
+
+
+def test_the_planner_knows_of_a_large_import_at_once(db, tmp_path):
+    run("simulate", "--rounds=600", "--seats=1", f"--output={tmp_path / 'log.csv'}")
+    run("import", tmp_path / "log.csv", "--add-tables")
+    plan = json.loads(Round.objects.filter(table=Round.objects.first().table_id).explain(format="json"))
+    assert plan[0]["Plan"]["Plan Rows"] == pytest.approx(600, rel=0.2)
