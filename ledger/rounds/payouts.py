@@ -37,7 +37,7 @@ class PayoutRelease(approvals.Proposal, frozen=True):
                 write_payout_slip(round.table_id, self.amount, won_at=round.played_at, approval=approval)
 
     def turn_down(self, approval: Approval, *, by: Staff, now: datetime) -> None:
-        void_hands(Round.objects.get(pk=self.round), [self.seat], approval.reason, still_held=True, by=by, now=now)
+        void_hands(Round.objects.get(pk=self.round), self.seat, approval.reason, still_held=True, by=by, now=now)
 
 
 def large_payout(round_id: int, event: RoundSettled, hand: Hand, result: HandResult) -> LargePayout:

@@ -1,6 +1,5 @@
 """Voids. They reverse, and never erase."""
 
-from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from django.db import transaction
@@ -38,8 +37,7 @@ class RoundVoid(approvals.Proposal, frozen=True):
         return f"void {self.round}"
 
     def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
-        round = Round.objects.get(pk=self.round)
-        void_hands(round, _standing_seats(round, self.seat), self.reason, by=by, now=now)
+        void_hands(Round.objects.get(pk=self.round), self.seat, self.reason, by=by, now=now)
 
 
 class Misdeal(approvals.Proposal, frozen=True):
@@ -152,13 +150,13 @@ def _return_stakes(table_id: int, reference: str, reason: str, *, is_seconded: b
 
 
 def void_hands(
-    round: Round, seats: Sequence[int], reason: str, *, still_held: bool = False, by: Staff, now: datetime
+    round: Round, seat: int | None, reason: str, *, still_held: bool = False, by: Staff, now: datetime
 ) -> None:
-    """Reverse these hands of a settled round. Only an approval leads here."""
+    """Reverse this seat's hand of a settled round, or all that still stand. Only an approval leads here."""
     settled, engine = round_in(round.entry.line), engine_for(round.version.terms)
     results, imported = engine.settle(settled.deal), settled.source == "imported"
     with lock_table(round.table_id, now=now, by=by, book="history" if imported else "table") as table:
-        seats = tuple(seats)
+        seats = (seat,) if seat and still_held else tuple(_standing_seats(round, seat))
         before = tuple(round.voids.order_by("seat").values_list("seat", flat=True))
         move = bookkeeping.pool_on_void(settled, engine, results, seats, before)
         event = HandsVoided(
@@ -178,7 +176,7 @@ def void_hands(
             event = replace(event, till=accounts.PLAYERS)
         entry_id = table.record(event, bookkeeping.for_void(event, settled, results))
         table.batch.add_wagers(reversed_rows(entry_id, wager_rows(round.pk, settled, results), seats))
-    Void.objects.bulk_create(Void(round=round, seat=seat, entry_id=entry_id) for seat in seats)
+    Void.objects.bulk_create(Void(round=round, seat=each, entry_id=entry_id) for each in seats)
     trail.record("Void", round, by=by, now=now, after={"seats": seats, "reason": reason})
 
 
