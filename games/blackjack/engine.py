@@ -100,7 +100,7 @@ class Blackjack(Engine):
     def already_won(self, deal: Deal, hand: Hand) -> Pence:
         won, house = self.side_bets(hand, deal.house_cards), deal.house_cards
         # A round that is still open after the look at the hole card has no dealer's blackjack in it.
-        has_looked = self.rules.hole_card and not any(self.is_asked_to_insure(other, house) for other in deal.hands)
+        has_looked = self.rules.hole_card and not self._awaits_insurance(deal)
         if is_blackjack(hand.cards) and house and (has_looked or not _may_become_blackjack(house)):
             won.append(self.natural(hand.stake))
         return sum(result.unclipped for result in won)
@@ -131,7 +131,7 @@ class Blackjack(Engine):
             return ()
         if self.is_asked_to_insure(hand, house):
             return INSURANCE
-        if any(self.is_asked_to_insure(other, house) for other in deal.hands):
+        if self._awaits_insurance(deal):
             return ()
         seat = self.seat(hand, house)
         if seat.is_done or any(not self.seat(other, house).is_done for other in deal.hands if other.seat < hand.seat):
@@ -179,7 +179,7 @@ class Blackjack(Engine):
             raise _shoe_empty()
         dealt = {hand.seat: hand for hand in hands}
         deal = replace(deal, hands=tuple(dealt[hand.seat] for hand in deal.hands), house_cards=house)
-        if is_blackjack(house + hole) and not any(self.is_asked_to_insure(hand, house) for hand in hands):
+        if is_blackjack(house + hole) and not self._awaits_insurance(deal):
             return replace(deal, house_cards=house + hole)
         while self.house_cards_due(deal):
             deal, hole = replace(deal, house_cards=deal.house_cards + (hole or (next(draws),))), ()
@@ -205,6 +205,9 @@ class Blackjack(Engine):
 
     def is_asked_to_insure(self, hand: Hand, house: Cards) -> bool:
         return not hand.decisions and len(house) == 1 and POINTS[house[0]] == 1 and self._may_insure(hand)
+
+    def _awaits_insurance(self, deal: Deal) -> bool:
+        return any(self.is_asked_to_insure(hand, deal.house_cards) for hand in deal.hands)
 
     def _may_insure(self, hand: Hand) -> bool:
         return "insurance" in self.offered and hand.stake > 1
@@ -250,12 +253,8 @@ class Blackjack(Engine):
         return deal
 
     def _nobody_has_played(self, deal: Deal) -> bool:
-        return all(
-            len(hand.cards) == 2
-            and not self.is_asked_to_insure(hand, deal.house_cards)
-            and {*hand.decisions} <= {*INSURANCE}
-            for hand in deal.hands
-        )
+        has_two_cards = all(len(hand.cards) == 2 and {*hand.decisions} <= {*INSURANCE} for hand in deal.hands)
+        return has_two_cards and not self._awaits_insurance(deal)
 
     # What can have happened
 

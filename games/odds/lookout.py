@@ -59,26 +59,24 @@ class AgainstADealer(Lookout):
     house_chances = player_chances
 
 
-class SharedCards(Lookout):
+class _FiveCards(Lookout):
+    @property
+    def player_chances(self) -> Mapping[str, float]:
+        return poker_chances(5, self.analyst.ace_low)
+
+
+class SharedCards(_FiveCards):
     seats_alike = 0.1
 
     def sight(self, deal: Deal, results: Sequence[HandResult]) -> Sighting:
         return Sighting(deal.house_cards, "", [result.hand for result in results if result.hand])
 
-    @property
-    def player_chances(self) -> Mapping[str, float]:
-        return poker_chances(5, self.analyst.ace_low)
 
-
-class BeforeTheDraw(Lookout):
+class BeforeTheDraw(_FiveCards):
     """How many cards a machine draws depends on those that it dealt, so only the deal is counted."""
 
     def sight(self, deal: Deal, results: Sequence[HandResult]) -> Sighting:
         return Sighting(player_classes=[rate(hand.cards, ace_low=self.analyst.ace_low).name for hand in deal.hands])
-
-    @property
-    def player_chances(self) -> Mapping[str, float]:
-        return poker_chances(5, self.analyst.ace_low)
 
 
 def hand_classes(ace_low: bool) -> Counts:

@@ -222,9 +222,8 @@ class AnswerSchema(OpenApiSerializerExtension):
     def map_serializer(self, auto_schema: Any, direction: str) -> dict[str, Any]:
         _, schemas = msgspec.json.schema_components([self.target], ref_template="#/components/schemas/{name}")
         for name, schema in schemas.items():
-            schema["required"] = [
-                field for field in schema["properties"] if field != "bet_on"
-            ]  # the rest are always sent
+            # Any other field that has a default is still always sent.
+            schema["required"] = [field for field in schema["properties"] if field != "bet_on"]
             if name != self.target.__name__:
                 auto_schema.registry.register_on_missing(
                     ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, name)

@@ -18,6 +18,7 @@ from games.paytables.changes import overtaken
 from games.paytables.terms import Terms
 from ledger.models import Limit, Pool, Table
 from ledger.tables.limits import applying
+from ledger.tables.state import read_table
 
 
 def appraise(terms: Terms, against: PaytableVersion | None, now: datetime) -> dict[str, Any]:
@@ -58,7 +59,7 @@ def consequences(terms: Terms, wanted: datetime | None, now: datetime) -> list[s
 def _at_its_tables(old: Engine, new: Engine, money: Callable[[Pence], str], now: datetime) -> Iterator[str]:
     """Where the bets on offer change."""
     for table in Table.objects.filter(paytable__name=new.paytable.name):
-        limits = applying(new, {each.wager: (each.minimum, each.maximum) for each in table.limits.in_force(now)})
+        limits = applying(new, read_table(table.pk, now).limits)
         for wager in (wager for wager in old.offered if wager not in new.offered):
             yield f"{table} will no longer offer {in_words(wager)}."
         for wager in (wager for wager in limits if wager not in old.offered):
