@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime, time
+from decimal import Decimal
 from typing import Any
 
 from django import forms
@@ -14,6 +15,7 @@ from casino.money import Pence, plain, spoken, typed_amount, ungrouped
 from casino.refusals import Refused, quoted
 from casino.templatetags.pit import currency_symbol
 
+MOST_DENOMINATIONS = 12
 DAY_VALIDATORS = (MinValueValidator(FIRST_DAY), MaxValueValidator(LAST_DAY))
 MOMENT_VALIDATORS = (
     MinValueValidator(datetime.combine(FIRST_DAY, time(), UTC), "Check the year."),
@@ -57,6 +59,8 @@ class ChipsField(forms.Field):
         chips = [PoundsField(least=1).to_python(word) or 0 for word in words if word]
         if len(set(chips)) < len(chips) or (chips != sorted(chips) and not re.search(r"[;\s]", text)):
             raise ValidationError("Give each denomination once, with spaces between, as in 1 5 25 100 2,500.")
+        if len(chips) > MOST_DENOMINATIONS:
+            raise ValidationError(f"A casino may have {MOST_DENOMINATIONS} denominations, and these are {len(chips)}.")
         return sorted(chips)
 
 
@@ -76,3 +80,23 @@ class PenceField(models.BigIntegerField):
     def formfield(self, **options: Any) -> forms.Field:
         label = str(self.verbose_name).capitalize()
         return PoundsField(label=label, help_text=self.help_text, required=not self.blank, initial=self.get_default())
+
+
+class PercentField(forms.DecimalField):
+    """Typed as `2.7` or `2.7%`, and kept as a fraction."""
+
+    def __init__(self, *, least: int = 0, **options: Any) -> None:
+        super().__init__(**options, widget=forms.TextInput({"inputmode": "decimal"}))
+        self.least = least
+
+    def prepare_value(self, value: object) -> object:
+        return f"{(value * 100).normalize():f}" if isinstance(value, Decimal) else value
+
+    def to_python(self, value: Any) -> Decimal | None:  # type: ignore[override]
+        if isinstance(value, Decimal):
+            return value
+        if (percent := super().to_python(str(value or "").strip(" %"))) is None:
+            return None
+        if not (percent.is_finite() and self.least <= percent <= 100):
+            raise ValidationError(f"This is a percentage, from {self.least} to 100.")
+        return round(percent / 100, 5)

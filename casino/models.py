@@ -12,11 +12,12 @@ from casino.days.calendar import ONE_DAY, Calendar, Period
 from casino.days.models import ClosedDay, Shift
 from casino.fields import PenceField
 from casino.money import CURRENCIES, DEFAULT_CAP, Pence, spoken
-from casino.staff.models import Staff, TrailEntry
+from casino.staff.models import Badge, Staff, TrailEntry
 from casino.staff.roles import Role
 
 __all__ = [
     "Approval",
+    "Badge",
     "CapChange",
     "Casino",
     "ClosedDay",
@@ -31,6 +32,10 @@ __all__ = [
 
 def usual_chips() -> list[Pence]:
     return [1_00, 5_00, 25_00, 100_00, 500_00]
+
+
+def usual_banknotes() -> list[Pence]:
+    return [5_00, 10_00, 20_00, 50_00]
 
 
 def known_time_zone(name: str) -> None:
@@ -48,6 +53,20 @@ class Casino(models.Model):
     cap = PenceField(default=DEFAULT_CAP, help_text="A payout over this is flagged, and held for a second person.")
     day_starts = models.TimeField("gaming day starts at", default=time(6))
     chips = ArrayField(PenceField(), default=usual_chips)
+    banknotes = ArrayField(PenceField(), default=usual_banknotes)
+    signing_limit = PenceField(default=5_000_00, help_text="The cage pays more than this only on a second signature.")
+    check_every = models.PositiveIntegerField(
+        "minutes between float checks",
+        default=60,
+        validators=[MinValueValidator(5), MaxValueValidator(1440)],
+        help_text="After this long, a counted table is overdue a check.",
+    )
+    noted_drop_gap = models.PositiveIntegerField(
+        "noted drop gap, in per cent",
+        default=20,
+        validators=[MinValueValidator(1), MaxValueValidator(100)],
+        help_text="A drop this far from the buy-ins that were noted is flagged.",
+    )
     day_first = models.BooleanField(
         "dates are day first", default=True, help_text="How to read 03/04/2026 when a hand log gives no clue."
     )
@@ -101,6 +120,9 @@ class Casino(models.Model):
     def money(self, amount: Pence) -> str:
         return spoken(amount, self.symbol)
 
+    def over_or_short(self, gap: Pence) -> str:
+        return f"{self.money(abs(gap))} {'over' if gap > 0 else 'short'}"
+
     def cap_at(self, moment: datetime) -> Pence:
         next_change = CapChange.objects.filter(at__gt=moment).first()
         return next_change.was if next_change else self.cap
@@ -119,10 +141,14 @@ class Casino(models.Model):
         return min(day_starts, day_before.closed_at) if day_before else day_starts
 
     def shift_at(self, moment: datetime) -> str:
-        shifts = list(Shift.objects.all())
-        clock = moment.astimezone(self.calendar.zone).time()
-        begun = [shift for shift in shifts if shift.starts <= clock] or shifts
-        return begun[-1].name if begun else ""
+        return self.shift_and_its_start(moment)[0]
+
+    def shift_and_its_start(self, moment: datetime) -> tuple[str, datetime]:
+        """A casino with no shifts has one with no name, which is the gaming day."""
+        zone, shifts = self.calendar.zone, list(Shift.objects.all()) or [Shift(starts=self.day_starts)]
+        today = moment.astimezone(zone).date()
+        starts = [(s.name, datetime.combine(day, s.starts, zone)) for day in (today - ONE_DAY, today) for s in shifts]
+        return [shift for shift in starts if shift[1] <= moment][-1]
 
 
 def first_open_day(day: date, last_closed: date | None) -> date:

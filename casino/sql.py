@@ -19,7 +19,7 @@ class Lock(IntEnum):
     MIGRATIONS = 0x917B0001
     GAMING_DAY = 0x917B0002  # shared by all that books an entry; exclusive to close the day
     IMPORT = 0x917B0003
-    SLIP_SERIALS = 0x917B0004
+    CAGE = 0x917B0004  # its book, and the serial numbers of its slips
     DEMO = 0x917B0005
     ROLL_UP = 0x917B0006
     RECONCILE = 0x917B0007

@@ -21,7 +21,12 @@ from casino.staff.roles import Duty
 def links(request: HttpRequest) -> list[dict[str, str]]:
     if not isinstance(request.user, Staff):
         return []
-    own = [("Password", "password_change"), ("Authenticator", "authenticator"), ("Reports API token", "token")]
+    own = [
+        ("Password", "password_change"),
+        ("Badge and PIN", "badge"),
+        ("Authenticator", "authenticator"),
+        ("Reports API token", "token"),
+    ]
     return [{"title": link.label, "link": link.url} for link in pages.links(request.user, *own)]
 
 
@@ -29,7 +34,7 @@ def links(request: HttpRequest) -> list[dict[str, str]]:
 class Password(Task):
     duty = None
     title = submit = "Change my password"
-    explanation = "This signs you out of every other browser and any table, and revokes your token if you have one."
+    explanation = "This signs you out of every other browser and any table, and ends any PIN or token that you have."
 
     def form(self, **bound: Any) -> forms.BaseForm:
         return PasswordChangeForm(self.staff, **bound)

@@ -1,6 +1,7 @@
 """Approvals: everything about one on a page, with its two buttons."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, TypeVar
 
 from django import forms
@@ -9,8 +10,9 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
+from casino.admin.badges import TakesBadges, badge_fields
 from casino.admin.filtering import gaming_days, one_of
-from casino.admin.pages import Listing, Task, badge_column, page
+from casino.admin.pages import Link, Listing, badge_column, links, page
 from casino.admin.site import site, staff_of
 from casino.approvals import procedures
 from casino.approvals.procedures import Proposal
@@ -26,7 +28,7 @@ _DETAILS: dict[type[Proposal], tuple[str, Details]] = {}
 
 
 def shows(template: str, *proposals: type[Proposal]) -> Callable[[D], D]:
-    """Register what an approver is shown of these proposals."""
+    """Register what an approver is shown of these proposals. `leads_to` holds the pages to go on to."""
 
     def register(details: D) -> D:
         _DETAILS.update(dict.fromkeys(proposals, (template, details)))
@@ -63,17 +65,16 @@ class Approvals(Listing):
 
 
 class DecisionForm(forms.Form):
-    decision = forms.ChoiceField(choices=[("sign", "sign"), ("refuse", "refuse")])
+    decision = forms.ChoiceField(choices=[(step, step) for step in ("sign", "refuse", "badge")])
     reason = forms.CharField(
         label="Reason, if you refuse", required=False, max_length=1000, widget=forms.Textarea({"rows": 2})
     )
 
 
 @page("approvals/<int:pk>/", "approval")
-class OneApproval(Task):
+class OneApproval(TakesBadges):
     duty = Duty.SEE_APPROVALS
     template = "casino/approval.html"
-    form_class = DecisionForm
 
     def load(self, pk: int) -> None:
         self.approval = get_object_or_404(Approval, pk=pk)
@@ -83,11 +84,24 @@ class OneApproval(Task):
             self.staff.require(Duty.SEE_FLOOR)
         self.title = self.approval.title
 
+    @cached_property
+    def details(self) -> dict[str, Any]:
+        proposal = procedures.proposal_of(self.approval)
+        template, details = _DETAILS[type(proposal)]
+        return {"details_template": template, **details(proposal)}
+
+    def buttons(self) -> list[Link]:
+        return links(self.staff, *self.details.get("leads_to", ()))
+
+    def form(self, **bound: Any) -> forms.BaseForm:
+        form = DecisionForm(**bound)
+        form.fields |= badge_fields(["Their"])
+        return form
+
     def context(self) -> dict[str, Any]:
         approval = self.approval
         approval.refresh_from_db()
         proposal = procedures.proposal_of(approval)
-        template, details = _DETAILS[type(proposal)]
         try:
             procedures.signing_duty(approval, self.staff)
             why_not = ""
@@ -99,8 +113,7 @@ class OneApproval(Task):
             "signatures": [(procedures.SIGNS_AS[Duty(s.duty)], s) for s in approval.signatures.select_related("by")],
             "awaited": procedures.awaited(approval),
             "why_not": why_not,
-            "details_template": template,
-            **details(proposal),
+            **self.details,
         }
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
@@ -109,7 +122,11 @@ class OneApproval(Task):
             return self.done(
                 "Withdrawn." if self.approval.asked_by == self.staff else "Refused.", "approval", self.approval.pk
             )
+        if data["decision"] == "badge" and not self.badged:
+            raise Refused("no_badge", "Give a badge number and its PIN.", field="badge1")
         if data["reason"]:
             raise Refused("has_reason", "A signature keeps no reason. Clear this to sign, or refuse.", field="reason")
-        approval = procedures.sign(self.approval, by=self.staff, now=self.now)
+        approval = procedures.sign(
+            self.approval, by=[*self.badged, self.staff][0], now=self.now, by_badge=bool(self.badged)
+        )
         return self.asked(approval) if approval.awaits else self.done("Approved, and done.", "approval", approval.pk)

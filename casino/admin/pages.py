@@ -118,6 +118,9 @@ class Task(Page):
         """Why this looks like a slip of the finger. The task waits until the user says that it is right."""
         return []
 
+    def vouch(self, data: dict[str, Any]) -> None:
+        """Check whoever else signs. What this writes, such as a wrong PIN, is kept even if the task is refused."""
+
     def perform(self, data: dict[str, Any]) -> HttpResponseBase:
         raise NotImplementedError
 
@@ -142,15 +145,20 @@ class Task(Page):
     def attempt(self, form: forms.BaseForm) -> HttpResponseBase:
         if not form.is_valid():
             return self.show(form=form)
+        data, asked = form.cleaned_data, dict[str, Any]()
         try:
-            doubts, doubted = self.doubts(form.cleaned_data), _digest(form.cleaned_data)
-            if doubts and self.request.POST.get("sure") != doubted:
-                return self.show(form=form, doubts=doubts, doubted=doubted)
+            if doubts := self.doubts(data):
+                # It goes into the page, so it must hold no PIN.
+                doubted = _digest([item for item in data.items() if not item[0].startswith(("badge", "pin"))])
+                asked = {"doubts": doubts, "doubted": doubted, "is_sure": self.request.POST.get("sure") == doubted}
+                if not asked["is_sure"]:
+                    return self.show(form=form, **asked)
+            self.vouch(data)
             with transaction.atomic():
-                return self.perform(form.cleaned_data)
+                return self.perform(data)
         except Refused as refusal:
             form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
-            return self.show(403 if isinstance(refusal, Forbidden) else 200, form=form)
+            return self.show(403 if isinstance(refusal, Forbidden) else 200, form=form, **asked)
 
     def done(self, message: str, name: str, *args: object) -> HttpResponse:
         return self._tell(Outcome(self.now, message, url(name, *args)))

@@ -25,8 +25,6 @@ from casino.staff.changes import remove_authenticator, save_staff
 from casino.staff.roles import Duty, Role
 from casino.templatetags.pit import money
 
-MOST_CHIPS = 12
-
 
 def roles_field(label: str) -> forms.Field:
     return forms.MultipleChoiceField(
@@ -67,22 +65,18 @@ class CasinoForm(forms.ModelForm):
     cap = PoundsField(least=1, help_text=Casino._meta.get_field("cap").help_text)
     shifts = ShiftsField(help_text="One to a line: its name, then when it starts.")
     chips = ChipsField(help_text="The denominations, with spaces between.")
+    banknotes = ChipsField(help_text="The same, for the notes in a drop box.")
     totp_roles = roles_field("Roles that must use an authenticator")
     flag_emails = AddressesField(label="Email new flags to", required=False)
 
     class Meta:
         model = Casino
         fields = (
-            *("name", "time_zone", "currency", "cap", "day_starts", "shifts", "chips", "day_first", "abandon_after"),
-            *("idle_minutes", "totp_roles", "false_alarm_years", "drop_hold_gap", "flag_emails"),
+            *("name", "time_zone", "currency", "cap", "day_starts", "shifts", "chips", "banknotes", "signing_limit"),
+            *("check_every", "day_first", "abandon_after", "idle_minutes", "totp_roles", "false_alarm_years"),
+            *("drop_hold_gap", "noted_drop_gap", "flag_emails"),
         )
         widgets = {"day_starts": forms.TimeInput({"type": "time"}, format="%H:%M")}
-
-    def clean_chips(self) -> list[int]:
-        chips: list[int] = self.cleaned_data["chips"]
-        if len(chips) > MOST_CHIPS:
-            raise forms.ValidationError(f"A casino may have {MOST_CHIPS} denominations, and these are {len(chips)}.")
-        return chips
 
 
 class SetUpTask(Task):
@@ -109,6 +103,8 @@ class CasinoSettings(SetUpTask, Change):
         found = [f"A chip of {money(chip)} is worth more than the cap." for chip in too_large]
         if max(cap, present.cap) >= SLIP_OF_THE_FINGER * min(cap, present.cap):
             found.append(f"A cap of {money(cap)} is far from the present {money(present.cap)}.")
+        if data["signing_limit"] >= SLIP_OF_THE_FINGER * present.signing_limit > 0:
+            found.append(f"A signing limit of {money(data['signing_limit'])} is ten times the present one, or more.")
         return found
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
@@ -122,7 +118,8 @@ class AllStaff(Listing):
     title = "Staff"
     opens = "staff"
     tasks = [("Add a member of staff", "add_staff")]
-    list_display = ["username", "first_name", "last_name", "role_names", "is_active", "last_login"]
+    list_display = ["username", "first_name", "last_name", "role_names", "badge", "is_active", "last_login"]
+    list_select_related = ["badge"]
     filters = {"is_active__exact": one_of("Active", [("1", "Yes"), ("0", "No")])}
     search_in = ["username", "first_name", "last_name"]
     search_hint = "A name"
@@ -148,7 +145,7 @@ class StaffForm(forms.ModelForm):
             self.fields["username"].disabled = True
             password = self.fields["new_password"]
             password.required = False
-            password.help_text = "Empty keeps the present one. A new one ends their sessions, token and any lockout."
+            password.help_text = "Empty keeps the present one. A new one ends their sessions, token, PIN and lockout."
 
     def clean_new_password(self) -> str:
         password: str = self.cleaned_data["new_password"]

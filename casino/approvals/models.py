@@ -44,6 +44,7 @@ class Signature(models.Model):
     duty = models.CharField(max_length=20, choices=Duty.choices)
     by = models.ForeignKey("casino.Staff", models.PROTECT, related_name="+")
     at = models.DateTimeField()
+    by_badge = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]

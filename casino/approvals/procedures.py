@@ -13,7 +13,13 @@ from casino.refusals import Conflict, Forbidden, Refused
 from casino.staff import trail
 from casino.staff.roles import Duty
 
-SIGNS_AS = {Duty.DEAL: "dealer", Duty.RUN_TABLES: "pit boss", Duty.KEEP_CAGE: "cashier", Duty.APPROVE: "shift manager"}
+SIGNS_AS = {
+    Duty.DEAL: "dealer",
+    Duty.RUN_TABLES: "pit boss",
+    Duty.KEEP_CAGE: "cashier",
+    Duty.WITNESS: "witness",
+    Duty.APPROVE: "shift manager",
+}
 
 _KINDS: dict[str, type["Proposal"]] = {}
 
@@ -24,10 +30,12 @@ class Proposal(msgspec.Struct, frozen=True):
     kind: ClassVar[str]
     signers: ClassVar[tuple[Duty, ...]]  # a different person for each
     asker_signs: ClassVar[bool] = False  # as on a slip, where asking is the first of its signatures
+    takes_badges: ClassVar[bool] = False  # it is signed on the floor, where a badge and a PIN will do
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        _KINDS[cls.kind] = cls
+        if hasattr(cls, "kind"):
+            _KINDS[cls.kind] = cls
 
     @property
     def subject(self) -> str:
@@ -56,6 +64,9 @@ def ask(proposal: Proposal, title: str, *, by: Staff | None, now: datetime, barr
     own = None  # the duty in which the asker signs
     if by and proposal.asker_signs:
         own = next((duty for duty in proposal.signers if proposal.may_sign_as(duty, by)), None)
+    awaits = list(proposal.signers)
+    if own:
+        awaits.remove(own)
     try:
         with transaction.atomic():
             approval = Approval.objects.create(
@@ -66,7 +77,7 @@ def ask(proposal: Proposal, title: str, *, by: Staff | None, now: datetime, barr
                 asked_by=by,
                 asked_at=now,
                 barred=sorted({*barred, by.username if by else ""} - {""}),
-                awaits=[duty for duty in proposal.signers if duty != own],
+                awaits=awaits,
             )
     except IntegrityError:
         raise Conflict("already_asked", "That is already waiting for approval.") from None
@@ -77,10 +88,12 @@ def ask(proposal: Proposal, title: str, *, by: Staff | None, now: datetime, barr
 
 
 @transaction.atomic
-def sign(approval: Approval, *, by: Staff, now: datetime) -> Approval:
+def sign(approval: Approval, *, by: Staff, now: datetime, by_badge: bool = False) -> Approval:
     approval = _lock_waiting(approval)
+    if by_badge and not proposal_of(approval).takes_badges:
+        raise Forbidden("not_by_badge", "A badge is good for floor signatures alone. Sign in to sign this.")
     duty = signing_duty(approval, by)
-    Signature.objects.create(approval=approval, duty=duty, by=by, at=now)
+    Signature.objects.create(approval=approval, duty=duty, by=by, at=now, by_badge=by_badge)
     before = {"awaits": list(approval.awaits)}
     approval.awaits.remove(duty)
     approval.barred.append(by.username)
@@ -118,6 +131,10 @@ def signing_duty(approval: Approval, staff: Staff) -> Duty:
         own_table = ", signed in at its table" if Duty.DEAL in approval.awaits and staff.may(Duty.DEAL) else ""
         raise Forbidden("not_your_role", f"This waits for {awaited(approval)}{own_table}.")
     return duties[0]
+
+
+def may_sign(approval: Approval, staff: Staff) -> bool:
+    return staff.username not in approval.barred and any(_duties_open_to(staff, approval))
 
 
 def awaited(approval: Approval) -> str:

@@ -8,7 +8,7 @@ from django.db.models import F
 from django.dispatch import Signal
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from casino.models import Staff
+from casino.models import Badge, Staff
 from casino.refusals import Conflict, Refused
 from casino.staff import trail
 from casino.staff.roles import Duty
@@ -46,10 +46,15 @@ def save_staff(staff: Staff, password: str, *, by: Staff, now: datetime) -> None
 
 @transaction.atomic
 def shut_out(staff: Staff, *, by: Staff | str, now: datetime) -> None:
-    """End all that their old password or phone had opened: sessions, their token and their tables. Also any lockout."""
+    """End all that their old password or phone had opened: sessions, token, PIN and tables. Also any lockout."""
     Staff.objects.filter(pk=staff.pk).update(shut_outs=F("shut_outs") + 1)
     staff.refresh_from_db(fields=["shut_outs"])
     reset(username=staff.username)
+    badge = Badge.objects.filter(staff=staff)
+    if staff.is_active:
+        badge.update(pin_digest="")
+    else:
+        badge.delete()  # its number may go to someone else
     _revoke_token(staff, by=by, now=now)
     leaving_tables.send(Staff, staff=staff, by=by, now=now)
 

@@ -52,6 +52,19 @@ class Staff(AbstractUser):
             raise Forbidden("not_your_role", f"{self} may not {duty.label}.")
 
 
+class Badge(models.Model):
+    """A number and a PIN, for signing on someone else's screen. It signs nobody in."""
+
+    staff = models.OneToOneField(Staff, models.CASCADE, primary_key=True, related_name="badge")
+    number = models.CharField(max_length=12, unique=True)
+    pin_digest = models.CharField(max_length=64, blank=True)
+    failures = models.PositiveSmallIntegerField(default=0)
+    locked_until = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.number
+
+
 class TrailEntry(models.Model):
     """One change of set-up, sign-in, approval or export. PostgreSQL refuses to alter or delete it."""
 

@@ -25,8 +25,11 @@ class Duty(TextChoices):
     NOTE_FLAGS = "note_flags", "add notes to flags"
     APPROVE = "approve", "approve paytables, payouts or jackpot changes"
     CLOSE_DAY = "close_day", "close the gaming day"
-    IMPORT = "import", "import hand logs"
-    KEEP_CAGE = "keep_cage", "count the drop or sign as a cashier"
+    IMPORT = "import", "import files"
+    KEEP_CAGE = "keep_cage", "work the cage, count the drop or sign as a cashier"
+    WITNESS = "witness", "witness a payment at the cage"
+    CORRECT = "correct", "ask for a count to be put right"
+    TEND_MACHINES = "tend_machines", "read meters or pull a machine's cash box"
     SEE_APPROVALS = "see_approvals", "see approvals"
     SEE_CHIPS = "see_chips", "see slips and counts"
     SEE_FLOOR = "see_floor", "see the floor"
@@ -37,13 +40,13 @@ class Duty(TextChoices):
 
 _PIT_BOSS = {
     *(Duty.ASK, Duty.RUN_TABLES, Duty.SET_LIMITS, Duty.DRAFT, Duty.WORK_FLAGS, Duty.NOTE_FLAGS),
-    *(Duty.SEE_APPROVALS, Duty.SEE_CHIPS, Duty.SEE_FLOOR),
+    *(Duty.SEE_APPROVALS, Duty.SEE_CHIPS, Duty.SEE_FLOOR, Duty.WITNESS, Duty.CORRECT, Duty.TEND_MACHINES),
 }
 # Setting up is for administrators, who are Django's superusers and have every duty.
 DUTIES: Mapping[str, set[Duty]] = {
     Role.DEALER: {Duty.DEAL, Duty.ASK, Duty.SEE_APPROVALS},
     Role.PIT_BOSS: _PIT_BOSS,
     Role.SHIFT_MANAGER: _PIT_BOSS | {Duty.APPROVE, Duty.CLOSE_DAY, Duty.IMPORT, Duty.AUDIT},
-    Role.CASHIER: {Duty.KEEP_CAGE, Duty.SEE_APPROVALS, Duty.SEE_CHIPS},
+    Role.CASHIER: {Duty.KEEP_CAGE, Duty.WITNESS, Duty.CORRECT, Duty.TEND_MACHINES, Duty.SEE_APPROVALS, Duty.SEE_CHIPS},
     Role.AUDITOR: {Duty.NOTE_FLAGS, Duty.AUDIT, Duty.SEE_APPROVALS, Duty.SEE_CHIPS, Duty.SEE_FLOOR, Duty.SEE_SET_UP},
 }

@@ -24,6 +24,17 @@ def money(amount: Pence | str | None) -> str:
 
 
 @register.filter
+def short_money(amount: Pence | None) -> str:
+    return money(amount).removesuffix(".00")
+
+
+@register.filter
+def whole_money(amount: Pence | None) -> str:
+    """For an estimate, or an axis."""
+    return "" if amount is None else short_money(round(amount, -2))
+
+
+@register.filter
 def percent(fraction: SupportsFloat | None, places: int = 2) -> str:
     return "" if fraction is None else f"{float(fraction):.{places}%}".replace("-", "−")
 
@@ -49,7 +60,7 @@ def as_typed(field: forms.BoundField) -> SafeString:
     """A browser sends a number box that it cannot read as empty, and cuts pasted text to fit, both in silence."""
     widget = field.field.widget
     if isinstance(widget, forms.NumberInput):
-        widget = forms.TextInput({"inputmode": "numeric"})
+        widget = forms.TextInput({"inputmode": "numeric", **{k: v for k, v in widget.attrs.items() if "-" in k}})
     return field.as_widget(widget, {"maxlength": False})
 
 

@@ -12,3 +12,26 @@ document.addEventListener("submit", (event) => {
 
 // Unfold listens to every file box as if it were its own widget, and throws when it is not.
 document.addEventListener("change", (event) => event.target.type === "file" && event.stopPropagation(), true);
+
+// A count's total, as it is typed. Each box says what one of its pieces is worth, in pence.
+function addUp(holder) {
+  const boxes = [...holder.querySelectorAll("[data-worth]")].filter((box) => box.value.trim());
+  const pence = boxes.reduce((sum, box) => sum + box.dataset.worth * Number(box.value.replace(/[£€$,\s]/g, "")), 0);
+  const total = (pence / 100).toLocaleString("en-GB", { minimumFractionDigits: 2 });
+  holder.querySelector("output")?.replaceChildren(boxes.length && !Number.isNaN(pence) ? total : "");
+}
+document.addEventListener("DOMContentLoaded", () => document.querySelectorAll("[data-adds-up]").forEach(addUp));
+document.addEventListener("input", ({ target }) => target.dataset.worth && addUp(target.closest("[data-adds-up]")));
+
+// On a sheet, Enter goes to the next box. Otherwise it would send the sheet after its first figure.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !event.target.matches(".sheet input")) return;
+  event.preventDefault();
+  const boxes = [...event.target.form.querySelectorAll("input:not([type=hidden]), button")];
+  boxes[boxes.indexOf(event.target) + 1].focus();
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (target.matches("[data-print]")) print();
+  if (target.dataset.then) document.getElementById(target.dataset.then).focus();
+});

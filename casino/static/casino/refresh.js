@@ -11,7 +11,9 @@ async function refresh() {
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     const fresh = page.querySelector("[data-refresh]");
     const focused = region.contains(document.activeElement) && document.activeElement.href;
+    const chosen = region.querySelector("input:checked")?.id;
     region.replaceChildren(...fresh.childNodes);
+    if (chosen) document.getElementById(chosen)?.toggleAttribute("checked", true);
     // Someone who is tabbing through it keeps their place.
     [...region.querySelectorAll("a")].find((link) => link.href === focused)?.focus({ preventScroll: true });
     warning.hidden = true;
