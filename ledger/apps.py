@@ -6,8 +6,11 @@ class LedgerConfig(AppConfig):
 
     def ready(self) -> None:
         # Each registers its proposals, or a receiver.
-        from ledger.chips import sessions, slips  # noqa: F401
+        from ledger.cage import taking_back, window  # noqa: F401
+        from ledger.chips import corrections, sessions, slips  # noqa: F401
+        from ledger.history import undoing  # noqa: F401
         from ledger.jackpots import changes  # noqa: F401
         from ledger.journal import currency  # noqa: F401
+        from ledger.machines import collecting, readings  # noqa: F401
         from ledger.rounds import payouts, voids  # noqa: F401
         from ledger.tables import access, schedule  # noqa: F401

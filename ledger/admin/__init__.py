@@ -1,28 +1,40 @@
-"""The admin's pages for tables, paytables, chips, rounds, jackpots and the journal."""
+"""The admin's pages for tables, pits, the cage, machines, paytables, rounds, jackpots and the journal."""
 
 from ledger.admin import (
+    cage,
     chips,
+    counts,
     jackpots,
     journal,
     limits,
+    machines,
     paytables,
+    pits,
     round_list,
     rounds,
     schedule,
+    slips,
+    stand,
     table_set_up,
     tables,
     uploads,
 )
 
 __all__ = [
+    "cage",
     "chips",
+    "counts",
     "jackpots",
     "journal",
     "limits",
+    "machines",
     "paytables",
+    "pits",
     "round_list",
     "rounds",
     "schedule",
+    "slips",
+    "stand",
     "table_set_up",
     "tables",
     "uploads",

@@ -6,11 +6,12 @@ from urllib.parse import quote
 
 from django import forms
 from django.contrib import admin
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
 
 from casino.admin.filtering import any_row, one_of
-from casino.admin.pages import Link, Listing, Page, Task, links, page
+from casino.admin.pages import Link, Listing, Page, Task, links, page, url
 from casino.admin.site import site
 from casino.approvals.procedures import waiting
 from casino.folders import data_folder
@@ -19,7 +20,8 @@ from casino.staff.roles import Duty
 from casino.templatetags.pit import badge
 from games.models import THE_BEGINNING, Paytable
 from ledger.admin.schedule import scheduled
-from ledger.models import Table
+from ledger.machines.categories import category_warnings
+from ledger.models import KeptAs, Pit, Table
 from ledger.rounds.recall import recall_play
 from ledger.tables.access import relieve_dealer
 from ledger.tables.state import read_table
@@ -51,15 +53,23 @@ class Tables(Listing):
     duty = Duty.SEE_FLOOR
     title = "Tables"
     opens = "table"
-    tasks = [("Add a table", "add_table")]
-    list_display = ["code", "state", "paytable", "dealt_by", "dealer", "pool"]
+    tasks = [("Add a counted table", "add_counted_table"), ("Add a recorded table", "add_table")]
+    list_display = ["code", "state", "pit", "plays", "kept_as", "dealt_by", "dealer"]
     filters = {
+        "pit__id__exact": any_row("Pit", Pit.objects.all()),
+        "kept_as__exact": one_of("Kept as", KeptAs.choices[:2]),
         "paytable__id__exact": any_row("Paytable", Paytable.objects.approved()),
         "dealt_by__exact": one_of("Dealt", Table.DealtBy.choices),
     }
-    list_select_related = ["paytable", "dealer", "pool"]
+    list_select_related = ["paytable", "dealer", "pit"]
     search_in = ["code"]
     search_hint = "A table"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Table]:
+        return Table.objects.exclude(kept_as=KeptAs.METERED)
+
+    def plays(self, table: Table) -> str:
+        return str(table.paytable or table.game_title)
 
     def state(self, table: Table) -> str:
         return badge("in_play" if table.is_open else "closed")
@@ -71,10 +81,16 @@ class OneTable(AtATable):
     title = "{}"
     template = "ledger/table.html"
 
+    def get(self, request: HttpRequest) -> HttpResponseBase:
+        return redirect(url("machine", self.table.pk)) if self.table.is_metered else super().get(request)
+
     def buttons(self) -> list[Link]:
         table = self.table
         if table.is_machine:
-            tasks = [("Close the machine" if table.is_open else "Open the machine", "switch_machine")]
+            tasks = [
+                ("Close the machine" if table.is_open else "Open the machine", "switch_machine"),
+                ("Its collections", "machine"),
+            ]
         elif table.is_open:
             tasks = [("Close the table", "close_table"), ("Ask for a fill", "fill"), ("Ask for a credit", "credit")]
         else:
@@ -85,16 +101,20 @@ class OneTable(AtATable):
             ("Set limits", "set_limits"),
             ("Add a terminal", "add_terminal"),
             ("Change its set-up", "refit_table"),
+            *([] if table.is_machine else [("Change its pit or pace", "describe_table")]),
         ]
+        in_play = table.sessions.filter(closed_at=None, kept_as=KeptAs.RECORDED).first()
+        fall_back = [("Its terminal has died", "fall_back", in_play.pk)] if in_play else []
         play = demo_terminals(self.staff).get(table.code)
-        return links(self.staff, *((*task, table.pk) for task in tasks)) + ([Link("Play", play)] if play else [])
+        own = links(self.staff, *((*task, table.pk) for task in tasks), *fall_back)
+        return own + ([Link("Play", play)] if play and table.kept_as == KeptAs.RECORDED else [])
 
     def context(self) -> dict[str, Any]:
         table, state = self.table, read_table(self.table.pk, self.now)
         return {
             "table": table,
-            "version": state.version.stamp,
-            "version_id": state.version.id,
+            "version": state.in_force,
+            "warnings": list(category_warnings(table, self.now)),
             "limits_now": state.applying_limits,
             "seats": sorted(state.seats.items()),
             "recall": recall_play(state, state.play) if state.play else None,

@@ -1,4 +1,4 @@
-"""Importing a hand log from the browser: first a dry run, then the import."""
+"""Importing a file from the browser: first a dry run, then the import."""
 
 import tempfile
 from datetime import timedelta
@@ -7,24 +7,34 @@ from typing import Any
 
 from django import forms
 from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
 
-from casino.admin.pages import Task, page
+from casino.admin.approvals import shows
+from casino.admin.pages import Link, Page, ReasonForm, Task, links, page
+from casino.approvals.procedures import waiting
 from casino.models import Casino
 from casino.refusals import Conflict, Refused, printable
 from casino.staff.roles import Duty
 from casino.text import ENCODINGS
+from casino.wording import count
+from ledger.handlogs.columns import LAYOUTS
 from ledger.handlogs.faults import BadHandLog
-from ledger.handlogs.importing import conventions_of, import_log
-from ledger.handlogs.placing import ADD_TABLES
-from ledger.handlogs.reader import DATE_ORDERS, HandLog
-from ledger.models import Upload
+from ledger.handlogs.importing import conventions_of
+from ledger.handlogs.reader import DATE_ORDERS
+from ledger.handlogs.tables import ADD_TABLES
+from ledger.history.kinds import import_file, open_file
+from ledger.history.undoing import IntakeReversal, ask_to_take_back_import
+from ledger.models import Intake, Upload
 
 LARGEST_UPLOAD = 16 * 1024**2  # what imports while its sender waits
 AS_IT_SHOWS = ("", "As the file shows")
 
 
 class UploadForm(forms.Form):
-    file = forms.FileField(label="Hand log", required=False, help_text="CSV or XLSX, up to 16 MB.")
+    file = forms.FileField(required=False, help_text="CSV or XLSX, up to 16 MB.")
+    kind = forms.ChoiceField(
+        label="It is", choices=[(kind, layout.title.capitalize()) for kind, layout in LAYOUTS.items()], required=False
+    )
     date_order = forms.ChoiceField(
         choices=[AS_IT_SHOWS, *((order, order.capitalize()) for order in DATE_ORDERS)], required=False
     )
@@ -40,14 +50,18 @@ class UploadForm(forms.Form):
 
 
 @page("import/", "import")
-class ImportHandLog(Task):
+class ImportFile(Task):
     duty = Duty.IMPORT
-    title = "Import a hand log"
+    title = "Import a file"
     template = "ledger/upload.html"
     explanation = (
-        "Imported rounds are history: they move no jackpot and no chips. Nothing is written until you confirm."
+        "Imported hands are evidence, and move no money. Past counts and meters are income. "
+        "Nothing is written until you confirm."
     )
     submit = "Check the file"
+
+    def buttons(self) -> list[Link]:
+        return links(self.staff, ("Counts and meters imported so far", "intakes"))
 
     def form(self, **bound: Any) -> forms.BaseForm:
         form = UploadForm(**bound)
@@ -55,33 +69,42 @@ class ImportHandLog(Task):
         return form
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
-        sent, casino = self.request.POST, Casino.get()
+        sent, casino, kind = self.request.POST, Casino.get(), data["kind"] or "hands"
         upload = self.kept(sent["upload"]) if "upload" in sent and not data["file"] else self.received(data["file"])
         chosen = {name: data[name] or None for name in ("date_order", "decimal_mark", "encoding")}
         # What is imported is what the last dry run showed.
-        settings, wants_import = repr([upload.pk, chosen, data["add_tables"]]), "upload" in sent and "check" not in sent
+        settings, wants_import = (
+            repr([upload.pk, kind, chosen, data["add_tables"]]),
+            "upload" in sent and "check" not in sent,
+        )
         is_confirmed = wants_import and not data["file"] and sent.get("checked", settings) == settings
         with tempfile.NamedTemporaryFile() as file:
             file.write(upload.content)
             file.flush()
-            log = HandLog(Path(file.name), conventions_of(casino, **chosen), name=upload.name)
             try:
-                done = import_log(
+                log = open_file(Path(file.name), kind, conventions_of(casino, **chosen), upload.name)
+            except Refused as refusal:  # the file is kept, as another kind or encoding may be all that it needs
+                self.bound.add_error(None, refusal.message)
+                return self.show(form=self.bound, upload=upload)
+            try:
+                done = import_file(
                     log, add_tables=data["add_tables"], dry_run=not is_confirmed, by=self.staff, now=self.now
                 )
             except BadHandLog as refusal:
-                return self.show(form=self.bound, refusal=refusal, notes=log.notes, upload=upload)
+                return self.show(
+                    form=self.bound, refusal=refusal, has_rounds=kind == "hands", notes=log.notes, upload=upload
+                )
         summary = done.in_words(casino, dry_run=not is_confirmed)
         if is_confirmed:
             upload.delete()
-            return self.done(" ".join(summary), "ledger_round_changelist")
+            return self.done(" ".join(summary), "ledger_round_changelist" if kind == "hands" else "intakes")
         return self.show(
             form=self.bound,
             upload=upload,
             checked=settings,
             summary=summary,
             notes=log.notes,
-            has_rounds=done.rounds,
+            is_new=done.is_new,
             was_changed=wants_import,
         )
 
@@ -99,3 +122,34 @@ class ImportHandLog(Task):
         if upload is None:
             raise Conflict("upload_gone", "That file has already been imported, or was checked too long ago.")
         return upload
+
+
+@page("import/so-far/", "intakes")
+class Intakes(Page):
+    duty = Duty.IMPORT
+    title = "Counts and meters imported so far"
+    template = "ledger/intakes.html"
+
+    def context(self) -> dict[str, Any]:
+        return {"intakes": Intake.objects.all()[:200], "waiting": waiting().filter(kind=IntakeReversal.kind)}
+
+
+@page("import/<int:pk>/take-back/", "take_back_import")
+class TakeBackImport(Task):
+    duty = Duty.IMPORT
+    form_class = ReasonForm
+    explanation = "Each of its rows is reversed, once a pit boss has signed. Tables and machines that it added stay."
+    submit = "Ask for it"
+
+    def load(self, pk: int) -> None:
+        self.intake = get_object_or_404(Intake, pk=pk)
+        self.title = f"Take back the import of {self.intake}"
+
+    def perform(self, data: dict[str, Any]) -> HttpResponse:
+        return self.asked(ask_to_take_back_import(self.intake, data["reason"], by=self.staff, now=self.now))
+
+
+@shows("ledger/correction.html", IntakeReversal)
+def import_to_take_back(reversal: IntakeReversal) -> dict[str, Any]:
+    intake = Intake.objects.get(pk=reversal.intake)
+    return {"meaning": f"{intake.by} imported its {count(intake.rows, 'row')} of {intake.kind}. Each will be reversed."}

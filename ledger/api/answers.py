@@ -7,6 +7,7 @@ import msgspec
 from drf_spectacular.extensions import OpenApiSerializerExtension
 from drf_spectacular.plumbing import ResolvedComponent
 from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec.structs import replace
 
 from casino.models import Casino
 from casino.money import plain
@@ -15,7 +16,8 @@ from games.paytables.files import MONEY_RULES
 from games.paytables.review import pay_lines
 from ledger.models import Pool
 from ledger.rounds.recall import Recall
-from ledger.tables.state import TableState
+from ledger.tables.models import title_of_game
+from ledger.tables.state import InForce, TableState
 
 Money = Annotated[str, Meta(pattern=r"^-?\d+\.\d\d$")]
 Cards = tuple[Annotated[str, Meta(pattern=r"^(10|[2-9JQKA])[SHDC]$")], ...]
@@ -177,32 +179,47 @@ def _of_hand(recall: Recall, hand: Hand, result: HandResult | None) -> SeatHand:
 
 
 def of_table(state: TableState) -> Table:
-    version, casino = state.play.version if state.play else state.version, Casino.get()
+    """A game with no paytable has an empty one, of version 0, with no wagers or seats."""
+    casino = Casino.get()
+    table = Table(
+        code=state.code,
+        state="open" if state.opened_at else "closed",
+        game=state.game,
+        title=title_of_game(state.game),
+        dealt_by=state.dealt_by,
+        dealer=state.dealer or None,
+        paytable="",
+        version=0,
+        wagers=(),
+        pays={},
+        rules={},
+        limits={wager: Limit(plain(least), plain(most)) for wager, (least, most) in state.applying_limits.items()},
+        currency=casino.currency,
+        chips=[plain(chip) for chip in casino.chips],
+        seat_count=0,
+        seats=[Seat(seat, player) for seat, player in sorted(state.seats.items())],
+        open_round=state.play.reference if state.play else None,
+        credit=plain(state.credit) if state.is_machine else None,
+        jackpot=state.pool,
+    )
+    version = state.play.version if state.play else state.in_force
+    return _playing(table, version) if version else table
+
+
+def _playing(table: Table, version: InForce) -> Table:
     engine = version.engine
     pays: dict[str, dict[str, str]] = {}
     for section, line, pay in pay_lines(engine.paytable):
         pays.setdefault(section, {})[line] = pay
     rules = {rule: getattr(engine.rules, rule) for rule in engine.house_rules}
-    return Table(
-        code=state.code,
-        state="open" if state.opened_at else "closed",
-        game=engine.paytable.game,
-        title=engine.title,
-        dealt_by=state.dealt_by,
-        dealer=state.dealer or None,
+    return replace(
+        table,
         paytable=engine.paytable.name,
         version=version.number,
         wagers=engine.wagers,
         pays=pays,
         rules={rule: plain(value) if value and rule in MONEY_RULES else value for rule, value in rules.items()},
-        limits={wager: Limit(plain(least), plain(most)) for wager, (least, most) in state.applying_limits.items()},
-        currency=casino.currency,
-        chips=[plain(chip) for chip in casino.chips],
         seat_count=engine.seats,
-        seats=[Seat(seat, player) for seat, player in sorted(state.seats.items())],
-        open_round=state.play.reference if state.play else None,
-        credit=plain(state.credit) if engine.is_machine else None,
-        jackpot=state.pool,
     )
 
 

@@ -187,6 +187,11 @@ class CreditSerializer(Strict):
     amount = MoneyField()
 
 
+class NoteSerializer(Strict):
+    amount = MoneyField()
+    player = _optional(ReferenceField, allow_blank=True, max_length=100)
+
+
 class LeaveSeatSerializer(Strict):
     seat = serializers.IntegerField(min_value=1, max_value=MOST_SEATS)
 

@@ -12,8 +12,15 @@ from casino.money import plain
 from casino.refusals import quoted
 from ledger.api import answers
 from ledger.api.base import TerminalView, describe_get, describe_post
-from ledger.api.requests import CreditSerializer, LeaveSeatSerializer, SignInSerializer, TakeSeatSerializer
-from ledger.models import Pool
+from ledger.api.requests import (
+    CreditSerializer,
+    LeaveSeatSerializer,
+    NoteSerializer,
+    SignInSerializer,
+    TakeSeatSerializer,
+)
+from ledger.models import PitNote, Pool
+from ledger.night.notes import note
 from ledger.tables import access, players
 from ledger.tables.state import read_table
 
@@ -43,6 +50,27 @@ class CashOut(TerminalView):
             return answers.CashOut(**asdict(answers.of_table(state)), amount=plain(paid))
 
         return self.once(cash_out)
+
+
+class Noting(TerminalView):
+    def note(self, what: str) -> HttpResponse:
+        data = self.body(NoteSerializer)
+        noted = self.caller.table_id, what, data["amount"], data.get("player") or ""
+        return self.once(lambda: answers.of_table(note(*noted, by=None, now=timezone.now())))
+
+
+class BuyIn(Noting):
+    @describe_post("buy_in", NoteSerializer, answers.Table)
+    def post(self, request: Request, table: str) -> HttpResponse:
+        """Note cash that has gone into the drop box for chips. It moves no account."""
+        return self.note(PitNote.What.BUY_IN)
+
+
+class ChipsOut(Noting):
+    @describe_post("chips_out", NoteSerializer, answers.Table)
+    def post(self, request: Request, table: str) -> HttpResponse:
+        """Note the chips that a player has left with."""
+        return self.note(PitNote.What.CHIPS_OUT)
 
 
 class TakeSeat(TerminalView):

@@ -10,6 +10,8 @@ urlpatterns = [
     path("tables/<str:table>/", tables.OneTable.as_view()),
     path("tables/<str:table>/credit/", tables.Credit.as_view()),
     path("tables/<str:table>/cash-out/", tables.CashOut.as_view()),
+    path("tables/<str:table>/buy-in/", tables.BuyIn.as_view()),
+    path("tables/<str:table>/chips-out/", tables.ChipsOut.as_view()),
     path("tables/<str:table>/take-seat/", tables.TakeSeat.as_view()),
     path("tables/<str:table>/leave-seat/", tables.LeaveSeat.as_view()),
     path("tables/<str:table>/sign-in/", tables.SignIn.as_view()),

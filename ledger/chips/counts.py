@@ -1,52 +1,86 @@
 """Counting a drop box, twice."""
 
+from collections.abc import Iterable
 from datetime import datetime
+from typing import NamedTuple
 
+import msgspec
 from django.db import transaction
-from django.db.models import Sum
+from django.db.models import F, Sum
 from django.utils import timezone
 
+from casino.days.calendar import ONE_DAY
 from casino.models import Staff, first_open_day
-from casino.money import Pence, plain
+from casino.money import LARGEST_AMOUNT, Pence, plain
 from casino.refusals import Conflict, Forbidden, Refused
 from casino.staff import trail
 from casino.staff.roles import Duty
-from ledger.journal import accounts, bookkeeping
-from ledger.models import Book, DropCount, Posting, Round, Session, Slip
+from ledger.chips.models import Box
+from ledger.journal import accounts
+from ledger.models import Book, DropCount, Posting, Round, Session, Slip, Wager
 from ledger.tables.locking import LockedTable, lock_table
+
+FIRST_IS_IN = "The first count is in. Another person makes the second, blind."
+THEY_DIFFER = "The two counts differ, so neither stands. Count it twice again."
+DROP_IS_BOOKED = "The counts agree, and the drop is booked."
+
+
+class Pairing(NamedTuple):
+    """What came of one person's count."""
+
+    first: DropCount | None  # the other of its pair, if it is the second
+    agrees: bool
+
+    def in_words(self, when_agreed: str) -> str:
+        return when_agreed if self.agrees else THEY_DIFFER if self.first else FIRST_IS_IN
 
 
 @transaction.atomic
-def count_drop(session: Session, amount: Pence, *, by: Staff, now: datetime) -> str:
-    """Record one count, and say what follows from it. Two that differ are both set aside."""
+def count_drop(session: Session, found: Box | Pence, *, by: Staff, now: datetime) -> str:
+    """Record one count, and say what follows from it."""
+    box = found if isinstance(found, Box) else Box(found)
     by.require(Duty.KEEP_CAGE)
-    if amount < 0:
-        raise Refused("bad_amount", "A drop cannot be negative.", field="amount")
     with lock_table(session.table_id, now=now, by=by) as table:
         session.refresh_from_db()
         if session.closed_at is None or session.counted_at:
             raise Conflict(
                 "not_countable", f"{session} is {'already counted' if session.counted_at else 'still open'}."
             )
-        first = unmatched_count(session)
-        if first and first.by == by:
-            raise Forbidden("second_person", "You made the first count. The second needs another person.")
-        DropCount.objects.create(session=session, amount=amount, by=by, at=now)
-        if first is None:
-            # The amount stays off the trail for now, where the second counter might read it.
-            trail.record("Drop counted once", session, by=by, now=now)
-            return "The first count is in. Another person makes the second, blind."
-        counts = {"first": plain(first.amount), "second": plain(amount)}
-        if first.amount != amount:
-            trail.record("Drop counts differ", session, by=by, now=now, after=counts)
-            return "The two counts differ, so neither stands. Count the box twice again."
-        _book_count(table, session, amount, now)
-        trail.record("Drop counted", session, by=by, now=now, after={**counts, "over": plain(session.over)})
-        return "The counts agree, and the drop is booked."
+        pairing = count_blind(DropCount(session=session), box, "Drop", session, by=by, now=now)
+        if pairing.agrees:
+            _book_count(table, session, box, now)
+    return pairing.in_words(DROP_IS_BOOKED)
 
 
-def unmatched_count(session: Session) -> DropCount | None:
-    counts = list(session.counts.all())
+def count_blind(count: DropCount, box: Box, what: str, of: object, *, by: Staff, now: datetime) -> Pairing:
+    """Add a count of something that the caller has locked. Two that differ are both set aside."""
+    by.require(Duty.KEEP_CAGE)
+    check_box(box)
+    first = unmatched(DropCount.objects.filter(session=count.session, subject=count.subject))
+    if first and first.by == by:
+        raise Forbidden("second_person", f"{by} made the first count of {of}. The second needs another person.")
+    count.amount, count.pieces, count.by, count.at = box.total, msgspec.to_builtins(box), by, now
+    count.save()
+    if first is None:
+        # The amount stays off the trail for now, where the second counter might read it.
+        trail.record(f"{what} counted once", of, by=by, now=now)
+        return Pairing(None, False)
+    agrees = all(getattr(first.box, part) == getattr(box, part) for part in ("cash", "not_cash", "with_players"))
+    counts = {"first": plain(first.amount), "second": plain(box.total)}
+    trail.record(f"{what} counted" if agrees else f"{what} counts differ", of, by=by, now=now, after=counts)
+    return Pairing(first, agrees)
+
+
+def check_box(box: Box) -> None:
+    if (
+        min(box.other_cash, box.chips, box.plaques, box.with_players, *box.notes.values()) < 0
+        or box.total > LARGEST_AMOUNT
+    ):
+        raise Refused("bad_amount", "A count cannot be negative, or beyond any real sum.", field="amount")
+
+
+def unmatched(counts: Iterable[DropCount]) -> DropCount | None:
+    counts = list(counts)
     return counts[-1] if len(counts) % 2 else None
 
 
@@ -58,9 +92,20 @@ def recorded_play(session: Session) -> Pence:
     # A late round goes by when it was played, wherever in the book it was entered.
     its_late = late.filter(played_at__gte=session.opened_at, played_at__lte=session.closed_at or timezone.now())
     chips = Posting.objects.filter(account=accounts.CHIPS)
-    live = chips.filter(entry__id__range=entries).exclude(entry__kind__in=("transfer", "count"))
+    live = chips.filter(entry__id__range=entries).exclude(entry__kind__in=("transfer", "count", "reversal"))
     parts = (live.exclude(entry__in=late.values("entry")), chips.filter(entry__in=its_late.values("entry")))
     return sum(part.aggregate(sum=Sum("amount", default=0))["sum"] for part in parts)
+
+
+def logged_win(session: Session) -> Pence | None:
+    """The win of any imported hands from its hours. They explain its count, and book nothing."""
+    book = Book.objects.get(table=session.table_id, kind=Book.Kind.HISTORY)
+    hours = session.opened_at, session.closed_at or timezone.now()
+    days = hours[0].date() - ONE_DAY * 2, hours[1].date() + ONE_DAY  # for the index
+    rounds = Round.objects.filter(entry__pk__range=book.entry_ids(), played_on__range=days, played_at__range=hours)
+    wagers = Wager.objects.filter(entry__pk__range=book.entry_ids(), round__in=rounds)
+    win: Pence | None = wagers.aggregate(win=-Sum(F("net") + F("overpaid")))["win"] if book.length else None
+    return win
 
 
 def on_the_books(session: Session) -> Pence:
@@ -70,19 +115,29 @@ def on_the_books(session: Session) -> Pence:
     return session.opener_value + slips[Slip.Kind.FILL] - slips[Slip.Kind.CREDIT] + recorded_play(session)
 
 
+def enter_count(table: LockedTable, session: Session, gap: Pence) -> None:
+    """`gap` is what the count found beyond its rounds: the win of a counted table, and otherwise over or short."""
+    session.over, session.unrecorded = (0, gap) if session.is_kept_by_count else (gap, 0)
+    session.count_entry_id = table.enter(session.as_counted())
+    session.save()
+
+
+def book_on_its_day(table: LockedTable, session: Session) -> None:
+    table.batch.booked_on = first_open_day(session.gaming_day, table.state.last_closed)
+
+
 def _booked_slips(session: Session) -> dict[str, Pence]:
     booked = session.slips.filter(state=Slip.State.BOOKED).order_by().values_list("kind").annotate(Sum("amount"))
     return dict.fromkeys(Slip.Kind.values, 0) | dict(booked)
 
 
-def _book_count(table: LockedTable, session: Session, drop: Pence, now: datetime) -> None:
+def _book_count(table: LockedTable, session: Session, box: Box, now: datetime) -> None:
     _take_up_payouts(session)
     slips, expected = _booked_slips(session), on_the_books(session)
     session.fills, session.credits = slips[Slip.Kind.FILL] + slips[Slip.Kind.PAYOUT], slips[Slip.Kind.CREDIT]
-    session.drop, session.over, session.counted_at = drop, session.closer_value + drop - expected, now
-    table.batch.booked_on = first_open_day(session.gaming_day, table.state.last_closed)
-    session.count_entry_id = table.record(session.as_counted(), bookkeeping.for_count(session.as_counted()))
-    session.save()
+    session.drop, session.drop_chips, session.counted_at = box.total, box.not_cash, now
+    book_on_its_day(table, session)
+    enter_count(table, session, session.closer_value + box.total - expected)
 
 
 def _take_up_payouts(session: Session) -> None:

@@ -1,19 +1,46 @@
 """Counts that are probably a slip of the finger. Each is questioned, and none is refused: it may be true."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
+from statistics import median_low
 
 from casino.models import Casino
 from casino.money import SLIP_OF_THE_FINGER, Pence
 from ledger.chips.counts import on_the_books
-from ledger.chips.models import Chips, value_of
-from ledger.models import Session, Slip
+from ledger.chips.models import Box, Chips, value_of
+from ledger.chips.sessions import last_closer
+from ledger.models import PitNote, Session, Slip
+from ledger.night.estimates import estimate_of
 
 JUST_NOW = timedelta(minutes=10)
+END_OF_THE_DAY = timedelta(hours=3)
+USUAL_BUY_IN: Pence = 200_00  # until a table has some of its own
+WORTH_ASKING: Pence = 500_00
+ENOUGH_TO_GO_BY = 5
+MOST_AT_A_TABLE = 19
+
+
+def usual(amounts: Iterable[Pence], otherwise: Pence = 0) -> Pence:
+    some = [amount for amount in amounts if amount]
+    return median_low(some) if len(some) >= ENOUGH_TO_GO_BY else otherwise
+
+
+def is_far(amount: Pence, likely: Pence, times: int = 2) -> bool:
+    return abs(amount - likely) >= WORTH_ASKING and max(amount, likely) >= times * min(amount, likely)
+
+
+def far_from(amount: Pence, likely: Pence) -> str:
+    return f"{Casino.get().money(amount)} is far {'less' if amount < likely else 'more'} than"
 
 
 def about_opener(table_id: int, chips: Chips) -> list[str]:
-    is_first = not Session.objects.filter(table=table_id).exists()  # any other must agree with the last closer
-    return ["This opens the table with no chips at all."] if is_first and not value_of(chips) else []
+    closer, casino = last_closer(table_id), Casino.get()
+    if closer is None:
+        return [] if value_of(chips) else ["This opens the table with no chips at all."]
+    if variance := value_of(chips) - value_of(closer):
+        found = f"This is {casino.over_or_short(variance)}: the last closer was {casino.money(value_of(closer))}."
+        return [f"{found} It will be booked as it was found, and flagged."]
+    return [] if chips == closer else ["This comes to the same as the last closer, but in other chips."]
 
 
 def about_slip(table_id: int, kind: str, chips: Chips) -> list[str]:
@@ -21,7 +48,8 @@ def about_slip(table_id: int, kind: str, chips: Chips) -> list[str]:
     if session is None:
         return []
     opened_with = f"{session.table} opened with {money(session.opener_value)}"
-    if kind == Slip.Kind.CREDIT and amount > on_the_books(session):
+    on_table = estimate_of(session).likely_float if session.is_kept_by_count else on_the_books(session)
+    if kind == Slip.Kind.CREDIT and amount > on_table:
         return [f"A credit of {money(amount)} is more than the books have on the table. {opened_with}."]
     if kind == Slip.Kind.FILL and amount >= SLIP_OF_THE_FINGER * session.opener_value > 0:
         return [f"A fill of {money(amount)} is at least ten times the float. {opened_with}."]
@@ -40,13 +68,50 @@ def about_closer(table_id: int, chips: Chips) -> list[str]:
     session, amount, money = _open_session(table_id), value_of(chips), Casino.get().money
     if session is None:
         return []
-    most: Pence = on_the_books(session)  # chips that were bought for cash have left the float, so it may well be less
     if not amount:
         return [f"This closes {session.table} with no chips at all. It opened with {money(session.opener_value)}."]
+    if session.is_kept_by_count:
+        return _about_float(session, amount)
+    most = on_the_books(session)  # chips that were bought for cash have left the float, so it may well be less
     if amount * SLIP_OF_THE_FINGER <= most or amount > most + abs(most) // 10:
-        than = "less" if amount < most else "more"
-        return [f"{money(amount)} is far {than} than the opener, the slips and the play at {session.table} suggest."]
+        return [f"{far_from(amount, most)} the opener, the slips and the play at {session.table} suggest."]
     return []
+
+
+def about_playing_on(table_id: int, now: datetime) -> list[str]:
+    session, calendar = _open_session(table_id), Casino.get().calendar
+    if session and calendar.start_of(session.gaming_day + timedelta(days=1)) - now > END_OF_THE_DAY:
+        return [f"The gaming day runs until {calendar.day_starts:%H:%M}. All that follows will count as tomorrow's."]
+    return []
+
+
+def about_drop(session: Session, box: Box) -> list[str]:
+    """The estimate is never told either."""
+    if noted := estimate_of(session).noted_drop():
+        return [f"{far_from(box.total, noted)} the buy-ins noted at {session.table}."] * is_far(box.total, noted)
+    drops = Session.objects.filter(table=session.table_id).exclude(counted_at=None).values_list("drop", flat=True)
+    likely = usual(drops[:30])
+    is_odd = bool(likely) and is_far(box.total, likely, SLIP_OF_THE_FINGER)
+    return [f"{far_from(box.total, likely)} the usual drop at {session.table}."] * is_odd
+
+
+def about_note(table_id: int, what: str, amount: Pence) -> list[str]:
+    session, money = _open_session(table_id), Casino.get().money
+    if session is None:
+        return []
+    if what == PitNote.What.FLOAT_CHECK:
+        return _about_float(session, amount)
+    if what == PitNote.What.HEADCOUNT:
+        return [f"{amount} players is more than a table has room for."] * (amount > MOST_AT_A_TABLE)
+    recent = PitNote.objects.standing().filter(session__in=session.table.sessions.all()[:10], what=what).reverse()
+    likely = usual(recent.values_list("amount", flat=True)[:50], USUAL_BUY_IN)
+    is_odd = amount >= SLIP_OF_THE_FINGER * likely
+    return [f"{money(amount)} is at least ten times the usual {money(likely)} at {session.table}."] * is_odd
+
+
+def _about_float(session: Session, amount: Pence) -> list[str]:
+    likely = estimate_of(session).likely_float
+    return [f"{far_from(amount, likely)} the last look at {session.table}, with its slips."] * is_far(amount, likely)
 
 
 def _open_session(table_id: int) -> Session | None:

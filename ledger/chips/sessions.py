@@ -1,19 +1,21 @@
 """Opening and closing a table."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 from django.db import transaction
 
 from casino.approvals import procedures as approvals
+from casino.days.calendar import ONE_DAY
 from casino.models import Approval, Casino, Staff
+from casino.money import Pence
 from casino.refusals import Conflict, Refused
 from casino.staff import trail
 from casino.staff.roles import Duty
 from ledger.chips.models import Chips, value_of
 from ledger.chips.slips import checked_chips
-from ledger.journal import accounts, bookkeeping
+from ledger.journal import accounts
 from ledger.journal.events import Transfer
-from ledger.models import Book, Entry, Session, Slip, Table
+from ledger.models import Book, Entry, KeptAs, Session, Slip, Table
 from ledger.tables.access import change_dealer, may_sign_for_chips
 from ledger.tables.locking import LockedTable, lock_table
 
@@ -26,10 +28,11 @@ def float_of(table_id: int) -> str:
 class Opener(approvals.Proposal, frozen=True):
     kind = "opener"
     signers = (Duty.RUN_TABLES, Duty.DEAL)
-    asker_signs = True
+    asker_signs = takes_badges = True
 
     table: int
     chips: dict[str, int]
+    variance: Pence = 0  # how much more it is than the last closer
 
     @property
     def subject(self) -> str:
@@ -37,28 +40,28 @@ class Opener(approvals.Proposal, frozen=True):
 
     def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
         with lock_table(self.table, now=now, by=by) as table:
-            if _check_opener(table, self.chips) is None:
-                first_float = Transfer(purpose="float", amount=value_of(self.chips))
-                table.record(first_float, bookkeeping.for_transfer(first_float))
-            Session.objects.create(
-                table_id=self.table,
-                gaming_day=table.batch.booked_on,
-                shift=Casino.get().shift_at(now),
-                opened_at=now,
-                opener=self.chips,
-                first_entry=table.book.length + 1,
-            )
+            closer, amount = _check_opener(table), value_of(self.chips)
+            if closer is None:
+                if table.cage:
+                    table.cage.require(accounts.CAGE_CHIPS, amount)
+                table.enter(Transfer(purpose="float", amount=amount))
+            elif amount - value_of(closer) != self.variance:
+                raise Conflict("float_changed", "The last closer has been corrected since. Count the float again.")
+            elif self.variance:
+                table.enter(Transfer(purpose="variance", amount=self.variance, reference="opener"))
+            _begin_session(table, self.chips, table.batch.booked_on, now)
             _set_open(table, True, by=by, now=now)
 
 
 class Closer(approvals.Proposal, frozen=True):
     kind = "closer"
     signers = (Duty.RUN_TABLES, Duty.DEAL)
-    asker_signs = True
+    asker_signs = takes_badges = True
 
     table: int
     chips: dict[str, int]
     last_entry: int  # the count is of the float as it stood at this entry
+    plays_on: bool = False  # the count also opens the next gaming day, with a new drop box
 
     def may_sign_as(self, duty: Duty, staff: Staff) -> bool:
         return may_sign_for_chips(staff, duty, self.table)
@@ -69,37 +72,49 @@ class Closer(approvals.Proposal, frozen=True):
 
     def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
         with lock_table(self.table, now=now, by=by) as table:
-            _check_closer(table)
+            session = _check_closer(table, self.plays_on, now)
             if _chips_moved_since(table.book.id, self.last_entry):
                 raise Conflict("float_changed", "Chips have moved since this closer was counted. Count them again.")
-            Session.objects.filter(table=self.table, closed_at=None).update(
-                closed_at=now, closer=self.chips, last_entry=table.book.length
-            )
-            _set_open(table, False, by=by, now=now)
+            ended = {"closed_at": now, "closer": self.chips, "last_entry": table.book.length}
+            Session.objects.filter(pk=session.pk).update(plays_on=self.plays_on, **ended)
+            if self.plays_on:
+                _begin_session(table, self.chips, max(session.gaming_day + ONE_DAY, table.batch.booked_on), now)
+                trail.record("Table counted, and plays on", table.state.code, by=by, now=now)
+            else:
+                _set_open(table, False, by=by, now=now)
 
 
 @transaction.atomic
-def ask_to_open(table: Table, chips: Chips, *, by: Staff, now: datetime) -> Approval:
-    """A new count takes the place of one that is still waiting."""
-    by.require(Duty.RUN_TABLES)
-    casino = Casino.get()
-    opener = Opener(table.pk, checked_chips(chips, casino))
-    approvals.lapse(opener.subject, "The float was counted again.", by=by, now=now)
-    with lock_table(table.pk, now=now) as locked:
-        _check_opener(locked, opener.chips)
-    return approvals.ask(opener, f"Open {table} with {casino.money(value_of(chips))}", by=by, now=now)
-
-
-@transaction.atomic
-def ask_to_close(table: Table, chips: Chips, *, by: Staff, now: datetime) -> Approval:
+def ask_to_open(table: Table, chips: Chips, *, as_found: bool = False, by: Staff, now: datetime) -> Approval:
+    """A new count takes the place of one that is still waiting. It may differ from the closer only `as_found`."""
     by.require(Duty.RUN_TABLES)
     casino = Casino.get()
     chips = checked_chips(chips, casino)
-    approvals.lapse(float_of(table.pk), "The float was counted again.", by=by, now=now)
+    forget_count(table, by=by, now=now)
     with lock_table(table.pk, now=now) as locked:
-        _check_closer(locked)
-    closer = Closer(table.pk, chips, locked.book.length)
-    return approvals.ask(closer, f"Close {table} with {casino.money(value_of(chips))}", by=by, now=now)
+        closer = _check_opener(locked)
+    if closer is not None and not as_found:
+        _require_the_same(chips, closer)
+    opener = Opener(table.pk, chips, 0 if closer is None else value_of(chips) - value_of(closer))
+    found = f", {casino.over_or_short(opener.variance)}" if opener.variance else ""
+    return approvals.ask(opener, f"Open {table} with {casino.money(value_of(chips))}{found}", by=by, now=now)
+
+
+@transaction.atomic
+def ask_to_close(table: Table, chips: Chips, *, plays_on: bool = False, by: Staff, now: datetime) -> Approval:
+    by.require(Duty.RUN_TABLES)
+    casino = Casino.get()
+    chips = checked_chips(chips, casino)
+    forget_count(table, by=by, now=now)
+    with lock_table(table.pk, now=now) as locked:
+        _check_closer(locked, plays_on, now)
+    amount = casino.money(value_of(chips))
+    title = f"Count {table} at {amount}, and play on" if plays_on else f"Close {table} with {amount}"
+    return approvals.ask(Closer(table.pk, chips, locked.book.length, plays_on), title, by=by, now=now)
+
+
+def forget_count(table: Table, *, by: Staff, now: datetime) -> None:
+    approvals.lapse(float_of(table.pk), "The float was counted again.", by=by, now=now)
 
 
 @transaction.atomic
@@ -109,6 +124,8 @@ def switch_machine(machine: Table, *, on: bool, by: Staff, now: datetime) -> Non
     with lock_table(machine.pk, now=now) as table:
         if not table.state.is_machine:
             raise Conflict("has_chips", f"{machine} has a float, which must be counted and signed for.")
+        if table.state.kept_as == KeptAs.METERED:
+            raise Conflict("not_ours", f"{machine} is kept by its meters. Pitbook does not open or close it.")
         if on == (table.state.opened_at is not None):
             raise Conflict("no_change", f"{machine} is already {'open' if on else 'closed'}.")
         table.state.require_no_round()
@@ -120,34 +137,51 @@ def last_closer(table_id: int) -> dict[str, int] | None:
     return closers.values_list("closer", flat=True).first()
 
 
-def _check_opener(table: LockedTable, chips: Chips) -> dict[str, int] | None:
+def _begin_session(table: LockedTable, opener: Chips, day: date, now: datetime) -> None:
+    Session.objects.create(
+        table_id=table.state.id,
+        gaming_day=day,
+        shift=Casino.get().shift_at(max(now, table.state.calendar.start_of(day)) if table.state.opened_at else now),
+        kept_as=table.state.kept_as,
+        opened_at=now,
+        opener=opener,
+        first_entry=table.book.length + 1,
+    )
+
+
+def _check_opener(table: LockedTable) -> dict[str, int] | None:
+    """Returns the last closer."""
     state = table.state
     if state.is_machine:
         raise Conflict("no_chips_here", f"{state.code} is a machine, and has no chips.")
     if state.opened_at:
         raise Conflict("table_open", f"{state.code} is already open.")
-    closer = last_closer(state.id)
-    if closer is None:
-        return None
+    return last_closer(state.id)
+
+
+def _require_the_same(chips: Chips, closer: Chips) -> None:
     for denomination in sorted({*chips, *closer}, key=int):
         if chips.get(denomination, 0) != (expected := closer.get(denomination, 0)):
-            cause = f"The last closer had {expected} of these, and the opener must agree with it."
-            raise Refused("opener_differs", cause, field=denomination)
-    return closer
+            raise Refused("opener_differs", f"The last closer had {expected} of these.", field=denomination)
 
 
-def _check_closer(table: LockedTable) -> None:
-    table.state.require_open()
-    table.state.require_no_round()
-    if table.state.is_machine:
-        raise Conflict("no_chips_here", f"{table.state.code} is a machine, and has no chips.")
-    if slip := Slip.objects.filter(table=table.state.id, state=Slip.State.WAITING).first():
-        raise Conflict("slip_waiting", f"{slip} must be signed or refused before the table closes.")
+def _check_closer(table: LockedTable, plays_on: bool, now: datetime) -> Session:
+    state = table.state
+    state.require_open()
+    state.require_no_round()
+    if state.is_machine:
+        raise Conflict("no_chips_here", f"{state.code} is a machine, and has no chips.")
+    if slip := Slip.objects.filter(table=state.id, state=Slip.State.WAITING).first():
+        raise Conflict("slip_waiting", f"{slip} must be signed or refused before {state.code} closes.")
+    session = Session.objects.get(table=state.id, closed_at=None)
+    if plays_on and session.gaming_day > state.calendar.day_of(now):
+        raise Conflict("already_counted", f"{state.code} is already playing on into tomorrow.")
+    return session
 
 
 def _chips_moved_since(book_id: int, number: int) -> bool:
-    after = Book(pk=book_id).entry_ids(number + 1)
-    return Entry.objects.filter(id__range=after, postings__account=accounts.CHIPS).exclude(kind="count").exists()
+    after = Entry.objects.filter(id__range=Book(pk=book_id).entry_ids(number + 1))
+    return after.filter(postings__account=accounts.CHIPS).exclude(kind__in=("count", "reversal")).exists()
 
 
 def _set_open(table: LockedTable, is_open: bool, *, by: Staff, now: datetime) -> None:

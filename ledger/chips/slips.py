@@ -1,29 +1,35 @@
 """Fills and credits."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Max
+from msgspec.structs import replace
 
 from casino import sql
 from casino.approvals import procedures as approvals
-from casino.models import Approval, Casino, Staff
+from casino.models import Approval, Casino, Signature, Staff
 from casino.money import LARGEST_AMOUNT, Pence
 from casino.refusals import Conflict, Refused
 from casino.staff import trail
 from casino.staff.roles import Duty
+from ledger.cage.debts import handing_over
 from ledger.chips.models import Chips, value_of
-from ledger.journal import bookkeeping
+from ledger.chips.restating import restating
+from ledger.journal import accounts
 from ledger.journal.events import Transfer
-from ledger.models import Session, Slip, Table
+from ledger.models import Cage, Round, Session, Slip, Table
 from ledger.tables.access import may_sign_for_chips, require_may_ask
 from ledger.tables.locking import LockedTable, lock_table
+
+STACK = 20
 
 
 class ChipTransfer(approvals.Proposal, frozen=True):
     kind = "slip"
     signers = (Duty.DEAL, Duty.RUN_TABLES, Duty.KEEP_CAGE)
-    asker_signs = True
+    asker_signs = takes_badges = True
 
     serial: int
     table: int
@@ -39,6 +45,8 @@ class ChipTransfer(approvals.Proposal, frozen=True):
     def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
         slip = Slip.objects.get(pk=self.serial)
         with lock_table(slip.table_id, now=now, by=by) as table:
+            if slip.kind == Slip.Kind.FILL and table.cage:
+                table.cage.require(accounts.CAGE_CHIPS, slip.amount)
             _book(table, slip, Slip.State.BOOKED, slip.amount)
 
     def turn_down(self, approval: Approval, *, by: Staff, now: datetime) -> None:
@@ -48,6 +56,7 @@ class ChipTransfer(approvals.Proposal, frozen=True):
 class SlipVoid(approvals.Proposal, frozen=True):
     kind = "slip_void"
     signers = (Duty.RUN_TABLES,)
+    takes_badges = True
 
     serial: int
     reason: str
@@ -60,7 +69,7 @@ class SlipVoid(approvals.Proposal, frozen=True):
         slip = Slip.objects.get(pk=self.serial)
         with lock_table(slip.table_id, now=now, by=by) as table:
             _require_voidable(slip)
-            _book(table, slip, Slip.State.VOID, -slip.amount)
+            _book(table, slip, Slip.State.VOID, -slip.amount, self.reason)
         trail.record("Slip voided", slip, by=by, now=now, before={"state": "booked"}, after={"reason": self.reason})
 
 
@@ -95,17 +104,41 @@ def ask_to_void_slip(slip: Slip, reason: str, *, by: Staff, now: datetime) -> Ap
     return approvals.ask(void, f"Void {str(slip).lower()} at {slip.table}", by=by, now=now)
 
 
-def write_payout_slip(table_id: int, amount: Pence, *, won_at: datetime, approval: Approval | None = None) -> None:
+def write_payout_slip(round_id: int, seat: int, amount: Pence, approval: Approval | None = None) -> None:
     """What the cage pays is a fill for the table. The next count of the session that won it takes it up."""
+    round = Round.objects.get(pk=round_id)
     Slip.objects.create(
         serial=_next_serial(),
         kind=Slip.Kind.PAYOUT,
-        table_id=table_id,
+        table_id=round.table_id,
         amount=amount,
-        at=won_at,
+        at=round.played_at,
         state=Slip.State.BOOKED,
         approval=approval,
+        round=round,
+        seat=seat,
+        is_owed=Cage.objects.exists(),
     )
+
+
+def signatures_on(slips: Sequence[Slip]) -> dict[int, list[Signature]]:
+    """By serial number. A prize's include those on its handing over."""
+    handed = Approval.objects.filter(state="approved", subject__in=[handing_over(slip.serial) for slip in slips])
+    serials = {slip.approval_id: slip.serial for slip in slips} | dict(handed.values_list("pk", "terms__serial"))
+    found: dict[int, list[Signature]] = {slip.serial: [] for slip in slips}
+    for signature in Signature.objects.filter(approval__in=serials.keys() - {None}).select_related("by"):
+        found[serials[signature.approval_id]].append(signature)
+    return found
+
+
+def in_stacks(amount: Pence, denominations: Sequence[Pence]) -> dict[str, int]:
+    """A fill that is asked for by its amount: in the largest chips that make a stack, and then the rest."""
+    chips, left, largest_first = {}, amount, sorted(denominations, reverse=True)
+    for chip in [chip for chip in largest_first if chip * STACK <= amount] or largest_first[-1:]:
+        chips[str(chip)], left = divmod(left, chip)
+    if left:
+        raise Refused("bad_chips", "The casino's chips cannot make up that amount.", field="amount")
+    return chips
 
 
 def checked_chips(chips: Chips, casino: Casino) -> dict[str, int]:
@@ -118,14 +151,16 @@ def checked_chips(chips: Chips, casino: Casino) -> dict[str, int]:
     return {denomination: number for denomination, number in chips.items() if number}
 
 
-def _book(table: LockedTable, slip: Slip, state: str, amount: Pence) -> None:
-    transfer = Transfer(
-        purpose="fill" if slip.kind == Slip.Kind.FILL else "credit",
-        amount=amount,
-        reference=f"slip {slip.serial}",
-        after_count=Session.objects.filter(slips=slip, counted_at__isnull=False).exists(),
-    )
-    table.record(transfer, bookkeeping.for_transfer(transfer))
+def _book(table: LockedTable, slip: Slip, state: str, amount: Pence, reason: str = "") -> None:
+    session, is_fill = Session.objects.get(slips=slip), slip.kind == Slip.Kind.FILL
+    transfer = Transfer(purpose="fill" if is_fill else "credit", amount=amount, reference=f"slip {slip.serial}")
+    if session.counted_at and session.is_kept_by_count:  # the slip was part of the win, and no variance
+        with restating(table, session, reason):
+            table.enter(transfer)
+            session.fills += amount * is_fill
+            session.credits += amount * (not is_fill)
+    else:
+        table.enter(replace(transfer, after_count=session.counted_at is not None))
     Slip.objects.filter(pk=slip.pk).update(state=state)
 
 
@@ -139,6 +174,6 @@ def _require_voidable(slip: Slip) -> None:
 
 def _next_serial() -> int:
     """Not a sequence, which would leave a gap for each transaction that fails."""
-    sql.lock(sql.Lock.SLIP_SERIALS)
+    sql.lock(sql.Lock.CAGE)
     last: int = Slip.objects.aggregate(last=Max("serial", default=0))["last"]
     return last + 1

@@ -4,6 +4,7 @@ from casino.refusals import Refused
 
 MOST_BYTES = 4 * 1024**3
 MOST_ROWS = 20_000_000
+MOST_FIGURES = 500_000  # rows of counts or meters, which are held in memory to be put in order
 LONGEST_LINE = 64 * 1024
 LONGEST_FIELD = 100  # of a reference; other known columns are given twice this
 MOST_UNPACKED_BYTES = 768 * 1024**2  # of an XLSX file: Excel's last row, with every column filled

@@ -1,13 +1,16 @@
-"""The hand log's columns, and finding them in a sheet."""
+"""The columns of each kind of file, and finding them in a sheet."""
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from itertools import islice
 from operator import itemgetter
 from typing import TypeAlias
 
 from ledger.handlogs.bounds import HEADER_WITHIN
+from ledger.journal.events import Meters
 
 Cell: TypeAlias = str | float | date  # only a workbook has cells that are not text
 Row: TypeAlias = tuple[int, Sequence[Cell]]  # with its line number
@@ -22,22 +25,48 @@ OF_SOME_GAMES = ("outcome", "shoe")  # to any other game, a column of such a nam
 MONEY_COLUMNS = ("stake", "side_stake", "meter", "result")
 money_cells = itemgetter(*map(COLUMNS.index, MONEY_COLUMNS))
 
-_BY_LETTERS = {column.replace("_", ""): column for column in COLUMNS}
 _UNIT = re.compile(r"[(\[]\s*(?:[£€$]|[a-z]{3})\s*[)\]]")
 
 
-def column_named(heading: Cell) -> str | None:
-    """`Side Stake (£)` is `side_stake`."""
-    return _BY_LETTERS.get(re.sub(r"[\s_\-£€$\ufeff\u200b]", "", _UNIT.sub("", str(heading).lower())))
+@dataclass(frozen=True)
+class Layout:
+    kind: str
+    title: str
+    columns: tuple[str, ...]
+    required: tuple[str, ...]
+    money: tuple[str, ...]
+    telling: tuple[str, ...] = ()  # a sheet needs one of these too, as a summary may have the required ones
+    optional_twice: tuple[str, ...] = ()
+
+    @cached_property
+    def _by_letters(self) -> dict[str, str]:
+        return {column.replace("_", ""): column for column in self.columns}
+
+    def column_named(self, heading: Cell) -> str | None:
+        """`Side Stake (£)` is `side_stake`."""
+        return self._by_letters.get(re.sub(r"[\s_\-£€$\ufeff\u200b]", "", _UNIT.sub("", str(heading).lower())))
+
+    def likeliest_header(self, rows: Iterable[Row]) -> tuple[int, Row]:
+        """The first of the rows near the top that name the most columns, and how many it names."""
+        scored = [(len({*map(self.column_named, row[1])} - {None}), row) for row in islice(rows, HEADER_WITHIN)]
+        return max(scored, key=lambda pair: pair[0], default=(0, (0, ())))
+
+    def is_headed_by(self, headings: Sequence[Cell]) -> bool:
+        columns = {*map(self.column_named, headings)}
+        return columns >= {*self.required} and bool(columns & {*(self.telling or self.required)})
+
+
+HANDS = Layout(
+    "hands", "a hand log", COLUMNS, REQUIRED, MONEY_COLUMNS, ("cards", "house_cards", "outcome"), OF_SOME_GAMES
+)
+_COUNT = ("gaming_day", "table", "game", "drop", "win")
+COUNTS = Layout("counts", "a file of counts", _COUNT, _COUNT, ("drop", "win"))
+_READING = ("read_at", "machine", *Meters.__struct_fields__)
+METERS = Layout("meters", "a file of meters", (*_READING, "restart"), _READING, Meters.__struct_fields__)
+LAYOUTS = {layout.kind: layout for layout in (HANDS, COUNTS, METERS)}
 
 
 def units_in(heading: Cell) -> list[str]:
     """`Stake (eur)` has `EUR`."""
     text = str(heading).lower()
     return [unit[1:-1].strip().upper() for unit in _UNIT.findall(text)] + re.findall("[£€$]", text)
-
-
-def likeliest_header(rows: Iterable[Row]) -> tuple[int, Row]:
-    """The first of the rows near the top that name the most columns, and how many it names."""
-    scored = [(len({*map(column_named, row[1])} - {None}), row) for row in islice(rows, HEADER_WITHIN)]
-    return max(scored, key=lambda pair: pair[0], default=(0, (0, ())))

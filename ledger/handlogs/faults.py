@@ -1,5 +1,7 @@
-"""What is wrong with a hand log, row by row."""
+"""What is wrong with a file, row by row."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from casino.refusals import Refused, printable, quoted
@@ -26,3 +28,14 @@ class BadHandLog(Refused):
         more = " or more" if len(faults) >= MOST_FAULTS_LISTED else ""
         self.headline = f"{name} is refused, for {count(len(faults), 'fault')}{more}:"
         super().__init__("bad_hand_log", "\n".join([self.headline, *(f"  {fault}" for fault in self.faults)]))
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """For what is wrong with a file as a whole."""
+    try:
+        yield
+    except OSError as error:
+        raise Refused("bad_file", f"Cannot read {name}: {error.strerror}.") from None
+    except Refused as refusal:
+        raise Refused(refusal.code, f"{name}: {refusal}") from None

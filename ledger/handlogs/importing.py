@@ -16,14 +16,13 @@ from casino.money import Pence, plain
 from casino.progress import Progress, no_progress
 from casino.refusals import Refused, quoted
 from casino.staff import trail
-from casino.staff.roles import Duty
 from casino.wording import count
-from games.catalogue import GAMES
 from games.deals import Deal
 from games.engines.engine import Engine
 from ledger.handlogs.cells import without_zeros
 from ledger.handlogs.placing import Approved, Destination, Placed, Placer
 from ledger.handlogs.reader import Conventions, HandLog, LoggedRound
+from ledger.handlogs.tables import require_may_import
 from ledger.handlogs.times import same_time
 from ledger.journal import accounts, bookkeeping, bulk
 from ledger.journal.batch import Batch
@@ -32,6 +31,7 @@ from ledger.journal.rows import Rows
 from ledger.models import LargePayout
 from ledger.rounds.payouts import large_payout
 from ledger.tables.limits import noted_breaches
+from ledger.tables.models import title_of_game
 
 BATCH = 2000  # rounds
 MANY_ROUNDS = 500
@@ -53,6 +53,10 @@ class Imported:
     new_tables: list[str] = field(default_factory=list)
     wrong_game: Counter[tuple[str, str, str]] = field(default_factory=Counter)  # hands, by table, its game and theirs
 
+    @property
+    def is_new(self) -> bool:
+        return self.rounds > 0
+
     def in_words(self, casino: Casino, *, dry_run: bool) -> list[str]:
         did = "Would import" if dry_run else "Imported"
         play = f"{count(self.rounds, 'round')} ({count(self.hands, 'hand')})"
@@ -65,7 +69,7 @@ class Imported:
         found = {"over the cap": self.over_cap, "outside limits": self.outside_limits, "mispaid": self.mispaid}
         lines += [f"To be flagged as {what}: {number:,}." for what, number in found.items() if number]
         for (table, *games), hands in self.wrong_game.items():
-            its_game, their_game = (GAMES[game].engine.title for game in games)
+            its_game, their_game = map(title_of_game, games)
             played = f"{count(hands, 'hand')} of {their_game}"
             lines.append(f"{table} is a table for {its_game}, but has {played}, to which no limits apply.")
         if self.in_the_future:
@@ -83,11 +87,7 @@ def conventions_of(
 def import_log(
     log: HandLog, *, add_tables: bool, dry_run: bool, by: Staff | str, now: datetime, progress: Progress = no_progress
 ) -> Imported:
-    """`by` is a member of staff, or whoever is at the command line."""
-    if isinstance(by, Staff):
-        by.require(Duty.IMPORT)
-        if add_tables:
-            by.require(Duty.SET_UP)
+    require_may_import(by, add_tables=add_tables)
     with transaction.atomic():
         sql.lock(sql.Lock.IMPORT)  # one at a time, so they can lock history books in any order
         sql.lock(sql.Lock.GAMING_DAY, shared=True)
@@ -104,7 +104,7 @@ def import_log(
             log.raise_faults()
         if not dry_run:
             LargePayout.objects.bulk_create(settler.payouts, batch_size=1000)
-        done.new_tables = placer.new_tables
+        done.new_tables = placer.codes.added
         if done.rounds:
             after = {"rounds": done.rounds, "hands": done.hands, "win": plain(done.win)}
             trail.record("Hand log imported", log.name, by=by, now=now, after=after)

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from casino.commands import option
 from casino.text import encoding_named
+from ledger.handlogs.figures import FigureFile
 from ledger.handlogs.reader import DATE_ORDERS, HandLog
 
 
-def add_hand_log_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="a hand log, as CSV or XLSX")
+def add_hand_log_arguments(parser: ArgumentParser, what: str = "a hand log") -> None:
+    parser.add_argument("file", type=Path, help=f"{what}, as CSV or XLSX")
     parser.add_argument("--date-order", choices=DATE_ORDERS, help="how to read 03/04/2026; default: as the file shows")
     parser.add_argument("--decimal-mark", choices=(".", ","), help="how to read 1,250; default: as the file shows")
     parser.add_argument(
@@ -20,7 +21,7 @@ def add_hand_log_arguments(parser: ArgumentParser) -> None:
 
 
 @contextmanager
-def telling_notes(log: HandLog, say: Callable[[str], None]) -> Iterator[None]:
+def telling_notes(log: HandLog | FigureFile, say: Callable[[str], None]) -> Iterator[None]:
     """Even for a log that is refused, since what was assumed may be the cause."""
     try:
         yield

@@ -4,14 +4,13 @@ from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache, cached_property, partial
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from casino import sql
-from casino.codes import find_code, folded, plainly_spaced
+from casino.codes import folded, plainly_spaced
 from casino.models import Staff
-from casino.refusals import Refused, quoted
-from casino.staff.roles import Duty
+from casino.refusals import Refused
 from games.catalogue import engine_for
 from games.deals import Deal
 from games.engines.engine import Engine
@@ -19,14 +18,13 @@ from games.models import Paytable, PaytableVersion
 from ledger.handlogs.cells import without_zeros
 from ledger.handlogs.reader import HandLog, LoggedRound
 from ledger.handlogs.scoring import unknown_paytable
+from ledger.handlogs.tables import TableCodes
 from ledger.handlogs.times import same_minute
 from ledger.journal.batch import LockedBook
 from ledger.journal.events import BetsReturned, RoundSettled, Version, read_line
 from ledger.models import Book, Limit, OpenRound, Table
 from ledger.tables.limits import Limits
 from ledger.tables.set_up import create_table
-
-ADD_TABLES = "Add the tables that the casino lacks"  # on the Import page
 
 Ended: TypeAlias = RoundSettled | BetsReturned
 
@@ -80,9 +78,7 @@ class Placer:
 
     def __init__(self, log: HandLog, *, add_tables: bool, by: Staff | str, now: datetime) -> None:
         self.log, self.add_tables, self.by, self.now = log, add_tables, by, now
-        self.new_tables: list[str] = []
-        self._codes = list(Table.objects.values_list("code", flat=True))
-        self._find = cache(partial(find_code, codes=self._codes))
+        self.codes = TableCodes(by)
         self._destinations: dict[str, Destination] = {}
         self._starts: defaultdict[str, list[datetime]] = defaultdict(list)
         self._versions: defaultdict[str, list[Approved]] = defaultdict(list)
@@ -134,14 +130,14 @@ class Placer:
         return self._versions[round.paytable][bisect_right(self._starts[round.paytable], round.played_at) - 1]
 
     def _destination_of(self, round: LoggedRound) -> Destination:
-        known = self._find(round.table)
+        known = self.codes.find(round.table)
         if (code := known or folded(round.table)) not in self._destinations:
             table = Table.objects.get(code=known) if known else self._new_table(round)
             book = table.books.select_for_update(no_key=True).get(kind=Book.Kind.HISTORY)
             self._destinations[code] = Destination(
                 table.pk,
                 table.code,
-                table.paytable.game,
+                table.game,
                 LockedBook(book.pk, book.name, book.length, book.head),
                 list(table.limits.standing().order_by("starts_at", "id")),
                 had_rounds=table.books.filter(length__gt=0).exists(),
@@ -150,26 +146,16 @@ class Placer:
         return self._destinations[code]
 
     def _new_table(self, round: LoggedRound) -> Table:
-        missing = f"There is no table {quoted(round.table)}"
-        for code in (*self._codes, *self.new_tables):
-            if without_zeros(code) == without_zeros(round.table):
-                cause = f"{missing}, but there is {quoted(code)}. Has a spreadsheet dropped its zeros?"
-                raise Refused("unknown_table", cause, field="table")
+        self.codes.require_no_twin(round.table)
         if not self.add_tables:
             # The round's own faults come first: they stand whether or not the table is added.
             engine = self._version_for(round).engine
             engine.settle(self.log.deal_for(round, engine))
-            raise Refused("unknown_table", f"{missing}. {_how_to_add_tables(self.by)}", field="table")
+            raise self.codes.missing(round.table)
         paytable = Paytable.objects.get(name=round.paytable)
         dealt_by = Table.DealtBy.SERVER if paytable.engine.is_machine else Table.DealtBy.HAND
-        self.new_tables.append(round.table)
+        self.codes.added.append(round.table)
         return create_table(round.table, paytable, dealt_by, None, by=self.by, now=self.now)
-
-
-def _how_to_add_tables(by: Staff | str) -> str:
-    if not isinstance(by, Staff):
-        return "Set it up, or import with --add-tables."
-    return f"Set it up, or tick “{ADD_TABLES}”." if by.may(Duty.SET_UP) else "Ask an administrator to set it up."
 
 
 def _cards(deal: Deal) -> set[object]:

@@ -34,7 +34,7 @@ from ledger.handlogs.columns import (
     Cell,
     money_cells,
 )
-from ledger.handlogs.faults import BadHandLog, Fault
+from ledger.handlogs.faults import BadHandLog, Fault, naming
 from ledger.handlogs.joining import LoggedRound as LoggedRound
 from ledger.handlogs.joining import ReadRow, agreed, join
 from ledger.handlogs.sheets import HandRows
@@ -59,6 +59,10 @@ class Conventions:
     currency: str | None = None  # its symbol
     encoding: str | None = None
 
+    def readers(self) -> tuple[AmountReader, TimeReader]:
+        times = TimeReader(self.calendar, usual_order=self.usual_date_order, order=self.date_order)
+        return AmountReader(self.decimal_mark, self.currency), times
+
 
 class HandLog:
     def __init__(self, path: Path, conventions: Conventions, *, name: str = "") -> None:
@@ -69,17 +73,10 @@ class HandLog:
         self._missed: set[str] = set()
         self._outcomes: set[str] = set()
         self._has_garbled_names = self._has_repeated_results = False
-        self._amounts = AmountReader(conventions.decimal_mark, conventions.currency)
-        self._times = TimeReader(
-            conventions.calendar, usual_order=conventions.usual_date_order, order=conventions.date_order
-        )
-        try:
+        self._amounts, self._times = conventions.readers()
+        with naming(self.name):
             self._rows = HandRows(path, conventions.encoding, self._amounts)
             self._ends_round = self._survey()
-        except OSError as error:
-            raise Refused("bad_file", f"Cannot read {self.name}: {error.strerror}.") from None
-        except Refused as refusal:
-            raise Refused(refusal.code, f"{self.name}: {refusal}") from None
         if not self._ends_round:
             self._notes.append("The file has a header, but no hands.")
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from casino.refusals import Refused, quoted
 from casino.text import encoding_of, title_of
 from ledger.handlogs.bounds import HEADER_WITHIN, LONGEST_LINE
-from ledger.handlogs.columns import REQUIRED, Row, likeliest_header
+from ledger.handlogs.columns import Layout, Row
 
 SEPARATORS = ",;\t|"
 _WORD = re.compile(r'[^\s,;|"]+', re.ASCII)
@@ -19,15 +19,17 @@ _WORDS_SHOWN = 20
 
 
 class TextFile:
-    def __init__(self, path: Path, encoding: str | None = None) -> None:
-        self.path = path
+    def __init__(self, path: Path, layout: Layout, encoding: str | None = None) -> None:
+        self.path, self._layout = path, layout
         with path.open("rb") as file:
             self.encoding = encoding or encoding_of(file)
         self._is_stated = bool(encoding)
         first = next(self._lines(), "").strip('\r\n"')
         # A `sep=` line is only the first guess: the separator that finds the headings is the right one.
         stated = first[4:5] if first.lower().startswith("sep=") and first[4:5] not in '"' else ""
-        self.separator = max(stated + SEPARATORS, key=lambda separator: likeliest_header(self._top(separator))[0])
+        self.separator = max(
+            stated + SEPARATORS, key=lambda separator: layout.likeliest_header(self._top(separator))[0]
+        )
 
     def __iter__(self) -> Iterator[Row]:
         # Strict, because an unclosed quote would otherwise swallow the hands after it in silence.
@@ -60,7 +62,9 @@ class TextFile:
 
     def _holds_rows(self, cells: list[str]) -> bool:
         later_lines = (line for cell in cells for line in cell.splitlines()[1:])
-        return any(line.count(self.separator) >= max(len(REQUIRED), len(cells) - 2) for line in later_lines)
+        return any(
+            line.count(self.separator) >= max(len(self._layout.required), len(cells) - 2) for line in later_lines
+        )
 
     def _top(self, separator: str) -> list[Row]:
         rows: list[Row] = []

@@ -10,6 +10,7 @@ from ledger.handlogs.columns import Cell
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _EXCEL_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
+_NO_TIME = "A date with no time is taken as the start of that gaming day."
 _ZONES = {"z": 0, "utc": 0, "gmt": 0, "bst": 1}
 
 _TIME = re.compile(
@@ -70,6 +71,14 @@ class TimeReader:
             moment = moment.replace(tzinfo=zone)
         return moment.astimezone(UTC)
 
+    def read_day(self, cell: Cell) -> date:
+        """A gaming day. A time in the small hours would leave it in doubt."""
+        moment = self.read(cell).astimezone(self._calendar.zone)
+        self.notes.discard(_NO_TIME)
+        if time() < moment.time() < self._calendar.day_starts:
+            raise Refused("bad_time", "This is a time in the night. Give the date of the gaming day alone.")
+        return moment.date()
+
     def _parse(self, cell: Cell) -> datetime:
         if isinstance(cell, datetime):
             return cell
@@ -94,7 +103,7 @@ class TimeReader:
         return self._start_of(self._day(text))
 
     def _start_of(self, day: date) -> datetime:
-        self.notes.add("A date with no time is taken as the start of that gaming day.")
+        self.notes.add(_NO_TIME)
         return self._calendar.start_of(day)
 
     def _day(self, text: str) -> date:

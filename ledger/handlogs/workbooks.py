@@ -20,14 +20,14 @@ from typing import IO, Any
 from casino.launcher.programs import own_environment
 from casino.refusals import Refused, quoted
 from ledger.handlogs.bounds import MOST_UNPACKED_BYTES, MOST_WORKBOOK_MEMORY, too_large
-from ledger.handlogs.columns import MONEY_COLUMNS, REQUIRED, Cell, Row, column_named, likeliest_header
+from ledger.handlogs.columns import LAYOUTS, Cell, Layout, Row
 from ledger.handlogs.markings import Markings
 
 _REFUSED = 2
 
 
 class Workbook:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, layout: Layout) -> None:
         try:
             with zipfile.ZipFile(path) as archive:
                 if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
@@ -39,7 +39,7 @@ class Workbook:
         self._scratch = tempfile.TemporaryDirectory()
         self._rows = Path(self._scratch.name, "rows")
         with self._rows.open("wb") as rows:
-            command = [sys.executable, "-P", "-m", __name__, str(path.resolve())]
+            command = [sys.executable, "-P", "-m", __name__, str(path.resolve()), layout.kind]
             done = subprocess.run(command, stdout=rows, stderr=subprocess.PIPE, env=own_environment(), text=True)
         if done.returncode == _REFUSED:
             raise Refused("bad_file", done.stderr.strip())
@@ -53,7 +53,7 @@ class Workbook:
                 yield from pickle.load(rows)
 
 
-def _unpack(path: str, out: IO[bytes]) -> None:
+def _unpack(path: str, layout: Layout, out: IO[bytes]) -> None:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -62,20 +62,17 @@ def _unpack(path: str, out: IO[bytes]) -> None:
         sheets = {name: workbook.get_sheet_by_name(name) for name in workbook.sheet_names}
     except CalamineError as error:
         raise Refused("bad_file", f"This is not a workbook that can be read: {error}.") from None
-    headers = {name: likeliest_header(_rows(sheet)) for name, sheet in sheets.items()}
-    logs = [name for name, (_, (_, cells)) in headers.items() if _tells_of_play({*map(column_named, cells)})]
+    headers = {name: layout.likeliest_header(_rows(sheet)) for name, sheet in sheets.items()}
+    logs = [name for name, (_, (_, cells)) in headers.items() if layout.is_headed_by(cells)]
     if len(logs) > 1:
         names = " and ".join(map(quoted, logs))
-        raise Refused("bad_file", f"The sheets {names} are each a hand log. Put them on one sheet, or in two files.")
+        raise Refused(
+            "bad_file", f"The sheets {names} are each {layout.title}. Put them on one sheet, or in two files."
+        )
     name = logs[0] if logs else max(headers, key=lambda name: headers[name][0])
-    rows = _marked(sheets[name], Markings(path, name))
+    rows = _marked(sheets[name], Markings(path, name), layout)
     while some := list(islice(rows, 1000)):
         pickle.dump(some, out)
-
-
-def _tells_of_play(columns: set[str | None]) -> bool:
-    """A summary of the rounds may have the required columns too."""
-    return columns >= {*REQUIRED} and bool(columns & {"cards", "house_cards", "outcome"})
 
 
 def _rows(sheet: Any) -> Iterator[tuple[int, list[Cell]]]:
@@ -84,9 +81,9 @@ def _rows(sheet: Any) -> Iterator[tuple[int, list[Cell]]]:
             yield line, [_cell(cell) for cell in cells]
 
 
-def _marked(sheet: Any, markings: Markings) -> Iterator[Row]:
+def _marked(sheet: Any, markings: Markings, layout: Layout) -> Iterator[Row]:
     """The rows as they show on the screen. A column's currency goes into its heading."""
-    _, (header_line, _) = likeliest_header(_rows(sheet))
+    _, (header_line, _) = layout.likeliest_header(_rows(sheet))
     first_column = sheet.start[1] if sheet.start else 0
     for line, row in _rows(sheet):
         errors = markings.errors.pop(line, {})
@@ -96,11 +93,11 @@ def _marked(sheet: Any, markings: Markings) -> Iterator[Row]:
                 row[n] = errors[column]
             elif type(cell) is date and (line, column) in markings.midnights:
                 row[n] = datetime.combine(cell, time())
-            elif line == header_line and column_named(cell) in MONEY_COLUMNS:
+            elif line == header_line and layout.column_named(cell) in layout.money:
                 row[n] = " ".join([str(cell), *(f"({unit})" for unit in sorted(markings.currencies[column]))])
         yield line, row
     for line, errors in markings.errors.items():  # calamine stops at the last row with a value in it
-        if len(errors) > len(MONEY_COLUMNS):  # so not a row of totals
+        if len(errors) > len(layout.money):  # so not a row of totals
             raise Refused("bad_file", f"Line {line} has formulas with no values. Open the workbook, and save it again.")
 
 
@@ -117,7 +114,7 @@ if __name__ == "__main__":
         resource.setrlimit(resource.RLIMIT_AS, (MOST_WORKBOOK_MEMORY, MOST_WORKBOOK_MEMORY))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     try:
-        _unpack(sys.argv[1], sys.stdout.buffer)
+        _unpack(sys.argv[1], LAYOUTS[sys.argv[2]], sys.stdout.buffer)
     except Refused as refusal:
         print(refusal, file=sys.stderr)
         sys.exit(_REFUSED)

@@ -133,6 +133,7 @@ def _check_adjustment(pool: Pool, amount: Pence, now: datetime) -> None:
 
 def _check_heir(successor: Pool, tables: Iterable[Table], now: datetime) -> None:
     for table in tables:
+        assert table.paytable  # a table with none has no pool
         successor.require_same_start(table.paytable, now, field="successor")
 
 

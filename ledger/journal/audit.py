@@ -17,9 +17,18 @@ from games.engines.engine import Engine
 from games.models import PaytableVersion
 from ledger.journal import accounts, rows
 from ledger.journal.bookkeeping import is_large
-from ledger.journal.events import BetsReturned, DropCounted, HandsVoided, RoundSettled, Version, kind_of, read_line
+from ledger.journal.events import (
+    BetsReturned,
+    DropCounted,
+    HandsVoided,
+    Reversed,
+    RoundSettled,
+    Version,
+    kind_of,
+    read_line,
+)
 from ledger.journal.replay import BookFault, BookReplay, Position, Replay, Replayed
-from ledger.models import Book, Entry, LargePayout, OpenRound, Session, Void
+from ledger.models import BOOKED, Book, Cage, Entry, LargePayout, OpenRound, Reversal, Session, Void
 
 CHUNK = 5000
 _ROW_NAMES = {rows.EntryRow: "columns", rows.PostingRow: "postings", rows.RoundRow: "round", rows.WagerRow: "wagers"}
@@ -38,7 +47,7 @@ class Audit:
 def audit_books(earlier: Mapping[str, Heads], progress: Progress = no_progress) -> Audit:
     """Check every book. Each must also still hold the entries that the `earlier` checkpoints name."""
     with sql.snapshot():
-        books = sorted(Book.objects.select_related("table", "pool"), key=lambda book: book.kind != Book.Kind.POOL)
+        books = sorted(Book.objects.select_related("table", "pool"), key=lambda book: book.table is not None)
         version_ids, engines = approved_versions()
         audit, replay = Audit(books=len(books)), Replay(engines)
         total = sum(book.length for book in books)
@@ -116,7 +125,7 @@ def _check_rows(book: Book, chain: BookReplay, version_ids: Mapping[Version, int
 
 
 class _Records:
-    """The large payouts, voids and counts that are on record for a range of entries."""
+    """The large payouts, voids, counts and other rows that are on record for a range of entries."""
 
     def __init__(self, first: int, last: int) -> None:
         payouts = LargePayout.objects.filter(round__gte=first, round__lte=last)
@@ -124,6 +133,11 @@ class _Records:
         self.voids = _by_entry(Void.objects.filter(entry__pk__range=(first, last)).values_list("entry", "seat"))
         sessions = Session.objects.filter(count_entry__pk__range=(first, last))
         self.counts = {session.count_entry_id: session.as_counted() for session in sessions}
+        self.reversed = set(Reversal.objects.filter(entry__pk__range=(first, last)).values_list("entry", flat=True))
+        reversals = Reversal.objects.filter(by_entry__pk__range=(first, last))
+        self.reversals = dict(reversals.values_list("by_entry", "entry__number"))
+        booked = (row for model in BOOKED.values() for row in model.objects.within(first, last))
+        self.booked = {row.entry_id: row for row in booked}
 
     def disagreement(self, entry_id: int, replayed: Replayed) -> str | None:
         event = replayed.line.event
@@ -133,8 +147,16 @@ class _Records:
             return "its payouts over the cap are not the ones on record"
         if _differ(self.voids.get(entry_id, []), [(entry_id, seat) for seat in voided]):
             return "the hands that it voids are not the ones on record"
-        if self.counts.get(entry_id) != (event if isinstance(event, DropCounted) else None):
+        is_a_count = isinstance(event, DropCounted) and entry_id not in self.reversed
+        if self.counts.get(entry_id) != (event if is_a_count else None):
             return "its count is not the one on record for the table"
+        reverses = read_line(bytes(event.corrects)).number if isinstance(event, Reversed) else None
+        if self.reversals.get(entry_id) != reverses:
+            return "what it reverses is not what is on record"
+        model, row = BOOKED.get(type(event)), self.booked.get(entry_id)
+        facts = model.facts(event) if model else None
+        if (row is None) != (facts is None) or any(getattr(row, name) != fact for name, fact in (facts or {}).items()):
+            return f"its {kind_of(event).replace('_', ' ')} is not the one on record"
         return None
 
 
@@ -167,6 +189,9 @@ def _check_balances(book: Book, chain: BookReplay) -> None:
     kept = {}
     if book.pool:
         kept["jackpot meter"] = book.pool.meter, accounts.JACKPOT
+    elif book.kind == Book.Kind.CAGE:
+        if Cage.objects.filter(book=book).values_list("balances", flat=True).first() != chain.position.balances:
+            raise BookFault(book.name, book.length, "after it, the cage's holdings do not equal its entries")
     elif book.table and book.kind == Book.Kind.TABLE:
         kept["credit box"] = book.table.credit, accounts.CREDIT
         if OpenRound.objects.filter(table=book.table).exists() != bool(chain.balances[accounts.STAKES]):

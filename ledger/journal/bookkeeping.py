@@ -1,6 +1,6 @@
-"""From facts to postings. The floor books by these functions, and `verify` derives each entry again with them."""
+"""From rounds to postings. The floor books by these functions, and `verify` derives each entry again with them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from casino.money import Pence
 from games.deals import Deal, Hand, HandResult
@@ -9,23 +9,11 @@ from ledger.journal import accounts
 from ledger.journal.events import (
     BetsClosed,
     BetsReturned,
-    DropCounted,
     HandsVoided,
     JackpotMoved,
     Postings,
-    Purpose,
     RoundSettled,
-    Transfer,
 )
-
-_DEBIT_AND_CREDIT: Mapping[Purpose, tuple[str, str]] = {
-    "credit_in": (accounts.MACHINE_CASH, accounts.CREDIT),
-    "cash_out": (accounts.CREDIT, accounts.MACHINE_CASH),
-    "float": (accounts.CHIPS, accounts.CAGE),
-    "fill": (accounts.CHIPS, accounts.CAGE),
-    "credit": (accounts.CAGE, accounts.CHIPS),
-    "release": (accounts.HELD, accounts.CAGE),
-}
 
 # Postings
 
@@ -60,18 +48,6 @@ def for_void(event: HandsVoided, settled: RoundSettled, results: Sequence[HandRe
     for account, amount in _for_hands(settled, hands).items():
         reversed_in = instead.get(account, account)
         postings[reversed_in] = postings.get(reversed_in, 0) - amount
-    return {account: amount for account, amount in postings.items() if amount}
-
-
-def for_transfer(event: Transfer) -> Postings:
-    # Once a table is counted, its count has booked any chips that a slip got wrong as over or short.
-    instead = {accounts.CHIPS: accounts.OVER_SHORT} if event.after_count else {}
-    debit, credit = (instead.get(account, account) for account in _DEBIT_AND_CREDIT[event.purpose])
-    return {debit: event.amount, credit: -event.amount} if event.amount else {}
-
-
-def for_count(event: DropCounted) -> Postings:
-    postings = {accounts.CAGE: event.drop, accounts.CHIPS: event.over - event.drop, accounts.OVER_SHORT: -event.over}
     return {account: amount for account, amount in postings.items() if amount}
 
 

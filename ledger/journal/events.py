@@ -12,7 +12,20 @@ from games.deals import Deal, Hand
 
 Postings: TypeAlias = dict[str, Pence]  # by account; a debit is positive
 Source: TypeAlias = Literal["live", "late", "imported"]
-Purpose: TypeAlias = Literal["credit_in", "cash_out", "float", "fill", "credit", "release"]
+Purpose: TypeAlias = Literal[
+    "credit_in",
+    "cash_out",
+    "float",
+    "fill",
+    "credit",
+    "release",
+    "variance",
+    "refill",
+    "settle",
+    "set_off",
+    "write_off",
+]
+Restart: TypeAlias = Literal["", "rolled_over", "reset"]
 Cause: TypeAlias = Literal["seed", "bets", "round", "void", "top_up", "adjustment", "transfer"]
 
 NO_ENTRY = "0" * 64  # what a book's first entry has for the one before
@@ -96,6 +109,103 @@ class DropCounted(_Event, frozen=True, kw_only=True, tag="count"):
     closer: Pence
     drop: Pence
     over: Pence  # negative when short
+    drop_chips: Pence = 0  # the part of the drop that was chips and plaques
+    unrecorded: Pence = 0  # at a counted table, the win that no round has booked
+
+
+class Noted(_Event, frozen=True, kw_only=True, tag="note"):
+    """Something seen at a table. It moves no account."""
+
+    what: Literal["buy_in", "chips_out", "float_check", "headcount"]
+    amount: Pence  # for a headcount, the number of players
+    player: str = ""
+
+
+class PastCounted(_Event, frozen=True, kw_only=True, tag="past_count"):
+    """A table's day, as an earlier system counted it."""
+
+    gaming_day: date
+    game: str
+    drop: Pence
+    win: Pence
+
+
+class Meters(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What a machine's meters show, or how far they have moved."""
+
+    staked: Pence = 0
+    won: Pence = 0
+    hand_pays: Pence = 0
+    cash_in: Pence = 0
+    tickets_in: Pence = 0
+    tickets_out: Pence = 0
+
+    @property
+    def win(self) -> Pence:
+        return self.staked - self.won - self.hand_pays
+
+    @property
+    def left_on(self) -> Pence:
+        """What went in and was neither played away nor taken out."""
+        return self.cash_in + self.tickets_in + self.won - self.staked - self.tickets_out
+
+
+class MetersRead(_Event, frozen=True, kw_only=True, tag="meters"):
+    read_at: datetime
+    gaming_day: date
+    meters: Meters
+    since: Meters | None = None  # the reading before; a machine's first only says where its meters start
+    restart: Restart = ""
+    is_past: bool = False  # from before Pitbook kept the machine, so it moves no cash
+
+
+class Collected(_Event, frozen=True, kw_only=True, tag="collection"):
+    """The count of a machine's cash box."""
+
+    pulled_at: datetime
+    expected: Pence
+    counted: Pence
+    is_inherited: bool = False  # nobody knows when the box was last emptied, so a difference is no variance
+
+
+class CageStarted(_Event, frozen=True, kw_only=True, tag="cage_start"):
+    """The cage's first count."""
+
+    cash: Pence
+    chips: Pence
+    in_floats: Pence
+    with_players: Pence
+    tables: Pence  # the opposite of every table's `cage`, as they stood
+    books: dict[str, int]  # how long each table's book was: the cage takes its side of every later entry
+
+
+class CageCounted(_Event, frozen=True, kw_only=True, tag="cage_count"):
+    cash: Pence
+    chips: Pence
+    cash_over: Pence = 0
+    chips_over: Pence = 0
+    witness: str = ""  # who made the other count
+
+
+class CageMoved(_Event, frozen=True, kw_only=True, tag="cage"):
+    """Each amount is what came in, and negative for what went out."""
+
+    purpose: str
+    cash: Pence = 0
+    chips: Pence = 0
+    bank: Pence = 0
+    due: Pence = 0  # negative as a payout falls due, and positive as it is handed over
+    book: str = ""  # with `number`, the table's entry whose other side this is
+    number: int = 0
+    slip: int = 0
+    player: str = ""
+    reference: str = ""
+    witness: str = ""
+
+
+class Reversed(_Event, frozen=True, kw_only=True, tag="reversal"):
+    corrects: Raw  # the whole entry, byte for byte
+    reason: str
 
 
 class JackpotMoved(_Event, frozen=True, kw_only=True, tag="jackpot"):
@@ -113,7 +223,11 @@ class JackpotMoved(_Event, frozen=True, kw_only=True, tag="jackpot"):
         return self.contributed - self.awarded + self.topped_up + self.adjusted
 
 
-Event: TypeAlias = BetsClosed | BetsReturned | RoundSettled | HandsVoided | Transfer | DropCounted | JackpotMoved
+OfPlay: TypeAlias = BetsClosed | BetsReturned | RoundSettled | HandsVoided
+OfTheCage: TypeAlias = CageStarted | CageCounted | CageMoved
+# Their postings follow from their own facts, with no paytable.
+Plain: TypeAlias = Transfer | DropCounted | Noted | PastCounted | MetersRead | Collected | OfTheCage | Reversed
+Event: TypeAlias = OfPlay | JackpotMoved | Plain
 
 
 class Line(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, kw_only=True):

@@ -1,11 +1,11 @@
 """The journal's tables. The triggers that guard them are in migrations/guards.sql."""
 
-from typing import Any
+from typing import Any, ClassVar, Self
 
 from django.db import models
 
 from casino.fields import PenceField
-from ledger.journal.events import NO_ENTRY, Line, read_line
+from ledger.journal.events import NO_ENTRY, Event, Line, read_line
 
 # An entry's id is its book's id, then its number in ten digits. So ids are known before a batch is
 # written, and one index serves every "this book, from that entry on".
@@ -24,6 +24,7 @@ class Book(models.Model):
         TABLE = "table"
         HISTORY = "history"
         POOL = "pool"
+        CAGE = "cage"
 
     name = models.CharField(max_length=120, unique=True)
     kind = models.CharField(max_length=10, choices=Kind.choices)
@@ -85,3 +86,42 @@ class Posting(models.Model):
 
     def __str__(self) -> str:
         return f"{self.account} {self.amount}"
+
+
+class Reversal(models.Model):
+    """Which entry reversed another. The key is what stops one being reversed twice."""
+
+    entry = models.OneToOneField(Entry, models.PROTECT, primary_key=True, related_name="reversal")
+    by_entry = models.OneToOneField(Entry, models.DO_NOTHING, related_name="+", db_constraint=False)
+
+    def __str__(self) -> str:
+        return f"Reversal of {self.entry}"
+
+
+class BookedQuerySet(models.QuerySet[Any]):
+    def standing(self) -> Self:
+        return self.filter(~models.Exists(Reversal.objects.filter(entry=models.OuterRef("entry_id"))))
+
+    def within(self, first: int, last: int) -> Self:
+        return self.filter(entry__pk__range=(first, last))
+
+
+class Booked(models.Model):
+    """A row by which an entry is found and summed. `verify` holds it to that entry."""
+
+    stands_for: ClassVar[type[Event]]
+    entry_id: Any
+
+    objects = BookedQuerySet.as_manager()
+
+    class Meta:
+        abstract = True
+
+    @staticmethod
+    def facts(event: Any) -> dict[str, Any] | None:
+        """The columns that follow from such an event, if it has a row."""
+        raise NotImplementedError
+
+
+def entry_link(**options: Any) -> Any:
+    return models.OneToOneField(Entry, models.DO_NOTHING, related_name="+", db_constraint=False, **options)

@@ -13,11 +13,16 @@ from casino.money import Pence, spoken
 from casino.refusals import Refused, printable, quoted
 from games.deals import HandResult
 from games.engines.engine import Engine
-from ledger.journal import accounts, bookkeeping, events
+from ledger.journal import accounts, bookkeeping, events, movements
 from ledger.journal.events import NO_ENTRY, JackpotMoved, Line, PoolEntry, Postings, RoundSettled, Version
 
 _FROM_A_TABLE = ("bets", "round", "void")
-_TILLS = {accounts.CHIPS, accounts.CREDIT, accounts.OVER_SHORT, accounts.PLAYERS}
+_TILLS = {accounts.CHIPS, accounts.CREDIT, accounts.OVER_SHORT, accounts.WIN_COUNTED, accounts.PLAYERS}
+_ALL_TIME = (date.min, date.max)
+_REVERSIBLE = (
+    *(events.Transfer, events.DropCounted, events.Noted, events.PastCounted, events.MetersRead, events.Collected),
+    *(events.CageCounted, events.CageMoved),
+)
 
 
 class BookFault(Exception):
@@ -51,13 +56,22 @@ class PoolTrace:
     unclaimed: bytearray = field(default_factory=bytearray)
 
 
+@dataclass
+class CageTrace:
+    """The cage's side of tables' entries, until each is claimed."""
+
+    books: Mapping[str, int] | None = None  # how long each was at the first count, if that has been seen
+    sides: dict[tuple[str, int], tuple[int, int, bool]] = field(default_factory=dict)  # number, hash, must be claimed
+    gap: Pence = 0  # between its `tables` and their `cage`
+
+
 class Replay:
-    """Pools' books are to be replayed before tables' books."""
+    """The books of the pools and the cage are to be replayed before tables' books."""
 
     def __init__(
         self,
         engines: Mapping[Version, Engine],
-        whole_days: tuple[date, date] = (date.min, date.max),
+        whole_days: tuple[date, date] = _ALL_TIME,
         *,
         with_pools: bool = True,
     ) -> None:
@@ -65,12 +79,21 @@ class Replay:
         self.engines = engines
         self.whole_days = whole_days  # the booking days of which every entry will be seen
         self.pools: dict[str, PoolTrace] = {}
+        self.cage = CageTrace()
         self.hands = 0
+
+    def sees_all_of(self, day: date) -> bool:
+        return self.whole_days[0] <= day <= self.whole_days[1]
 
     def finish(self) -> None:
         for code, pool in self.pools.items():
             if (index := pool.unclaimed.find(1)) >= 0:
                 raise BookFault(f"pool/{code}", pool.start + index + 1, "no table's entry accounts for it")
+        for number, _, must_be_claimed in self.cage.sides.values():
+            if must_be_claimed:
+                raise BookFault("cage", number, "no table's entry accounts for it")
+        if self.cage.gap and self.cage.books is not None and self.whole_days == _ALL_TIME:
+            raise BookFault("cage", 1, "it does not take over the tables' side as that stood")
 
 
 class BookReplay:
@@ -82,6 +105,7 @@ class BookReplay:
         self._digests = array("Q")
         self._bets: events.BetsClosed | None = None
         self._voided: dict[str, set[int]] = {}
+        self._reversed: set[int] = set()
         if self.kind == "pool":
             replay.pools[self.code] = PoolTrace(self.length, array("q", [-self.balances[accounts.JACKPOT]]))
 
@@ -112,6 +136,10 @@ class BookReplay:
             raise self._fault("it leaves the credit box below zero")
         if accounts.HELD in postings and self.balances[accounts.HELD] > 0:
             raise self._fault("it releases more than was held")
+        if self.kind == "cage":
+            self._trace_cage(line)
+        elif accounts.CAGE in postings and self.replay.with_pools:
+            self._claim_from_cage(line)
         self.length, self.head = line.number, events.digest_of(raw)
         self._digests.append(_short(self.head))
         return Replayed(line, self.head, settled, results)
@@ -142,16 +170,15 @@ class BookReplay:
 
     def _derive(self, line: Line) -> tuple[Postings, RoundSettled | None, Sequence[HandResult]]:
         event = line.event
-        if isinstance(event, JackpotMoved) != (self.kind == "pool"):
+        if self.kind not in _books_for(event):
             raise self._fault("it is in the wrong kind of book")
-        match event:
-            case JackpotMoved():
-                self._trace(event, line.booked_on)
-                return bookkeeping.for_jackpot(event), None, ()
-            case events.Transfer():
-                return bookkeeping.for_transfer(event), None, ()
-            case events.DropCounted():
-                return bookkeeping.for_count(event), None, ()
+        if isinstance(event, JackpotMoved):
+            self._trace(event, line.booked_on)
+            return bookkeeping.for_jackpot(event), None, ()
+        if not isinstance(event, events.OfPlay):
+            if isinstance(event, events.Reversed):
+                self._check_reversal(bytes(event.corrects))
+            return movements.postings_of(event), None, ()
         engine = self.replay.engines.get(event.paytable)
         if engine is None:
             raise self._fault(
@@ -204,9 +231,8 @@ class BookReplay:
     def _void(self, event: events.HandsVoided, engine: Engine) -> tuple[Postings, RoundSettled, Sequence[HandResult]]:
         original = bytes(event.corrects)
         settled, index = events.round_in(original), events.read_line(original).number - self.opening.length - 1
-        is_in_book = index < 0 or _short(events.digest_of(original)) in self._digests[index : index + 1]
         is_named = (settled.table, settled.round, settled.paytable) == (event.table, event.round, event.paytable)
-        if not (is_in_book and is_named):
+        if not (self._holds(original, index) and is_named):
             raise self._fault("the round that it voids is not the one in the book")
         voided = self._voided.setdefault(event.round, set(event.voided_before if index < 0 else ()))
         standing = {hand.seat for hand in settled.deal.hands} - voided
@@ -220,6 +246,46 @@ class BookReplay:
             )
         return bookkeeping.for_void(event, settled, results), settled, results
 
+    def _holds(self, original: bytes, index: int) -> bool:
+        """One from before this stretch of the book has to be taken on trust."""
+        return index < 0 or _short(events.digest_of(original)) in self._digests[index : index + 1]
+
+    def _check_reversal(self, original: bytes) -> None:
+        first = events.read_line(original)
+        if first.book != self.name or not self._holds(original, first.number - self.opening.length - 1):
+            raise self._fault("the entry that it reverses is not the one in the book")
+        is_a_side = isinstance(first.event, events.CageMoved) and first.event.book
+        if is_a_side or not isinstance(first.event, _REVERSIBLE) or first.number in self._reversed:
+            raise self._fault("it reverses an entry that cannot be reversed, or already was")
+        self._reversed.add(first.number)
+
+    def _trace_cage(self, line: Line) -> None:
+        cage, event = self.replay.cage, line.event
+        cage.gap += line.postings.get(accounts.TABLES, 0)
+        if isinstance(event, events.CageStarted) != (line.number == 1):
+            raise self._fault("the cage's book begins with its first count, and has only one")
+        match event:
+            case events.CageStarted():
+                cage.books = event.books
+            case events.CageCounted():
+                if (event.cash, event.chips) != (self.balances[accounts.CASH], self.balances[accounts.CAGE_CHIPS]):
+                    raise self._fault("it does not leave the cage holding what was counted")
+            case events.CageMoved() if event.book:
+                if (event.book, event.number) in cage.sides:
+                    raise self._fault(f"the cage has already taken its side of entry {event.number} of {event.book}")
+                cage.sides[event.book, event.number] = line.number, hash(event), self.replay.sees_all_of(line.booked_on)
+
+    def _claim_from_cage(self, line: Line) -> None:
+        cage, amount = self.replay.cage, line.postings[accounts.CAGE]
+        cage.gap += amount
+        if side := cage.sides.pop((self.name, line.number), None):
+            if side[1] != hash(movements.cages_side(self.name, line.number, line.event, amount)):
+                raise self._fault(f"it disagrees with entry {side[0]} of the cage")
+            return
+        is_since_its_start = cage.books is not None and line.number > cage.books.get(self.name, 0)
+        if is_since_its_start and self.replay.sees_all_of(line.booked_on):
+            raise self._fault("the cage's book has no side of it")
+
     def _close_bets(self, event: RoundSettled | events.BetsReturned, engine: Engine) -> None:
         bets, self._bets = self._bets, None
         laid = tuple(hand.as_laid for hand in event.deal.hands)
@@ -230,10 +296,10 @@ class BookReplay:
             raise self._fault("its stakes are not the ones taken when betting closed")
 
     def _trace(self, move: JackpotMoved, booked_on: date) -> None:
-        pool, (first, last) = self.replay.pools[self.code], self.replay.whole_days
+        pool = self.replay.pools[self.code]
         pool.meters.append(pool.meters[-1] + move.change)
         pool.moves.append(hash(move))
-        pool.unclaimed.append(move.cause in _FROM_A_TABLE and first <= booked_on <= last)
+        pool.unclaimed.append(move.cause in _FROM_A_TABLE and self.replay.sees_all_of(booked_on))
 
     def _claim(self, entry: PoolEntry | None, move: JackpotMoved, meter: Pence | None = None) -> None:
         """Check a table's entry against the pool's side of it."""
@@ -247,13 +313,28 @@ class BookReplay:
         pool = self.replay.pools.get(entry.pool)
         index = entry.number - pool.start if pool else -1
         if pool is None or not (0 < index < len(pool.meters) or (index == 0 and not moves)):
-            if pool is None or self.replay.whole_days == (date.min, date.max):
+            if pool is None or self.replay.whole_days == _ALL_TIME:
                 raise self._fault(f"entry {entry.number} of pool/{entry.pool}, which it names, is not there")
             return  # booked just outside the period
         if (moves and pool.moves[index - 1] != hash(move)) or meter not in (None, pool.meters[index]):
             raise self._fault(f"its jackpot disagrees with entry {entry.number} of pool/{entry.pool}")
         if moves:
             pool.unclaimed[index - 1], pool.moves[index - 1] = 0, 0  # so that no second entry can claim it
+
+
+def _books_for(event: events.Event) -> tuple[str, ...]:
+    if isinstance(event, events.OfPlay):
+        return "table", "history"
+    if isinstance(event, events.OfTheCage):
+        return ("cage",)
+    match event:
+        case JackpotMoved():
+            return ("pool",)
+        case events.Reversed():
+            return "table", "history", "cage"
+        case events.PastCounted() | events.MetersRead(is_past=True):
+            return ("history",)
+    return ("table",)
 
 
 def _short(digest: str) -> int:

@@ -13,7 +13,7 @@ from games.engines.engine import Engine
 from ledger.chips.slips import write_payout_slip
 from ledger.journal import accounts, bookkeeping
 from ledger.journal.events import BetsClosed, RoundSettled, seal_of
-from ledger.models import Pool
+from ledger.models import Pool, Session
 from ledger.rounds.payouts import hold_payout
 from ledger.rounds.recall import Recall, recall_event
 from ledger.tables.access import dealers_since, sessions_at
@@ -59,14 +59,12 @@ def book_round(
             state.code, play.reference, engine, deal, results, step_by_step=step_by_step, pool_start=pool_start
         )
         jackpot = pool.move(move, table.batch)
-    # A count that was made without a late round has already booked its chips, as over or short.
     sessions = list(sessions_at(state.id, play.began_at)) if late else []
-    is_to_be_counted = not late or any(session.counted_at is None for session in sessions)
     event = RoundSettled(
         table=state.code,
         round=play.reference,
         paytable=play.version.stamp,
-        till=state.till if is_to_be_counted else accounts.OVER_SHORT,
+        till=_till_for_late_round(sessions) if late else state.till,
         jackpot=jackpot,
         source="late" if late else "live",
         played_at=play.began_at.astimezone(UTC),
@@ -94,7 +92,7 @@ def book_round(
             dealers = dealers_since(state.id, play.began_at)
             table.once_written.append(partial(hold_payout, round_id, event, hand, result, dealers, table.batch.now))
         elif result.jackpot:
-            table.once_written.append(partial(write_payout_slip, state.id, result.jackpot, won_at=play.began_at))
+            table.once_written.append(partial(write_payout_slip, round_id, hand.seat, result.jackpot))
     return recall_event(event, engine, results, frozenset(held))
 
 
@@ -105,6 +103,13 @@ def pool_for(table: LockedTable, hands: Sequence[Hand]) -> str | None:
     if table.state.pool is None:
         raise Conflict("no_jackpot", f"{table.state.code} has no jackpot pool, so it takes no progressive bet.")
     return table.state.pool
+
+
+def _till_for_late_round(sessions: Sequence[Session]) -> str:
+    """A count that was made without it has already booked its chips: as the win, or else as over or short."""
+    if any(session.counted_at is None for session in sessions):
+        return accounts.CHIPS
+    return accounts.WIN_COUNTED if any(session.is_kept_by_count for session in sessions) else accounts.OVER_SHORT
 
 
 def _lower_start(pool_id: int, engine: Engine, meter: Pence, now: datetime) -> Pence | None:

@@ -9,7 +9,6 @@ from casino.money import Pence
 from casino.staff.roles import Duty
 from games.deals import Hand, HandResult
 from ledger.chips.slips import write_payout_slip
-from ledger.journal import bookkeeping
 from ledger.journal.events import RoundSettled, Transfer
 from ledger.models import LargePayout, Round
 from ledger.rounds.voids import void_hands
@@ -32,9 +31,9 @@ class PayoutRelease(approvals.Proposal, frozen=True):
         round = Round.objects.get(pk=self.round)
         with lock_table(round.table_id, now=now, by=by) as table:
             release = Transfer(purpose="release", amount=self.amount, reference=f"{round.reference} seat {self.seat}")
-            table.record(release, bookkeeping.for_transfer(release))
-            if not table.state.is_machine:
-                write_payout_slip(round.table_id, self.amount, won_at=round.played_at, approval=approval)
+            table.enter(release)
+            if table.cage or not table.state.is_machine:
+                write_payout_slip(round.pk, self.seat, self.amount, approval)
 
     def turn_down(self, approval: Approval, *, by: Staff, now: datetime) -> None:
         void_hands(Round.objects.get(pk=self.round), self.seat, approval.reason, still_held=True, by=by, now=now)

@@ -45,6 +45,7 @@ def enter_late_round(table_id: int, deal: Deal, played_at: datetime, *, now: dat
         if (refitted_at := last_refit(state.code)) and played_at < refitted_at:
             cause = f"The set-up of {state.code} has changed since then. Import the round from a hand log."
             raise Refused("bad_time", cause, field="played_at")
+        _require_recorded(state, deal)
         dealer, cap = dealer_at(table_id, played_at), Casino.get().cap_at(played_at)
         deal = state.version.engine.placed(deal)
         play = replace(_begin(table, deal, played_at), dealer=dealer, cap=cap)
@@ -101,6 +102,7 @@ def _take_bets(table: LockedTable, deal: Deal) -> Deal:
     state, engine = table.state, table.state.version.engine
     state.require_open()
     state.require_no_round()
+    _require_recorded(state, deal)
     deal = engine.placed(deal)
     engine.check_bets(deal)
     for breach in breaches(engine, deal.hands, state.limits):
@@ -140,6 +142,11 @@ def _carry_on(table: LockedTable, play: Play) -> Recall:
     table.state.play = play
     note_large_wins(table.state, play)
     return recall_play(table.state, play)
+
+
+def _require_recorded(state: TableState, deal: Deal) -> None:
+    if deal.hands and state.kept_as == "counted":
+        raise Conflict("table_counted", f"{state.code} is a counted table. It takes results, but no bets.")
 
 
 def _require_hand_dealt(state: TableState) -> None:

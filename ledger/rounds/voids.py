@@ -14,6 +14,7 @@ from casino.staff import trail
 from casino.staff.roles import Duty
 from casino.staff.sign_ins import require_authenticator
 from games.catalogue import engine_for
+from ledger.cage.debts import set_off_prizes, stop_handing_over
 from ledger.journal import accounts, bookkeeping
 from ledger.journal.events import BetsReturned, HandsVoided, JackpotMoved, PoolEntry, round_in
 from ledger.journal.rows import reversed_rows, wager_rows
@@ -155,6 +156,7 @@ def void_hands(
     """Reverse this seat's hand of a settled round, or all that still stand. Only an approval leads here."""
     settled, engine = round_in(round.entry.line), engine_for(round.version.terms)
     results, imported = engine.settle(settled.deal), settled.source == "imported"
+    stop_handing_over(round, seat, by=by, now=now)
     with lock_table(round.table_id, now=now, by=by, book="history" if imported else "table") as table:
         seats = (seat,) if seat and still_held else tuple(_standing_seats(round, seat))
         before = tuple(round.voids.order_by("seat").values_list("seat", flat=True))
@@ -176,6 +178,7 @@ def void_hands(
             event = replace(event, till=accounts.PLAYERS)
         entry_id = table.record(event, bookkeeping.for_void(event, settled, results))
         table.batch.add_wagers(reversed_rows(entry_id, wager_rows(round.pk, settled, results), seats))
+        set_off_prizes(table, round, seats, entry_id)
     Void.objects.bulk_create(Void(round=round, seat=each, entry_id=entry_id) for each in seats)
     trail.record("Void", round, by=by, now=now, after={"seats": seats, "reason": reason})
 

@@ -1,20 +1,22 @@
 """The lock under which a table changes, and the writing of those changes.
 
-Locks are taken in one order everywhere: approval, gaming day, table, pool, slip serials.
+Locks are taken in one order everywhere: approval, gaming day, table, pool, cage.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from functools import cached_property
 
 from django.db import transaction
 
 from casino import sql
 from casino.models import Staff, first_open_day
+from ledger.cage.locking import LockedCage
 from ledger.jackpots.meter import LockedPool
-from ledger.journal import accounts
+from ledger.journal import accounts, movements
 from ledger.journal.batch import Batch, LockedBook
-from ledger.journal.events import Event, Postings, write_line
+from ledger.journal.events import Event, Plain, Postings, write_line
 from ledger.tables.state import Play, TableState, read_table
 
 LOCK_TIMEOUT = "2s"
@@ -32,6 +34,12 @@ def lock_book(table_id: int, kind: str) -> LockedBook:
     return LockedBook(*next(sql.execute(_LOCK, [table_id, kind])))
 
 
+def lock_books(table_ids: Iterable[int]) -> None:
+    """For work on several tables, which must have them all before it takes the cage."""
+    for table_id in sorted(table_ids):
+        lock_book(table_id, "table")
+
+
 class LockedTable:
     """A locked table and the batch of what is being done to it."""
 
@@ -45,7 +53,18 @@ class LockedTable:
 
     def record(self, event: Event, postings: Postings) -> int:
         self.state.credit -= postings.get(accounts.CREDIT, 0)
-        return self.batch.record(self.book, event, postings)
+        entry_id = self.batch.record(self.book, event, postings)
+        if (amount := postings.get(accounts.CAGE)) and self.cage:
+            self.cage.enter(movements.cages_side(self.book.name, self.book.length, event, amount))
+        return entry_id
+
+    def enter(self, event: Plain) -> int:
+        return self.record(event, movements.postings_of(event))
+
+    @cached_property
+    def cage(self) -> LockedCage | None:
+        """None until the cage has had its first count."""
+        return LockedCage.lock(self.batch)
 
     def pool(self, code: str) -> LockedPool:
         if code not in self._pools:
@@ -62,6 +81,8 @@ class LockedTable:
             self._save_play(state.play)
         for pool in self._pools.values():
             pool.save(batch)
+        if cage := vars(self).get("cage"):
+            cage.save()
         batch.write()
         for step in self.once_written:
             step()

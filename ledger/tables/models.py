@@ -7,6 +7,38 @@ from django.db.models.functions import Lower
 from casino.fields import PenceField
 from casino.scheduling import Withdrawable
 from casino.wording import in_words
+from games.catalogue import GAMES
+
+
+class KeptAs(models.TextChoices):
+    RECORDED = "recorded"  # a terminal sends every bet and card
+    COUNTED = "counted"  # its win is known from its count
+    METERED = "metered"  # a machine that is not Pitbook's
+
+
+class Pit(models.Model):
+    name = models.CharField(max_length=30, unique=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def title_of_game(game: str) -> str:
+    return GAMES[game].engine.title if game in GAMES else game[:1].upper() + game[1:]
+
+
+class TableQuerySet(models.QuerySet["Table"]):
+    def with_floats(self) -> Self:
+        return self.filter(cabinet=None)
+
+    def machines(self) -> Self:
+        return self.exclude(cabinet=None)
+
+    def metered(self) -> Self:
+        return self.filter(kept_as=KeptAs.METERED)
 
 
 class Table(models.Model):
@@ -17,13 +49,20 @@ class Table(models.Model):
         SERVER = "server", "By the server"
 
     code = models.CharField(max_length=100, unique=True)
-    paytable = models.ForeignKey("games.Paytable", models.PROTECT, related_name="tables")
+    game = models.CharField(max_length=60, help_text="One of Pitbook's, or the name of any other.")
+    paytable = models.ForeignKey("games.Paytable", models.PROTECT, null=True, blank=True, related_name="tables")
+    kept_as = models.CharField(max_length=10, choices=KeptAs.choices, default=KeptAs.RECORDED)
+    pit = models.ForeignKey(Pit, models.PROTECT, null=True, blank=True, related_name="tables")
+    stated_edge = models.DecimalField(max_digits=6, decimal_places=5, null=True, blank=True)  # with no paytable
+    pace = models.PositiveSmallIntegerField(null=True, blank=True, help_text="Rounds an hour.")
     dealt_by = models.CharField("cards dealt", max_length=10, choices=DealtBy.choices, default=DealtBy.HAND)
     pool = models.ForeignKey("ledger.Pool", models.PROTECT, null=True, blank=True, related_name="tables")
     opened_at = models.DateTimeField(null=True, blank=True, help_text="Empty while the table is closed.")
     dealer = models.ForeignKey("casino.Staff", models.PROTECT, null=True, blank=True, related_name="+")
     seats = models.JSONField(default=dict, blank=True, help_text="The player's reference for each taken seat.")
     credit = PenceField(default=0)
+
+    objects = TableQuerySet.as_manager()
 
     class Meta:
         ordering = ["code"]
@@ -41,7 +80,15 @@ class Table(models.Model):
 
     @property
     def is_machine(self) -> bool:
-        return self.paytable.engine.is_machine
+        return self.is_metered or bool(self.paytable and self.paytable.engine.is_machine)
+
+    @property
+    def is_metered(self) -> bool:
+        return self.kept_as == KeptAs.METERED
+
+    @property
+    def game_title(self) -> str:
+        return title_of_game(self.game)
 
 
 class LimitQuerySet(models.QuerySet["Limit"]):
@@ -111,7 +158,8 @@ class Refit(models.Model):
     table = models.ForeignKey(Table, models.PROTECT, related_name="refits")
     at = models.DateTimeField()
     by = models.CharField(max_length=200)
-    paytable = models.ForeignKey("games.Paytable", models.PROTECT, related_name="+")
+    paytable = models.ForeignKey("games.Paytable", models.PROTECT, null=True, related_name="+")
+    kept_as = models.CharField(max_length=10, choices=KeptAs.choices, default=KeptAs.RECORDED)
     dealt_by = models.CharField(max_length=10, choices=Table.DealtBy.choices)
     pool = models.ForeignKey("ledger.Pool", models.PROTECT, null=True, related_name="+")
 

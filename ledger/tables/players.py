@@ -5,7 +5,6 @@ from datetime import datetime
 from casino.money import Pence, spoken
 from casino.refusals import Conflict, Refused, quoted
 from games.engines.engine import LARGEST_STAKE
-from ledger.journal import bookkeeping
 from ledger.journal.events import Transfer
 from ledger.rounds.play import collect_any_offer
 from ledger.tables.locking import LockedTable, lock_table
@@ -54,8 +53,7 @@ def put_in_credit_box(table: LockedTable, amount: Pence) -> None:
     if not 0 < amount <= LARGEST_STAKE:
         cause = f"A machine takes from 0.01 to {spoken(LARGEST_STAKE)} at a time, not {spoken(amount)}."
         raise Refused("bad_amount", cause, field="amount")
-    transfer = Transfer(purpose="credit_in", amount=amount)
-    table.record(transfer, bookkeeping.for_transfer(transfer))
+    table.enter(Transfer(purpose="credit_in", amount=amount))
 
 
 def empty_credit_box(table: LockedTable) -> Pence:
@@ -64,7 +62,7 @@ def empty_credit_box(table: LockedTable) -> Pence:
     _require_no_cards(table.state, 1)
     transfer = Transfer(purpose="cash_out", amount=table.state.credit)
     if transfer.amount:
-        table.record(transfer, bookkeeping.for_transfer(transfer))
+        table.enter(transfer)
     table.state.seats.clear()
     return transfer.amount
 

@@ -18,6 +18,8 @@ from ledger.models import Limit, Pool, Table
 
 def unplayable_limits(table: Table, now: datetime) -> dict[tuple[Limit, PaytableVersion], str]:
     """Where a paytable fixes the stakes, one of them must lie within the limits. These have none, now or later."""
+    if table.paytable is None:
+        return {}
     found, starts = {}, table.limits.scheduled(now).values_list("starts_at", flat=True)
     for moment in sorted({now, *table.paytable.changes_after(now), *starts}):
         version = table.paytable.version_at(moment)
@@ -41,7 +43,8 @@ def require_playable_limits(table: Table, now: datetime, *, field: str = "") -> 
 @contextmanager
 def keeping_limits_playable(table: Table, now: datetime, *, field: str = "") -> Iterator[None]:
     """Only what the change inside brings is refused, so limits that are already wrong can be mended in any order."""
-    lock_paytable(table.paytable_id)
+    if table.paytable_id:
+        lock_paytable(table.paytable_id)
     before = unplayable_limits(table, now)
     yield
     for pair, cause in unplayable_limits(table, now).items():

@@ -19,7 +19,8 @@ from ledger.tables.limits import Limits, applying
 
 _READ = """
 SELECT to_json(state)::text FROM (
-    SELECT t.id, t.code, t.dealt_by, t.opened_at, t.seats, t.credit, c.cap, c.time_zone, c.day_starts,
+    SELECT t.id, t.code, t.game, t.kept_as, t.dealt_by, t.opened_at, t.seats, t.credit,
+        c.cap, c.time_zone, c.day_starts,
         (SELECT max(day) FROM casino_closedday) AS last_closed,
         coalesce((SELECT username FROM casino_staff WHERE id = t.dealer_id), '') AS dealer,
         (SELECT code FROM ledger_pool WHERE id = t.pool_id) AS pool,
@@ -27,7 +28,7 @@ SELECT to_json(state)::text FROM (
             SELECT id, number, digest, source FROM games_paytableversion
             WHERE paytable_id = t.paytable_id AND in_force_from <= %(at)s AND withdrawn_at IS NULL
             ORDER BY in_force_from DESC LIMIT 1
-        ) v) AS version,
+        ) v) AS in_force,
         (SELECT coalesce(json_object_agg(wager, ARRAY[minimum, maximum]), '{}') FROM (
             SELECT DISTINCT ON (wager) wager, minimum, maximum FROM ledger_limit
             WHERE table_id = t.id AND starts_at <= %(at)s AND withdrawn_at IS NULL
@@ -80,19 +81,27 @@ class Play(msgspec.Struct, frozen=True):
 class TableState(msgspec.Struct):
     id: int
     code: str
+    game: str
+    kept_as: str
     dealt_by: str
     opened_at: datetime | None
     seats: dict[int, str]
     credit: Pence
     dealer: str
     pool: str | None
-    version: InForce
+    in_force: InForce | None  # a counted table or a metered machine may have no paytable
     limits: dict[str, tuple[Pence, Pence]]
     play: Play | None
     cap: Pence
     time_zone: str
     day_starts: time
     last_closed: date | None
+
+    @property
+    def version(self) -> InForce:
+        if self.in_force is None:
+            raise Conflict("no_paytable", f"{self.code} plays {self.game}, of which Pitbook records no rounds.")
+        return self.in_force
 
     @property
     def calendar(self) -> Calendar:
@@ -104,11 +113,11 @@ class TableState(msgspec.Struct):
 
     @property
     def is_machine(self) -> bool:
-        return self.version.engine.is_machine
+        return self.in_force.engine.is_machine if self.in_force else self.kept_as == "metered"
 
     @property
     def applying_limits(self) -> Limits:
-        return applying(self.version.engine, self.limits)
+        return applying(self.in_force.engine, self.limits) if self.in_force else self.limits
 
     @property
     def till(self) -> str:

@@ -16,7 +16,8 @@ from games.models import Paytable, PaytableVersion
 from games.paytables import review
 from games.paytables.changes import overtaken
 from games.paytables.terms import Terms
-from ledger.models import Limit, Pool, Table
+from ledger.machines.categories import category_warnings
+from ledger.models import KeptAs, Limit, Pool, Table
 from ledger.tables.limits import applying
 from ledger.tables.state import read_table
 
@@ -57,14 +58,15 @@ def consequences(terms: Terms, wanted: datetime | None, now: datetime) -> list[s
 
 
 def _at_its_tables(old: Engine, new: Engine, money: Callable[[Pence], str], now: datetime) -> Iterator[str]:
-    """Where the bets on offer change."""
+    """Where the bets on offer change, or a machine could pass its category."""
     for table in Table.objects.filter(paytable__name=new.paytable.name):
         limits = applying(new, read_table(table.pk, now).limits)
         for wager in (wager for wager in old.offered if wager not in new.offered):
             yield f"{table} will no longer offer {in_words(wager)}."
         for wager in (wager for wager in limits if wager not in old.offered):
             yield f"{table} will offer {in_words(wager)}, with limits of {' to '.join(map(money, limits[wager]))}."
-        if new.paytable.jackpot and not old.paytable.jackpot:
+        yield from category_warnings(table, now, new)
+        if new.paytable.jackpot and not old.paytable.jackpot and table.kept_as == KeptAs.RECORDED:
             yield f"{table} will take no progressive bet until its set-up is given a jackpot pool."
 
 

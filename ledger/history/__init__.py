@@ -1,0 +1,1 @@
+"""Counts and meter readings that come in a file."""

@@ -1,0 +1,1 @@
+"""Machines: their categories, their meters, and the collection of their cash."""

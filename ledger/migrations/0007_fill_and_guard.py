@@ -1,0 +1,38 @@
+"""Give each table its game and each machine its cabinet, and guard the new records."""
+
+from django.db import migrations
+
+FILL = """
+UPDATE ledger_table t SET game = p.game FROM games_paytable p WHERE p.id = t.paytable_id;
+INSERT INTO ledger_cabinet (table_id, category, top_stake, top_prize, volatility)
+    SELECT id, 'B1', 500, 1000000, 8 FROM ledger_table WHERE game = 'video_poker';
+"""
+GUARDS = """
+SET CONSTRAINTS ALL IMMEDIATE;
+DO $$
+DECLARE name text;
+BEGIN
+    FOREACH name IN ARRAY ARRAY['reversal', 'pitnote', 'handover', 'settlement', 'reading', 'pastcount'] LOOP
+        EXECUTE format(
+            'CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON %I
+                FOR EACH STATEMENT EXECUTE FUNCTION pitbook_refuse()', 'ledger_' || name);
+    END LOOP;
+END $$;
+
+CREATE TRIGGER never_deleted BEFORE DELETE OR TRUNCATE ON ledger_cage
+    FOR EACH STATEMENT EXECUTE FUNCTION pitbook_refuse();
+CREATE TRIGGER counts_stand BEFORE UPDATE OR DELETE ON ledger_collection
+    FOR EACH ROW WHEN (OLD.entry_id IS NOT NULL) EXECUTE FUNCTION pitbook_refuse();
+
+-- A counted session changes only by taking a later count, which `verify` holds it to.
+DROP TRIGGER counts_stand ON ledger_session;
+CREATE TRIGGER counts_stand BEFORE UPDATE ON ledger_session FOR EACH ROW
+    WHEN (OLD.counted_at IS NOT NULL AND (NEW.count_entry_id > OLD.count_entry_id) IS NOT TRUE)
+    EXECUTE FUNCTION pitbook_refuse();
+SET CONSTRAINTS ALL DEFERRED;
+"""
+
+
+class Migration(migrations.Migration):
+    dependencies = [("ledger", "0006_the_whole_floor")]
+    operations = [migrations.RunSQL([FILL]), migrations.RunSQL([GUARDS])]
