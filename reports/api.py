@@ -71,7 +71,7 @@ class QuerySerializer(serializers.Serializer):
     format = serializers.ChoiceField(FILE_FORMATS, default="json")
     period = serializers.ChoiceField(list(PRESETS), required=False)
     table = serializers.CharField(required=False, max_length=100)
-    game = serializers.ChoiceField(list(GAMES), required=False)
+    game = serializers.CharField(required=False, help_text=f"{', '.join(GAMES)}, or a counted table's own game.")
     by = serializers.ChoiceField(GROUPINGS, required=False)
 
     def get_fields(self) -> dict[str, serializers.Field]:

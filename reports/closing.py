@@ -12,7 +12,8 @@ from casino.models import Casino, ClosedDay, Staff
 from casino.refusals import Conflict
 from casino.staff import trail
 from casino.staff.roles import Duty
-from ledger.models import Round, Session
+from ledger.cage.holdings import is_uncounted_since
+from ledger.models import Collection, Round, Session
 from reports.definitions.catalogue import REPORTS
 from reports.definitions.report import Filters
 from reports.evidence.checkpoints import checkpoint_now
@@ -40,6 +41,10 @@ def in_the_way(day: date) -> list[Session]:
     )
 
 
+def boxes_in_the_way(day: date) -> list[Collection]:
+    return list(Collection.objects.filter(gaming_day__lte=day, entry=None).select_related("table"))
+
+
 @transaction.atomic
 def close_day(day: date, *, by: Staff, now: datetime) -> ClosedDay:
     by.require(Duty.CLOSE_DAY)
@@ -52,6 +57,11 @@ def close_day(day: date, *, by: Staff, now: datetime) -> ClosedDay:
     if sessions := in_the_way(day):
         waiting = ", ".join(f"{s.table} is {'not counted' if s.closed_at else 'still open'}" for s in sessions)
         raise Conflict("tables_open", f"The day cannot close: {waiting}.")
+    if boxes := boxes_in_the_way(day):
+        machines = ", ".join(box.table.code for box in boxes)
+        raise Conflict("boxes_uncounted", f"The day cannot close until these cash boxes are counted: {machines}.")
+    if is_uncounted_since(day):
+        raise Conflict("cage_uncounted", "The day cannot close until the cage is counted.")
     last = ClosedDay.objects.first()
     days = Filters(last.day + ONE_DAY if last else day, day)  # a quiet day may still have had a void or a release
     closed = ClosedDay.objects.create(day=day, closed_by=by, closed_at=now)

@@ -1,14 +1,15 @@
-"""The geometry of three pictures. Their templates draw them as SVG."""
+"""The geometry of the pictures. Their templates draw them as SVG."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, time
 from itertools import pairwise
 from math import floor, log10
 from typing import Any
 
 from casino.wording import in_words
 from games.odds.lookout import Lookout
+from reports.night import HOUR, Point
 from reports.statistics.cards import Seen
 from reports.statistics.hold import Hold
 
@@ -61,6 +62,22 @@ def running_hold(points: Sequence[tuple[date, Hold]]) -> dict[str, Any]:
         "strips": [(left, round(right - left, 1)) for left, right in pairwise(edges)],
         "y_ticks": y.ticks(),
         "x_ticks": [(round(hands), at) for hands, at in x.ticks() if hands == round(hands)],
+    }
+
+
+def night_curves(tonight: Sequence[Point], earlier: Sequence[Point], day_starts: time) -> dict[str, Any]:
+    points = [*tonight, *earlier]
+    y = Scale.upright([0, 100_00, *(amount for point in points for amount in (point.drop, point.win))])
+    x = Scale(0, 24, LEFT, RIGHT)
+    lines = [
+        (f"is-{figure}{when}", " ".join(f"{x(p.since_start / HOUR)},{y(getattr(p, figure))}" for p in curve))
+        for when, curve in ((" is-earlier", earlier), ("", tonight))
+        for figure in ("drop", "win")
+    ]
+    return {
+        "lines": lines,
+        "y_ticks": [(round(amount), at) for amount, at in y.ticks()],
+        "x_ticks": [(day_starts.replace((day_starts.hour + hours) % 24), x(hours)) for hours in range(0, 24, 4)],
     }
 
 

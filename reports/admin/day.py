@@ -7,9 +7,11 @@ from casino.admin.pages import Task, page
 from casino.approvals.procedures import waiting
 from casino.models import Casino, ClosedDay
 from casino.staff.roles import Duty
+from ledger.cage.holdings import is_uncounted_since
 from ledger.chips.sessions import Closer
 from ledger.chips.slips import ChipTransfer
-from reports.closing import close_day, in_the_way, next_day_to_close
+from ledger.models import Slip
+from reports.closing import boxes_in_the_way, close_day, in_the_way, next_day_to_close
 
 
 class DayForm(forms.Form):
@@ -33,6 +35,10 @@ class GamingDay(Task):
             "day": day,
             "is_today": day == calendar.day_of(self.now),
             "in_the_way": sessions,
+            "boxes": (boxes := boxes_in_the_way(day) if day else []),
+            "cage_is_uncounted": (cage := bool(day and is_uncounted_since(day))),
+            "is_ready": not (sessions or boxes or cage),
+            "prizes": Slip.objects.filter(is_owed=True).select_related("table"),
             "blocking": blocking,
             "waiting": waiting().exclude(pk__in=blocking)[:20],
             "may_close": self.staff.may(Duty.CLOSE_DAY),

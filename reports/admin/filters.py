@@ -8,9 +8,9 @@ from django.http import QueryDict
 
 from casino.admin.filtering import DayField
 from casino.refusals import Refused, quoted
-from games.catalogue import GAMES
 from ledger.models import Table
-from reports.definitions.report import GROUPINGS, PRESETS, Filters
+from ledger.tables.models import title_of_game
+from reports.definitions.report import GROUPINGS, PRESETS, Filters, games_played
 
 
 def day_field(label: str) -> forms.DateField:
@@ -24,9 +24,7 @@ class FilterForm(forms.Form):
     first = day_field("From")
     last = day_field("To")
     table = forms.ChoiceField(required=False)
-    game = forms.ChoiceField(
-        required=False, choices=[("", "All"), *((name, g.engine.title) for name, g in GAMES.items())]
-    )
+    game = forms.ChoiceField(required=False)
     by = forms.ChoiceField(label="Master games by", required=False, choices=[(by, by.capitalize()) for by in GROUPINGS])
 
     def __init__(
@@ -42,6 +40,8 @@ class FilterForm(forms.Form):
         self.query, self.besides = query, besides
         codes = Table.objects.values_list("code", "code")
         self.fields["table"] = forms.ChoiceField(required=False, choices=[("", "All"), *codes])
+        games = [(game, title_of_game(game)) for game in games_played()]
+        self.fields["game"] = forms.ChoiceField(required=False, choices=[("", "All"), *games])
         for name in without if with_grouping else (*without, "by"):
             del self.fields[name]
 

@@ -76,8 +76,14 @@ class OneFlag(Task):
         flag = self.flag
         if flag.round_id:
             return [Link("The round", url("round", flag.round_id))]
-        if flag.table is None or flag.kind == Flag.Kind.BOOKS:
+        if flag.kind == Flag.Kind.BOOKS:
             return []
+        if flag.table is None:
+            return [Link("The cage", url("cage"))]
+        if flag.kind == Flag.Kind.MACHINE:
+            return [Link("The machine", url("machine", flag.table_id))]
+        if flag.kind == Flag.Kind.CHIPS and not flag.cause.startswith("drop hold"):
+            return [Link("The count", url("session", flag.cause.split()[-1]))]
         if flag.kind == Flag.Kind.OVER_CAP:
             return [Link("The table", url("table", flag.table_id))]
         days = urlencode({"table": flag.table.code, "first": flag.first_day, "last": flag.last_day})

@@ -1,27 +1,41 @@
 """The first page: the floor, or for a dealer or a cashier their own work."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
-from datetime import date, timedelta
-from typing import Any
+from datetime import timedelta
+from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Sum
+from django.db.models import Count, Exists, F, Max, OuterRef, Sum
 
 from casino.admin.pages import Page, page
 from casino.approvals.procedures import waiting, waiting_for
+from casino.days.calendar import ONE_DAY
 from casino.models import Casino, Pulse
 from casino.money import Pence
 from casino.staff.roles import Duty
-from games.catalogue import engine_for
+from ledger.admin.pits import NO_PIT, pits
 from ledger.admin.rounds import rounds_url
 from ledger.admin.schedule import scheduled
 from ledger.admin.tables import demo_terminals
-from ledger.models import Book, Limit, Pool, Round, Session, Table, Wager
+from ledger.cage.holdings import count_is_due
+from ledger.models import Book, Collection, Handover, KeptAs, Limit, Pool, Reading, Round, Session, Slip, Table, Wager
+from ledger.tables.set_up import ANY_BET
+from reports.admin.charts import night_curves
 from reports.models import DayTotal, Flag, Run
-from reports.statistics.tally import Tally
-from reports.statistics.totals import Totals
+from reports.night import Standing, curve_of, estimates_by_table, standing_of
+from reports.rollups.totals import play_by_table
 
 STOPPED_AFTER = timedelta(seconds=60)
+
+
+class _Group(NamedTuple):
+    name: str
+    pit: int | None  # None for machines
+    rows: list[dict[str, Any]]
+
+    @property
+    def total(self) -> Standing:
+        return Standing.total([row["standing"] for row in self.rows])
 
 
 @page("", "index")
@@ -37,9 +51,9 @@ class Floor(Page):
 
     def context(self) -> dict[str, Any]:
         mine = waiting_for(self.staff)
-        own = {"mine": mine[:20], "terminals": demo_terminals(self.staff)}
+        own: dict[str, Any] = {"mine": mine[:20], "terminals": demo_terminals(self.staff)}
         if self.staff.may(Duty.KEEP_CAGE):
-            own["to_count"] = Session.objects.filter(counted_at=None).exclude(closed_at=None).select_related("table")
+            own |= self.cashiers_work()
         if not self.sees_floor:
             return own | {"dealing": self.dealing()}
         flags = Flag.objects.exclude(state=Flag.State.CLOSED)
@@ -51,8 +65,10 @@ class Floor(Page):
             .filter(started_at__gte=self.now - timedelta(days=2))
         )
         return own | {
-            "rows": (rows := self.rows(own["terminals"])),
-            "bases": {row["table"].paytable.game_title: row["table"].paytable.engine.edge_basis for row in rows},
+            **self.tables(own["terminals"]),
+            **self.night(),
+            "metered": self.metered(),
+            "runs_tables": self.staff.may(Duty.RUN_TABLES),
             "scheduled": scheduled(self.staff, self.now),
             "pools": Pool.objects.filter(successor=None),
             "others_waiting": waiting().exclude(pk__in=mine).count(),
@@ -63,22 +79,69 @@ class Floor(Page):
             "failed_runs": [run for run in last_runs.select_related("table") if run.failure],
         }
 
-    def rows(self, terminals: Any) -> list[dict[str, Any]]:
+    def tables(self, terminals: Mapping[str, str]) -> dict[str, Any]:
         limits = {(limit.table_id, limit.wager): limit for limit in Limit.objects.in_force(self.now)}
-        counted = Session.objects.filter(gaming_day=self.today).exclude(counted_at=None).order_by()
-        drops = dict(counted.values_list("table").annotate(Sum("drop")))
-        play = todays_play(self.today)
-        return [
-            {
-                "table": table,
-                "limit": _main_limits(table, limits),
-                "drop": drops.get(table.pk),
-                **play.get(table.pk, {}),
-                "rounds_url": rounds_url(table.pk, self.today, self.today),
-                "terminal": terminals.get(table.code),
-            }
-            for table in Table.objects.select_related("paytable", "dealer")
+        play, estimates = play_by_table(DayTotal.objects.filter(day=self.today)), estimates_by_table(self.today)
+        on_the_floor = Table.objects.exclude(kept_as=KeptAs.METERED).select_related("paytable", "dealer", "pit")
+        grouped: defaultdict[tuple[bool, str, int], list[dict[str, Any]]] = defaultdict(list)
+        for table in on_the_floor:
+            its, own = estimates.get(table.pk, []), play.get(table.pk)
+            is_counted = its[-1].session.is_kept_by_count if its else table.kept_as == KeptAs.COUNTED
+            place = (True, "", 0) if table.is_machine else (False, str(table.pit or ""), table.pit_id or 0)
+            grouped[place].append(
+                {
+                    "table": table,
+                    "limit": _main_limits(table, limits),
+                    "is_counted": is_counted,
+                    "play": None if is_counted else own,
+                    "standing": standing_of(its, own.win if own and not is_counted else None),
+                    "estimate": its[-1] if its else None,
+                    "is_overdue": bool(its) and its[-1].is_overdue(self.now, self.casino.check_every),
+                    "rounds_url": rounds_url(table.pk, self.today, self.today),
+                    "terminal": terminals.get(table.code),
+                }
+            )
+        groups = [
+            _Group("Pitbook's machines" if are_machines else name or NO_PIT, None if are_machines else pit, rows)
+            for (are_machines, name, pit), rows in sorted(grouped.items(), key=lambda item: item[0])
         ]
+        rows = [row for group in groups for row in group.rows]
+        paytables = filter(None, (row["table"].paytable for row in rows if not row["is_counted"]))
+        return {
+            "groups": groups,
+            "house": Standing.total([group.total for group in groups if group.pit is not None]),
+            "overdue": [row for row in rows if row["is_overdue"]],
+            "bases": {paytable.game_title: paytable.engine.edge_basis for paytable in paytables},
+        }
+
+    def night(self) -> dict[str, Any]:
+        calendar, last_week = self.casino.calendar, self.today - timedelta(weeks=1)
+        tonight, earlier = (curve_of(day, calendar, self.now) for day in (self.today, last_week))
+        so_far = self.now - calendar.start_of(self.today)
+        return {
+            "curves": night_curves(tonight, earlier, calendar.day_starts) if tonight or earlier else None,
+            "last_week": last_week,
+            "by_now": next((point for point in reversed(earlier) if point.since_start <= so_far), None),
+            "handovers": Handover.objects.filter(at__gte=self.now - ONE_DAY).select_related("by", "pit")[:4],
+        }
+
+    def metered(self) -> dict[str, Any]:
+        readings = Reading.objects.standing().filter(gaming_day__range=(self.today - ONE_DAY, self.today))
+        latest = readings.filter(gaming_day=readings.aggregate(day=Max("gaming_day"))["day"] or self.today)
+        win = Sum(F("staked") - F("won") - F("hand_pays"))
+        figures = latest.aggregate(day=Max("gaming_day"), read=Count("table", distinct=True), win=win)
+        return {"machines": Table.objects.metered().count(), **figures}
+
+    def cashiers_work(self) -> dict[str, Any]:
+        boxes = Session.objects.filter(counted_at=None).exclude(closed_at=None)
+        in_pits = Counter(pit or 0 for pit in boxes.values_list("table__pit", flat=True))
+        return {
+            "is_cashier": True,
+            "to_count": [(pit, name, in_pits[pit]) for pit, name in pits() if in_pits[pit]],
+            "machines_to_count": Collection.objects.filter(entry=None).count(),
+            "prizes": Slip.objects.filter(is_owed=True).select_related("table"),
+            "cage_is_due": count_is_due(self.casino.shift_and_its_start(self.now)[1]),
+        }
 
     def dealing(self) -> list[tuple[Table, Any]]:
         """The dealer's tables, each with its last few rounds."""
@@ -91,25 +154,8 @@ class Floor(Page):
         ]
 
 
-def todays_play(today: date) -> dict[int, dict[str, Any]]:
-    """For each table: its win, and its hold beside its edge. A playoff counts in the win alone."""
-    wins: defaultdict[int, int] = defaultdict(int)
-    tallies: defaultdict[int, Tally] = defaultdict(Tally)
-    for row in DayTotal.objects.filter(day=today).select_related("version"):
-        offered = engine_for(row.version.terms).offered
-        for wager, tally in Totals.of(row).wagers.items():
-            wins[row.table_id] += tally.win
-            if offered[wager].counts_in_hold:
-                tallies[row.table_id].add(tally)
-    return {
-        table: {"win": wins[table], "staked": t.staked, "hold": t.win / t.staked, "edge": t.theoretical / t.staked}
-        for table, t in tallies.items()
-        if t.staked
-    }
-
-
 def _main_limits(table: Table, limits: Mapping[tuple[int, str], Limit]) -> tuple[Pence, Pence] | None:
     """From the least to the most that any main bet may be."""
-    keys = ((table.pk, wager.name) for wager in table.paytable.engine.menu if wager.is_main)
-    found = [limits[key] for key in keys if key in limits]
+    wagers = [wager.name for wager in table.paytable.engine.menu if wager.is_main] if table.paytable else [ANY_BET]
+    found = [limits[table.pk, wager] for wager in wagers if (table.pk, wager) in limits]
     return (min(limit.minimum for limit in found), max(limit.maximum for limit in found)) if found else None

@@ -10,14 +10,20 @@ from casino.admin.site import site, staff_of
 MENU = {
     "Pit": [
         ("Floor", "index", "table_restaurant"),
+        ("Pits", "pits", "touch_app"),
         ("Approvals", "casino_approval_changelist", "draw"),
         ("Tables", "ledger_table_changelist", "casino"),
         ("Rounds", "ledger_round_changelist", "playing_cards"),
         ("Paytables", "games_paytableversion_changelist", "percent"),
         ("Jackpots", "ledger_pool_changelist", "trophy"),
+        ("Handovers", "ledger_handover_changelist", "swap_horiz"),
+        ("Gaming day", "gaming_day", "event_available"),
+    ],
+    "Cash": [
+        ("Cage", "cage", "payments"),
+        ("Machines", "machines", "toll"),
         ("Slips", "ledger_slip_changelist", "receipt_long"),
         ("Counts", "ledger_session_changelist", "calculate"),
-        ("Gaming day", "gaming_day", "event_available"),
     ],
     "Audit": [
         ("Hold", "hold", "monitoring"),

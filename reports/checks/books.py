@@ -10,7 +10,7 @@ from django.db.models import Q
 
 from ledger.journal.audit import audit_one_book
 from ledger.journal.replay import BookFault, Position
-from ledger.models import Book
+from ledger.models import Book, Table
 from reports.checks.scope import Scope
 from reports.flags.findings import Finding
 from reports.models import Flag, Mark
@@ -20,7 +20,9 @@ OLD_CHUNKS = 1  # 5,000 entries
 
 def check(scope: Scope) -> Iterator[Finding]:
     pool = Q(pool=scope.table.pool_id) if scope.table.pool_id else Q()
-    for book in Book.objects.filter(Q(table=scope.table) | pool):
+    # The cage's book belongs to no table, so it goes with the first.
+    cage = Q() if Table.objects.filter(pk__lt=scope.table.pk).exists() else Q(kind=Book.Kind.CAGE)
+    for book in Book.objects.filter(Q(table=scope.table) | pool | cage):
         mark = Mark.objects.get_or_create(book=book)[0]
         checked, rechecked = (msgspec.convert(position, Position) for position in (mark.checked, mark.rechecked))
         try:

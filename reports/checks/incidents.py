@@ -60,8 +60,7 @@ class _Incidents:
         self._closed: dict[int, Finding] = {}
         self._touched: set[int] = set()
         for flag in flags:
-            held = Finding(**{name: getattr(flag, name) for name in Finding.__struct_fields__})
-            (self._closed if flag.is_closed else self._open)[flag.incident] = held
+            (self._closed if flag.is_closed else self._open)[flag.incident] = Finding.held_by(flag)
 
     def add_day(self, finding: Finding) -> None:
         day = str(finding.first_day)

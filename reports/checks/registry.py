@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from ledger.journal.events import Line
 from reports.checks import (
     advantage_play,
     books,
+    cage,
     cards,
     chips,
     hold,
+    machines,
     no_session,
     outside_limits,
     over_cap,
@@ -28,12 +31,17 @@ ROUND_CHECKS: list[Callable[[PlayedRound], Iterable[Finding]]] = [
     payout_error.check,
     outside_limits.check,
 ]
+# Of the cage's entries, as they are rolled up.
+CAGE_CHECKS: list[Callable[[list[Line]], Iterable[Finding]]] = [
+    cage.check,
+]
 # Of a table, at each reconciliation.
 TABLE_CHECKS: list[Callable[[Scope], Iterable[Finding]]] = [
     hold.check,
     cards.check,
     advantage_play.check,
     chips.check,
+    machines.check,
     wrong_game.check,
     unplayable_limits.check,
     books.check,

@@ -11,7 +11,7 @@ from reports.statistics.totals import Totals
 
 def check(scope: Scope) -> Iterator[Finding]:
     table = scope.table
-    strays = DayTotal.objects.filter(table=table).exclude(version__paytable__game=table.paytable.game)
+    strays = DayTotal.objects.filter(table=table).exclude(version__paytable__game=table.game)
     for row in strays.select_related("version__paytable").order_by("day"):
         if row.day:
             rounds = f"{count(Totals.of(row).seen.rounds, 'round')} of {row.version.paytable.game_title}"
@@ -20,7 +20,7 @@ def check(scope: Scope) -> Iterator[Finding]:
                 cause=f"{table.pk} {row.version_id} {row.day}",
                 reason=(
                     f"A hand log has {rounds} on {row.day:%-d %b %Y} at {table}, which plays "
-                    f"{table.paytable.game_title}. The table's limits are not for that game."
+                    f"{table.game_title}. The table's limits are not for that game."
                 ),
                 table_id=table.pk,
                 first_day=row.day,

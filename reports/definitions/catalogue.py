@@ -1,15 +1,18 @@
 """Every report."""
 
-from reports.definitions.accounts import JACKPOTS, MASTER_GAMES, TRIAL_BALANCE
+from reports.definitions.accounts import JACKPOTS, TRIAL_BALANCE
+from reports.definitions.cage import CAGE
+from reports.definitions.chips import MASTER_GAMES, SLIPS
 from reports.definitions.controls import ACCESS, FLAGS
 from reports.definitions.exceptions import EXCEPTIONS
+from reports.definitions.machines import MACHINES
 from reports.definitions.par_sheet import BEST_PLAY, PAR_SHEET, RULE_EFFECTS
 from reports.definitions.play import HOLD, LARGE_PAYOUTS, WAGERS
 from reports.definitions.report import Filters
 
 _ALL = (
-    *(HOLD, MASTER_GAMES, LARGE_PAYOUTS, JACKPOTS, WAGERS, TRIAL_BALANCE, FLAGS, EXCEPTIONS, ACCESS),
-    *(PAR_SHEET, RULE_EFFECTS, BEST_PLAY),
+    *(HOLD, MASTER_GAMES, SLIPS, CAGE, MACHINES, LARGE_PAYOUTS, JACKPOTS, WAGERS, TRIAL_BALANCE),
+    *(FLAGS, EXCEPTIONS, ACCESS, PAR_SHEET, RULE_EFFECTS, BEST_PLAY),
 )
 REPORTS = {report.name: report for report in _ALL}
 EVIDENCE = "evidence"  # exported like a report, but a ZIP file of entries and not rows

@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Max, QuerySet
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from casino.models import Staff
+from casino.models import Badge, Staff
 from ledger.models import Stint, Terminal
 from reports.definitions.report import Column, Filters, Kind, Report, Row, codes, money, of_kind, text
 from reports.models import Flag, Note
@@ -38,8 +38,10 @@ def access_rows(filters: Filters) -> Iterator[Row]:
 def _staff_rows() -> Iterator[Row]:
     at_a_table: dict[int, Any] = dict(Stint.objects.order_by().values_list("dealer").annotate(Max("began_at")))
     with_totp = set(TOTPDevice.objects.filter(confirmed=True).values_list("user", flat=True))
+    with_badge = set(Badge.objects.exclude(pin_digest="").values_list("staff", flat=True))
     for staff in Staff.objects.all():
         keys = {"password": True, "authenticator": staff.pk in with_totp, "token": staff.token_digest}
+        keys["badge"] = staff.pk in with_badge
         held, state = ", ".join(key for key in keys if keys[key]), "active" if staff.is_active else "inactive"
         last = max(filter(None, [staff.last_login, at_a_table.get(staff.pk)]), default=None)
         yield "staff", staff.username, staff.get_full_name(), staff.role_names, "", state, held, last

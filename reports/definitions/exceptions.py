@@ -8,11 +8,23 @@ from django.db.models import QuerySet
 from casino.models import Approval, CapChange, Casino
 from casino.wording import in_words
 from games.models import PaytableVersion
+from ledger.cage.taking_back import CageReversal
+from ledger.cage.window import WriteOff
+from ledger.chips import corrections
+from ledger.chips.sessions import Opener
 from ledger.chips.slips import SlipVoid
+from ledger.history.undoing import IntakeReversal
 from ledger.jackpots.changes import PoolAdjustment, PoolRetirement
 from ledger.journal import events
-from ledger.models import Entry, Limit, Round, Slip, Void
+from ledger.machines.collecting import CollectionReversal
+from ledger.machines.readings import ReadingReversal
+from ledger.models import Entry, Limit, PitNote, Round, Slip, Void
 from reports.definitions.report import Column, Filters, Kind, Report, Row, codes, money, text
+
+_CORRECTIONS = [
+    *corrections.KINDS,
+    *(each.kind for each in (CageReversal, WriteOff, ReadingReversal, CollectionReversal, IntakeReversal)),
+]
 
 
 def exception_rows(filters: Filters) -> list[Row]:
@@ -21,7 +33,7 @@ def exception_rows(filters: Filters) -> list[Row]:
     approved = Approval.objects.filter(state=Approval.State.APPROVED, decided_at__gte=start, decided_at__lt=end)
     approved = approved.select_related("asked_by", "decided_by")
     found = [*_of_rounds(filters), *_of_approvals(filters, approved), *_of_set_up(filters, casino, start, end)]
-    found += _of_withdrawals(filters, start, end)
+    found += [*_of_withdrawals(filters, start, end), *_of_corrections(filters, approved), *_of_notes(filters)]
     return sorted(found, key=lambda row: row[0])
 
 
@@ -56,6 +68,31 @@ def _of_approvals(filters: Filters, approved: QuerySet[Approval]) -> Iterator[Ro
         if slip := voided.get(approval.terms["serial"]):
             facts = slip.table.code, str(slip), slip.amount, _both(approval), approval.terms["reason"]
             yield approval.decided_at, "slip_void", *facts
+
+
+def _of_corrections(filters: Filters, approved: QuerySet[Approval]) -> Iterator[Row]:
+    tables = dict(filters.tables.values_list("pk", "code"))
+    for approval in approved.filter(kind=Opener.kind, terms__table__in=list(tables)):
+        if variance := approval.terms.get("variance"):
+            facts = tables[approval.terms["table"]], approval.title, variance, _both(approval), ""
+            yield approval.decided_at, "opener_variance", *facts
+    for approval in approved.filter(kind__in=_CORRECTIONS):
+        terms = approval.terms
+        table = Entry.objects.get(pk=terms["void"]).book.table_id if terms.get("void") else terms.get("table")
+        if table in tables or not filters.is_narrowed:
+            facts = tables.get(table, ""), approval.title, terms.get("amount"), _both(approval), terms["reason"]
+            yield approval.decided_at, approval.kind, *facts
+
+
+def _of_notes(filters: Filters) -> Iterator[Row]:
+    struck = PitNote.objects.filter(entry__reversal__by_entry__booked_on__range=filters.period.days)
+    for note in filters.narrow(struck, "session__table__").select_related(
+        "session__table", "entry__reversal__by_entry"
+    ):
+        line, amount = note.entry.reversal.by_entry.parsed, None if note.what == PitNote.What.HEADCOUNT else note.amount
+        if isinstance(line.event, events.Reversed):
+            facts = note.session.table.code, note.get_what_display(), amount, line.by, line.event.reason
+            yield line.at, "note_struck_out", *facts
 
 
 def _of_set_up(filters: Filters, casino: Casino, start: datetime, end: datetime) -> Iterator[Row]:
@@ -94,7 +131,7 @@ def _both(approval: Approval) -> str:
 EXCEPTIONS = Report(
     "exceptions",
     "Exceptions",
-    "Voids, late entries, adjustments, changes of limits, paytables and the cap, and withdrawals.",
+    "Voids, late entries, corrections, write-offs, changes of limits, paytables and the cap, and withdrawals.",
     [
         Column("at", Kind.TIME),
         *codes("kind"),

@@ -19,6 +19,8 @@ from casino.refusals import Refused, quoted
 from casino.wording import in_words
 from games.catalogue import GAMES
 from ledger.models import Pool, Table
+from ledger.tables.models import title_of_game
+from ledger.tables.set_up import game_named
 
 Row: TypeAlias = Sequence[Any]
 
@@ -101,7 +103,11 @@ class Filters(msgspec.Struct, frozen=True, omit_defaults=True):
             if found is None:
                 raise Refused("unknown_table", f"There is no table {quoted(table)}.", field="table")
             code = found
-        return cls(period.first, period.last, code, game or "", by or "day")
+        if (game := game_named(game or "")) and game not in (known := games_played()):
+            raise Refused(
+                "unknown_game", f"There is no game {quoted(game)}. There are {', '.join(known)}.", field="game"
+            )
+        return cls(period.first, period.last, code, game, by or "day")
 
     @property
     def period(self) -> Period:
@@ -113,7 +119,7 @@ class Filters(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def tables(self) -> QuerySet[Table]:
-        return self.narrow(Table.objects.all(), table="", game="paytable__game")
+        return self.narrow(Table.objects.all(), table="")
 
     @property
     def pools(self) -> QuerySet[Pool]:
@@ -134,12 +140,17 @@ class Filters(msgspec.Struct, frozen=True, omit_defaults=True):
         if self.table:
             rows = rows.filter(**{f"{table}code": self.table})
         if self.game:
-            rows = rows.filter(**{game or f"{table}paytable__game": self.game})
+            rows = rows.filter(**{game or f"{table}game": self.game})
         return rows
 
     def __str__(self) -> str:
-        parts = [self.table and f"Table {self.table}", self.game and GAMES[self.game].engine.title]
+        parts = [self.table and f"Table {self.table}", self.game and title_of_game(self.game)]
         return (", ".join(filter(None, parts)) or "All tables") + ("" if self.by == "day" else f", by {self.by}")
+
+
+def games_played() -> list[str]:
+    """Pitbook's own, and any others that a table is named for."""
+    return [*GAMES, *Table.objects.exclude(game__in=GAMES).order_by("game").values_list("game", flat=True).distinct()]
 
 
 def _preset(name: str) -> Period:

@@ -24,7 +24,7 @@ def write_pack(filters: Filters, out: BinaryIO, *, by: str, now: datetime, progr
     period, done = filters.period, 0
     with sql.snapshot(), zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as pack:
         books = [book for book in Book.objects.select_related("table") if _is_wanted(book, filters)]
-        books.sort(key=lambda book: book.kind != Book.Kind.POOL)
+        books.sort(key=lambda book: book.table is not None)
         stretches = [_stretch_of(book, period) for book in books]
         total = sum(stretch.closing.length - stretch.opening.length for stretch in stretches)
         versions = {

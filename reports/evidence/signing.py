@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from casino.refusals import Refused
 from ledger.journal.replay import Position
 
-FORMAT = 3
+FORMAT = 4
 
 
 class Head(msgspec.Struct, frozen=True):

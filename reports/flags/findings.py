@@ -1,11 +1,12 @@
 """From what a check finds to flags: one incident makes one flag, which later runs update until it is closed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 from math import log10
 
 import msgspec
 from django.db import transaction
+from django.db.models import QuerySet
 
 from casino.money import Pence
 from games.deals import Hand
@@ -13,6 +14,7 @@ from ledger.journal.events import RoundSettled
 from reports.models import Flag
 
 NEW_EVIDENCE = 3  # a day of a closed flag is a new incident once its evidence has grown a thousandfold
+PUT_RIGHT = "That has since been corrected or explained."
 
 
 class Finding(msgspec.Struct, frozen=True, kw_only=True):
@@ -32,6 +34,10 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
     seat: int | None = None
     player: str = ""
     dealer: str = ""
+
+    @classmethod
+    def held_by(cls, flag: Flag) -> "Finding":
+        return cls(**{name: getattr(flag, name) for name in cls.__struct_fields__})
 
     @classmethod
     def of_hand(
@@ -54,6 +60,18 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
 
 def strength_of(probability: float) -> float:
     return -log10(probability)
+
+
+def as_they_stand(findings: Iterable[Finding], flags: QuerySet[Flag]) -> Iterator[Finding]:
+    """For figures that can be corrected. `flags` are those of every cause that was looked at, found now or not."""
+    latest = {flag.cause: flag for flag in flags.order_by("incident")}
+    for finding in findings:
+        flag = latest.pop(finding.cause, None)
+        is_another = flag is not None and flag.is_closed and flag.amount != finding.amount
+        yield msgspec.structs.replace(finding, incident=flag.incident + is_another if flag else 1)
+    for flag in latest.values():
+        if not (flag.is_closed or flag.reason.endswith(PUT_RIGHT)):
+            yield msgspec.structs.replace(Finding.held_by(flag), reason=f"{flag.reason} {PUT_RIGHT}")
 
 
 @transaction.atomic

@@ -18,6 +18,8 @@ class Flag(models.Model):
         CARDS = "cards"
         ADVANTAGE_PLAY = "advantage_play", "Advantage play"
         CHIPS = "chips"
+        CAGE = "cage"
+        MACHINE = "machine"
         BOOKS = "books"
 
     class State(models.TextChoices):

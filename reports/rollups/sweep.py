@@ -16,7 +16,7 @@ from ledger.journal import events
 from ledger.journal.audit import approved_versions
 from ledger.journal.events import Line, RoundSettled, Version
 from ledger.models import Book, Entry
-from reports.checks.registry import ROUND_CHECKS
+from reports.checks.registry import CAGE_CHECKS, ROUND_CHECKS
 from reports.checks.scope import PlayedRound
 from reports.flags.findings import Finding, raise_flags
 from reports.models import AccountTotal, DayTotal, Mark, Summons
@@ -28,6 +28,7 @@ from reports.statistics.tally import Tallier
 from reports.statistics.totals import Totals
 
 BATCH = 3000  # entries
+_FIGURES = (events.DropCounted, events.PastCounted, events.MetersRead, events.Collected, events.Reversed)
 
 
 def books_behind() -> QuerySet[Book]:
@@ -63,6 +64,8 @@ def roll_up(book: Book, now: datetime, *, wait: bool = True) -> int:
         _add_to_accounts(book, lines)
         if book.table_id:
             _Play(book, book.table_id, lines).save(now)
+        elif book.kind == Book.Kind.CAGE:
+            raise_flags((finding for check in CAGE_CHECKS for finding in check(lines)), now)
         Mark.objects.filter(book=book).update(rolled_up=lines[-1].number)
     return len(lines)
 
@@ -103,7 +106,9 @@ class _Play:
                     self._take_round(line, line.event)
                 case events.HandsVoided():
                     self._take_void(line.event)
-                case events.DropCounted():
+                case events.Transfer(purpose="variance"):
+                    self.is_news = True
+                case event if isinstance(event, _FIGURES):
                     self.is_news = True
 
     def save(self, now: datetime) -> None:

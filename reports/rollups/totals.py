@@ -7,11 +7,13 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from casino.days.calendar import Period
-from games.catalogue import analyst_for
+from casino.money import Pence
+from games.catalogue import analyst_for, engine_for
 from games.models import PaytableVersion
 from ledger.models import Table
 from reports.models import DayTotal
 from reports.statistics.hold import ALL_BETS, Hold
+from reports.statistics.tally import Tally
 from reports.statistics.totals import Totals
 
 
@@ -20,6 +22,15 @@ class TableHold(NamedTuple):
     version: PaytableVersion
     hold: Hold
     all_bets: Hold | None  # of the same table and version, where they all hang on one result
+
+
+class Play(NamedTuple):
+    """A playoff counts in the win alone."""
+
+    staked: Pence
+    win: Pence
+    hold: float
+    edge: float
 
 
 def day_totals(period: Period) -> QuerySet[DayTotal]:
@@ -40,3 +51,19 @@ def holds(rows: QuerySet[DayTotal]) -> Iterator[TableHold]:
         for wager in analyst.engine.wagers:
             if hold := totals.hold_of(analyst, wager):
                 yield TableHold(tables[table], versions[version], hold, all_bets)
+
+
+def play_by_table(rows: QuerySet[DayTotal]) -> dict[int, Play]:
+    wins: defaultdict[int, int] = defaultdict(int)
+    tallies: defaultdict[int, Tally] = defaultdict(Tally)
+    for row in rows.select_related("version"):
+        offered = engine_for(row.version.terms).offered
+        for wager, tally in Totals.of(row).wagers.items():
+            wins[row.table_id] += tally.win
+            if offered[wager].counts_in_hold:
+                tallies[row.table_id].add(tally)
+    return {
+        table: Play(t.staked, wins[table], t.win / t.staked, float(t.theoretical / t.staked))
+        for table, t in tallies.items()
+        if t.staked
+    }

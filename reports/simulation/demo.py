@@ -2,10 +2,11 @@
 
 import random
 import secrets
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date, datetime, timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.contrib.auth.hashers import make_password
 from msgspec.structs import replace as changed
@@ -14,7 +15,7 @@ from casino.approvals.procedures import sign
 from casino.models import Casino, Staff
 from casino.money import Pence
 from casino.progress import Progress
-from casino.staff.roles import Role
+from casino.staff.badges import set_badge
 from casino.tokens import new_token
 from games.cards import read_cards
 from games.deals import Deal, Hand
@@ -29,55 +30,31 @@ from ledger.chips.models import value_of
 from ledger.chips.sessions import ask_to_close, ask_to_open, last_closer, switch_machine
 from ledger.chips.slips import ask_for_slip
 from ledger.jackpots.changes import add_pool
-from ledger.models import Table
+from ledger.models import KeptAs, PitNote, Table
+from ledger.night.notes import hand_over, note, session_in_play, take_note
 from ledger.rounds.play import play_whole_round, settle_whole_round
 from ledger.tables.access import sign_in_dealer
-from ledger.tables.locking import lock_table
+from ledger.tables.locking import LockedTable, lock_table
 from ledger.tables.players import empty_credit_box, put_in_credit_box
-from ledger.tables.set_up import add_table, issue_terminal, usual_limits
+from ledger.tables.set_up import add_table, issue_terminal, put_on_the_floor, usual_limits
 from reports.closing import close_day
-from reports.simulation.croupier import HONEST, Croupier, Faults, Players
+from reports.simulation.croupier import HONEST, Croupier, Players
+from reports.simulation.demo_cash import BackOffice
+from reports.simulation.demo_floor import COUNTED, FLOAT, FLOOR, METERED, STAFF, WITH_RESULTS, Pitch, in_chips, pit_of
+from reports.simulation.trade import Night, night_at_a_table
+
+__all__ = ["FLOOR", "STAFF", "Demo", "Pitch"]
 
 DAYS = 14
+WHOLE_FLOOR_DAYS = 7  # before that, an earlier system kept the counted tables, the cage and the metered machines
 ROUNDS_A_DAY = 40
-FLOAT = {"100": 300, "500": 400, "2500": 200, "10000": 100, "50000": 40}
 STAKES = (5_00, 10_00, 10_00, 15_00, 25_00, 25_00, 50_00)
-
-# Nobody here is anybody: each is named for the job.
-STAFF = {
-    "administrator": None,
-    "pit_boss": Role.PIT_BOSS,
-    "shift_manager": Role.SHIFT_MANAGER,
-    "auditor": Role.AUDITOR,
-    "cashier": Role.CASHIER,
-    "second_cashier": Role.CASHIER,
-    "dealer": Role.DEALER,
-    "second_dealer": Role.DEALER,
-}
-
-
-class Pitch(NamedTuple):
-    paytable: str
-    dealt_by: str
-    faults: Faults = HONEST
-    faulty_days: range = range(0)  # counted back from today
-
-
-FLOOR = {
-    "TCP-1": Pitch("three-card-poker", "hand", Faults(peeking_seat=3), range(1, 5)),
-    "LIR-1": Pitch("bonus-let-it-ride", "hand"),
-    "STUD-1": Pitch("progressive-stud", "hand", Faults(overpays=0.03), range(2, 3)),
-    "STUD-2": Pitch("progressive-stud", "hand", Faults(missing_cards=read_cards("AS AH AD AC")), range(6, 8)),
-    "TCP-2": Pitch("three-card-poker-online", "server"),
-    "LIR-2": Pitch("bonus-let-it-ride", "server"),
-    "STUD-3": Pitch("progressive-stud", "server"),
-    "VP-1": Pitch("jacks-or-better", "server"),
-    "AR-1": Pitch("roulette", "hand"),
-    "PB-1": Pitch("punto-banco", "hand"),
-    "BJ-1": Pitch("blackjack", "hand"),
-    "BJ-2": Pitch("blackjack", "server"),
-}
 SHORT_COUNT = ("LIR-1", 3, 500_00)  # the table, the days ago, and how much is missing
+ROYAL = ("LIR-1", 1)
+COLLECTIONS: dict[int, dict[str, Pence]] = {5: {}, 1: {"SL-03": 240_00}}  # the days ago, and what is missing
+COLLECTED = list(METERED)[:6]
+LOW_FLOAT: Pence = 15_000_00  # how far it falls before a fill
+OVERDUE = "BJ-5"
 
 
 class Demo:
@@ -87,6 +64,7 @@ class Demo:
         self.chance = random.Random("demo")
         self.staff: dict[str, Staff] = {}
         self.tables: dict[str, Table] = {}
+        self.floats: dict[str, Pence] = {}  # as each table last opened
         self.secrets: dict[str, Any] = {"staff": {}, "tables": {}}
 
     def furnish(self, progress: Progress) -> dict[str, Any]:
@@ -95,9 +73,13 @@ class Demo:
         with ThreadPoolExecutor(2) as pool:  # a game's first odds take seconds, most of them inside NumPy
             list(pool.map(edges, {shipped_paytables()[pitch.paytable] for pitch in FLOOR.values()}))
         self._hire()
+        self.back_office = BackOffice(self.staff, self.chance)
         self._lay_out_floor(self.calendar.start_of(self.today - timedelta(days=DAYS)))
         for days_ago in range(DAYS, 0, -1):
-            self._work_day(self.today - timedelta(days=days_ago))
+            day = self.today - timedelta(days=days_ago)
+            if days_ago == WHOLE_FLOOR_DAYS:
+                self._take_on_the_rest(day)
+            self._work_day(day, days_ago)
             progress(DAYS - days_ago + 1, DAYS)
         self._begin_today()
         return self.secrets
@@ -113,6 +95,12 @@ class Demo:
             )
         self.secrets["staff"]["auditor"]["token"], self.staff["auditor"].token_digest = new_token()
         Staff.objects.bulk_create(self.staff.values())
+        for number, (name, staff) in enumerate(self.staff.items(), start=101):
+            badge = {"badge": str(number), "pin": "".join(map(str, secrets.SystemRandom().sample(range(1, 10, 2), 4)))}
+            set_badge(
+                staff, badge["badge"], badge["pin"], now=self.calendar.start_of(self.today - timedelta(days=DAYS))
+            )
+            self.secrets["staff"][name] |= badge
 
     def _lay_out_floor(self, now: datetime) -> None:
         by = self.staff["administrator"]
@@ -121,92 +109,134 @@ class Demo:
             paytable = Paytable.objects.get(name=pitch.paytable)
             engine = paytable.engine
             limits = usual_limits(paytable, 1_00, 5_00 if engine.is_machine else 500_00)
-            table = add_table(
-                code, paytable, pitch.dealt_by, pool if engine.has_jackpot else None, limits, by=by, now=now
-            )
+            its_pool = pool if engine.has_jackpot else None
+            table = add_table(code, paytable, pitch.dealt_by, its_pool, limits, pit=pit_of(code), by=by, now=now)
             self.tables[code] = table
             self.secrets["tables"][code] = {"token": issue_terminal(table, "Terminal 1", by=by, now=now)[1]}
         switch_machine(self.tables["VP-1"], on=True, by=self.staff["pit_boss"], now=now)
 
-    def _work_day(self, day: date) -> None:
+    def _take_on_the_rest(self, day: date) -> None:
+        by, now = self.staff["administrator"], self.calendar.start_of(day)
+        for code, pitch in COUNTED.items():
+            paytable = None if pitch.edge else Paytable.objects.get(name=pitch.plays)
+            stated = {"game": pitch.plays, "paytable": paytable, "stated_edge": pitch.edge, "pace": pitch.pace}
+            table, limits = Table(code=code, kept_as=KeptAs.COUNTED, **stated), usual_limits(paytable, 1_00, 500_00)
+            self.tables[code] = put_on_the_floor(table, limits, pit=pit_of(code), by=by, now=now)
+        token = issue_terminal(self.tables[WITH_RESULTS], "Terminal 1", by=by, now=now)[1]
+        self.secrets["tables"][WITH_RESULTS] = {"token": token}
+        self.back_office.begin(day, now)
+
+    def _work_day(self, day: date, days_ago: int) -> None:
         start = self.calendar.start_of(day)
-        opens, closes, counts = (start + timedelta(hours=hours) for hours in (12, 21, 22))
-        for table in self.tables.values():
+        opens, closes, counts = (start + timedelta(hours=hours) for hours in (6, 22, 22.5))
+        for table in self._rota(days_ago):
             self._open(table, opens)
-            self._play(table, day, opens, closes - timedelta(minutes=5), ROUNDS_A_DAY)
+            night = self._play(table, day, opens, closes - timedelta(minutes=5))
+            if (table.code, days_ago) == ROYAL:
+                royal = Hand(4, 25_00, 1_00, read_cards("10S JS QS"), ("ride", "ride"))
+                settle_whole_round(table.pk, Deal((royal,), read_cards("KS AS")), now=closes - timedelta(minutes=2))
             if not table.is_machine:
-                self._close_and_count(table, day, closes, counts)
-        close_day(day, by=self.staff["shift_manager"], now=counts + timedelta(minutes=30))
+                self._close_and_count(table, night, days_ago, closes, counts)
+        if days_ago <= WHOLE_FLOOR_DAYS:
+            self.back_office.read_machines(day, counts)
+            if days_ago in COLLECTIONS:
+                self.back_office.collect(COLLECTED, COLLECTIONS[days_ago], counts)
+            self.back_office.end_the_night(counts + timedelta(minutes=30))
+        close_day(day, by=self.staff["shift_manager"], now=counts + timedelta(hours=1))
+
+    def _rota(self, days_ago: int) -> Iterator[Table]:
+        """Every table opened a week ago, to set today beside. On other nights they take turns."""
+        for turn, (code, table) in enumerate(self.tables.items(), start=days_ago):
+            is_planted = (code, days_ago) in (SHORT_COUNT[:2], ROYAL) or (
+                code in FLOOR and days_ago in FLOOR[code].faulty_days
+            )
+            if days_ago == WHOLE_FLOOR_DAYS or is_planted or not turn % (2 if code in COUNTED else 3):
+                yield table
 
     def _begin_today(self) -> None:
-        opens = max(self.calendar.start_of(self.today), self.now - timedelta(hours=1))
+        start, pit_boss = self.calendar.start_of(self.today), self.staff["pit_boss"]
+        opens = max(start, min(start + timedelta(hours=6), self.now - timedelta(hours=3)))
         for table in self.tables.values():
             self._open(table, opens)
-            self._play(table, self.today, opens, self.now, ROUNDS_A_DAY // 2)
-        royal = Hand(4, 25_00, 1_00, read_cards("10S JS QS"), ("ride", "ride"))
-        settle_whole_round(self.tables["LIR-1"].pk, Deal((royal,), read_cards("KS AS")), now=self.now)
+            night = self._play(table, self.today, opens, self.now)
+            if table.code in COUNTED.keys() - {OVERDUE}:
+                in_float = round(self.floats[table.code] + night.win - night.drop, -4)
+                note(table.pk, PitNote.What.FLOAT_CHECK, in_float, by=pit_boss, now=self.now)
+        hand_over(
+            self.tables[OVERDUE].pit, f"{OVERDUE} is short of green chips. Ask for a fill.", by=pit_boss, now=opens
+        )
         Table.objects.update(seats={})
         poker = shipped_paytables()["jacks-or-better"]
         nine_six = {**poker.pays["bet"], "full_house": Pay(9, 1, False), "flush": Pay(6, 1, False)}
-        propose_paytable(
-            replace(poker, pays={**poker.pays, "bet": nine_six}), None, by=self.staff["pit_boss"], now=self.now
-        )
+        propose_paytable(replace(poker, pays={**poker.pays, "bet": nine_six}), None, by=pit_boss, now=self.now)
 
     def _dealer_at(self, table: Table) -> Staff:
         return self.staff["dealer" if table.code.endswith("1") else "second_dealer"]
 
     def _open(self, table: Table, now: datetime) -> None:
         if not table.is_machine:
-            opener = ask_to_open(table, last_closer(table.pk) or FLOAT, by=self.staff["pit_boss"], now=now)
-            sign(opener, by=self._dealer_at(table), now=now)
-            sign_in_dealer(table.pk, self._dealer_at(table), now=now)
+            chips = last_closer(table.pk) or FLOAT
+            sign(ask_to_open(table, chips, by=self.staff["pit_boss"], now=now), by=self._dealer_at(table), now=now)
+            self.floats[table.code] = value_of(chips)
+            if table.code in self.secrets["tables"]:
+                sign_in_dealer(table.pk, self._dealer_at(table), now=now)
 
-    def _play(self, table: Table, day: date, start: datetime, end: datetime, rounds: int) -> None:
-        pitch = FLOOR[table.code]
-        faults = pitch.faults if (self.today - day).days in pitch.faulty_days else HONEST
-        if table.is_machine:
+    def _play(self, table: Table, day: date, start: datetime, end: datetime) -> Night:
+        counted = COUNTED.get(table.code)
+        night = night_at_a_table(self.chance, day, start, end, counted.buy_ins_an_hour if counted else 0.8)
+        with lock_table(table.pk, now=start, by=self.staff["pit_boss"]) as locked:
+            if not table.is_machine:
+                self._note(locked, [each for each in night.notes if counted or each[1] == PitNote.What.BUY_IN])
+            locked.batch.by = ""
+            if not counted:
+                self._deal(locked, (self.today - day).days, start, end)
+            elif table.code == WITH_RESULTS:
+                for number in range(ROUNDS_A_DAY):
+                    locked.batch.now = now = start + (end - start) * number / ROUNDS_A_DAY
+                    play_whole_round(locked, Deal((), outcome=str(self.chance.randrange(37))), now=now)
+        return night
+
+    def _note(self, table: LockedTable, notes: list[tuple[datetime, str, Pence]]) -> None:
+        session, rows = session_in_play(table), []
+        for table.batch.now, what, amount in notes:
+            in_float = round(session.opener_value + amount, -4)
+            rows.append(take_note(table, session, what, in_float if what == PitNote.What.FLOAT_CHECK else amount))
+        PitNote.objects.bulk_create(rows)
+
+    def _deal(self, table: LockedTable, days_ago: int, start: datetime, end: datetime) -> None:
+        pitch, is_machine = FLOOR[table.state.code], table.state.is_machine
+        faults = pitch.faults if days_ago in pitch.faulty_days else HONEST
+        rounds = ROUNDS_A_DAY if days_ago else ROUNDS_A_DAY // 2
+        if is_machine:
             players, rounds = Players(1, (1_00, 5_00, 5_00), side_bets=0.3, careless=True), 3 * rounds
+            put_in_credit_box(table, 5_00 * rounds)
         else:
             players = Players(5, STAKES, side_bets=0.6, careless=pitch.dealt_by == "hand")
-        seed = f"{table.code} {(self.today - day).days}"
-        croupier = Croupier(shipped_paytables()[pitch.paytable], players, faults, seed=seed)
-        with lock_table(table.pk, now=start) as locked:
-            if table.is_machine:
-                put_in_credit_box(locked, 5_00 * rounds)
-            for number in range(rounds):
-                locked.batch.now = now = start + (end - start) * number / rounds
-                shoe = Shoe(source=croupier.chance, pack=croupier.engine.pack)
-                deal = croupier.play_from(shoe) if locked.state.server_deals else croupier.play()
-                named = tuple(changed(hand, player=f"M{table.pk}0{hand.seat}") for hand in deal.hands)
-                play_whole_round(locked, changed(deal, hands=named), now=now, decks=shoe.written)
-            if table.is_machine:
-                empty_credit_box(locked)
+        croupier = Croupier(shipped_paytables()[pitch.paytable], players, faults, seed=f"{table.state.code} {days_ago}")
+        for number in range(rounds):
+            table.batch.now = now = start + (end - start) * number / rounds
+            shoe = Shoe(source=croupier.chance, pack=croupier.engine.pack)
+            deal = croupier.play_from(shoe) if table.state.server_deals else croupier.play()
+            named = tuple(changed(hand, player=f"M{table.state.id}0{hand.seat}") for hand in deal.hands)
+            play_whole_round(table, changed(deal, hands=named), now=now, decks=shoe.written)
+        if is_machine:
+            empty_credit_box(table)
 
-    def _close_and_count(self, table: Table, day: date, closes: datetime, counts: datetime) -> None:
+    def _close_and_count(self, table: Table, night: Night, days_ago: int, closes: datetime, counts: datetime) -> None:
         pit_boss, dealer = self.staff["pit_boss"], self._dealer_at(table)
         session = table.sessions.get(closed_at=None)
         # Players buy their chips for cash, which is the drop, and take what they have left to the cage.
-        win = recorded_play(session)
-        drop = max(0, win // 20_00 + 1) * 20_00 + self.chance.randrange(100, 250) * 20_00
-        on_table = session.opener_value + win - drop
-        if (low_by := value_of(FLOAT) - on_table) > 15_000_00:
+        on_table = session.opener_value - night.drop + (night.win if table.code in COUNTED else recorded_play(session))
+        if (low_by := value_of(FLOAT) - on_table) > LOW_FLOAT:
             fill = {"10000": low_by // 100_00}
-            slip = ask_for_slip(table, "fill", fill, by=dealer, now=closes)
-            sign(sign(slip, by=pit_boss, now=closes), by=self.staff["cashier"], now=closes)
+            slip = sign(
+                ask_for_slip(table, "fill", fill, by=pit_boss, now=closes), by=dealer, now=closes, by_badge=True
+            )
+            sign(slip, by=self.staff["cashier"], now=closes)
             on_table += value_of(fill)
-        if SHORT_COUNT[:2] == (table.code, (self.today - day).days):
+        if SHORT_COUNT[:2] == (table.code, days_ago):
             on_table -= SHORT_COUNT[2]
         closer = in_chips(on_table)
         sign(ask_to_close(table, closer, by=pit_boss, now=closes), by=dealer, now=closes)
         for cashier in ("cashier", "second_cashier"):
-            count_drop(session, drop + on_table - value_of(closer), by=self.staff[cashier], now=counts)
-
-
-def in_chips(amount: Pence) -> dict[str, int]:
-    """As a float would hold it: the usual small chips, and the rest in the largest that fit."""
-    chips = {denomination: FLOAT[denomination] for denomination in ("100", "500", "2500")}
-    amount -= value_of(chips)
-    for denomination in reversed(FLOAT):
-        more, amount = divmod(amount, int(denomination))
-        chips[denomination] = chips.get(denomination, 0) + more
-    return chips
+            count_drop(session, night.drop + on_table - value_of(closer), by=self.staff[cashier], now=counts)

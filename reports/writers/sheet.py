@@ -71,7 +71,7 @@ class Sheet:
     def _take_out_what_is_carried(self, carry: Carry, rows: list[Row]) -> None:
         """A balance that one row hands to the next neither opens nor closes the period."""
         within, opening, closing = map([column.name for column in self.columns].index, carry)
-        for row in rows:
+        for row in (row for row in rows if row[opening] is not None):
             if self._last and self._last[within] == row[within]:
                 self.totals[opening] -= row[opening]
                 self.totals[closing] -= self._last[closing]

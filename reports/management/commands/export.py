@@ -33,7 +33,7 @@ class Command(PitbookCommand):
         parser.add_argument("--to", dest="last", type=day, metavar="DAY", help="included; default: the end")
         parser.add_argument("--period", choices=PRESETS, help="in place of the days; month and year are to date")
         parser.add_argument("--table", metavar="CODE")
-        parser.add_argument("--game", choices=GAMES)
+        parser.add_argument("--game", help=f"{', '.join(GAMES)}, or a counted table's own game")
         parser.add_argument("--by", choices=GROUPINGS, help="how master-games groups its rows; default day")
         parser.add_argument("--format", choices=FORMATS, help="default: by the output's name, or else a table")
         parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
