@@ -35,7 +35,7 @@ def new_page(browser, live_server, live_floor):
 
     def new_page(**options):
         contexts.append(
-            browser.new_context(base_url=live_server.url, viewport={"width": 1366, "height": 820}, **options)
+            browser.new_context(**{"base_url": live_server.url, "viewport": {"width": 1366, "height": 820}} | options)
         )
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: problems.append(error))
@@ -89,8 +89,8 @@ def terminal_at(new_page, live_floor):
 
 @pytest.fixture
 def signed_in(new_page):
-    def signed_in(username):
-        page = new_page()
+    def signed_in(username, **options):
+        page = new_page(**options)
         page.goto("/")
         page.get_by_label("Username").fill(username)
         page.get_by_label("Password").fill(PASSWORD)

@@ -75,7 +75,7 @@ def test_several_people_work_a_whole_day(live_floor, signed_in, terminal_at):
     follow(dealer, "Close LIR-1")
     fill_in(dealer, "Sign", "Approved, and done")
     for page, says in ((cashier, "The first count is in"), (second_cashier, "The counts agree")):
-        follow(page, "LIR-1,")
+        follow(page, "Counts", "LIR-1", "Count the drop")
         fill_in(page, "Record my count", says, amount="£500")
     follow(manager, "Gaming day")
     fill_in(manager, "Close ", "Its checkpoint is signed")

@@ -26,7 +26,10 @@ CUT_OFF = """[...document.querySelectorAll("#main :is(h1 > *, h2, th, td, dd, li
         return isHidden || spills || each.getBoundingClientRect().right > edge;
     }).map((each) => each.textContent.trim().slice(0, 30))"""
 MISLABELLED = """[...document.querySelectorAll(".stacks td[data-label]")]
-    .filter((cell) => cell.dataset.label !== cell.closest("table").rows[0].cells[cell.cellIndex].textContent)
+    .filter((cell) => {
+        const column = [...cell.parentNode.cells].slice(0, cell.cellIndex).reduce((sum, each) => sum + each.colSpan, 0);
+        return cell.dataset.label !== cell.closest("table").rows[0].cells[column].textContent;
+    })
     .map((cell) => cell.dataset.label)"""
 
 
@@ -50,11 +53,20 @@ def addresses(live_floor):
     spin = floor.settle("AR-1", deal("", *(chips(EVERY_KIND, seat) for seat in range(1, 11)), outcome="17"))
     split = floor.settle("BJ-1", deal("7H QS", hand("8S 8D 8H 3C KD 10S 9H", "split split double stand stand")))
     report("hold"), report("par-sheet")  # which counts every paytable's odds, on a new machine
+    floor.start_cage(), floor.order("sell_chips", 250_000_00, player="W" * 100)
+    dice, slip = floor.counted(), floor.slip("AR-1", "fill", {"10000": 20})
+    floor.note("DICE-1", "buy_in", 123_456_00, "W" * 100), floor.note("DICE-1", "float_check", 1_000_00)
+    floor.counted("DICE-2", is_open=False), floor.counted("DICE-3"), floor.close("DICE-3")
+    floor.read("SL-1"), floor.read("SL-1", staked=9_876_543, won=9_000_000), floor.collect("SL-1", 0)
     lists = ("reports_flag", "casino_approval", "casino_trailentry", "ledger_round", "ledger_session")
     return [
         *(url("report", name) for name in REPORTS),
         *(url(f"{name}_changelist") for name in lists),
-        *map(url, ("index", "hold", "reports", "exports")),
+        *map(url, ("index", "hold", "reports", "exports", "cage", "machines", "read_meters", "pull_boxes")),
+        *(url(name, dice.pit_id) for name in ("stand", "open_pit", "close_pit")),
+        url("session", dice.sessions.get().pk),
+        url("slip", slip.pk),
+        url("machine", floor["SL-1"].pk),
         url("one_hold", royal.table_id, royal.version_id, "bet"),
         url("round", folded.pk),
         *(url("round", each.pk) for each in (spin, split)),

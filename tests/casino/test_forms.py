@@ -16,15 +16,16 @@ from casino.approvals.procedures import waiting
 from casino.models import Casino, Staff
 from games.models import PaytableVersion
 from ledger.jackpots.changes import add_pool
+from ledger.machines.models import METERS
 from ledger.models import DropCount, Slip, Terminal
-from tests.support.floor import PASSWORD, race
+from tests.support.floor import FLOAT, PASSWORD, PIN, race
 from tests.support.forms import Forms, everything_stored, filled_in, submit, words_on
 from tests.support.play import THREE_CARD, WORKED, source
 
 # A button that is the whole task.
 ONE_CLICK = {
     *("Release the payout", "Take this flag", "Replace my token", "Revoke its token", "Sign them out"),
-    *("Close TCP-1", "Remove it"),
+    *("Close TCP-1", "Remove it", "It was not pulled", "Ask for a witness"),
 }
 WHY = {"reason": "Why"}
 # For each form, something that it accepts.
@@ -43,6 +44,20 @@ TYPED = {
     "staff": {"first_name": "Sam"},
     "add_staff": {"username": "sam", "new_password": PASSWORD},
     "add_terminal": {"name": "Spare"},
+    "badge": {"number": "7", "pin": PIN, "pin_again": PIN, "password": PASSWORD},
+    **dict.fromkeys(["strike_out", "fall_back", "take_back_at_cage", "take_back_reading"], WHY),
+    **dict.fromkeys(["count_again", "take_back_import"], WHY),
+    **{name: {"500": "199", **WHY} for name in ("correct_opener", "correct_closer")},
+    "correct_drop": {"amount": "400", **WHY},
+    "hand_over": {"text": "Quiet"},
+    "count_cage": {"amount": "100,550", "plaques": "469,950"},
+    **{name: {"amount": "5"} for name in ("errand", "settle_debt")},
+    "hand_over_prize": {"paid_by": "bank"},
+    "put_back": {},
+    "add_counted_table": {"code": "NEW", "game": "Sic bo", "stated_edge": "2.8", "pace": "40"},
+    "describe_table": {"pit": "Salon"},
+    "add_machine": {"code": "NEW"},
+    "describe_machine": {"category": "C"},
 }
 # These take more than one step, so the walk that sends each form twice leaves them out.
 LONGER = {
@@ -107,6 +122,13 @@ def test_every_task_sent_twice_happens_once(world):
         "refit_table": {"dealt_by": "hand"},
         "add_pool": {"code": "new", "name": "New", "paytable": stud},
         "retire_pool": {"successor": heir.pk, **WHY},
+        "stand": {"table": world.dice.pk, "what": "buy_in", "amount": "100"},
+        "open_pit": {f"{world.counted.table_id}-same": "on"},
+        "close_pit": {f"{world.dice.pk}-{chip}": number for chip, number in FLOAT.items()},
+        "count_pit": {f"{world.to_count.pk}-amount": "100"},
+        "read_meters": {f"{world.machine.pk}-{meter}": "20" for meter in METERS},
+        "pull_boxes": {f"{world.machine.pk}-pulled": "on"},
+        "count_machines": {f"{world.box.pk}-amount": "0"},
     }
     closed = floor["TCP-2"]
     elsewhere = {

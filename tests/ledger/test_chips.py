@@ -15,19 +15,13 @@ from tests.support.play import PAIR_OF_SEVENS, ROYAL_RIDE, STUD_DEALER, deal, ha
 LOSES_100 = deal("JS 9D 4C", hand("", "fold", stake=100))
 
 
-def slip(floor, kind, chips, code="TCP-1"):
-    approval = ask_for_slip(floor[code], kind, chips, by=floor.dealer, now=now())
-    sign(sign(approval, by=floor.pit_boss, now=now()), by=floor.cashier, now=now())
-    return Slip.objects.get(approval=approval)
-
-
 def void(floor, ask, thing):
     sign(ask(thing, "Mistake", by=floor.pit_boss, now=now()), by=floor.second_pit_boss, now=now())
 
 
 def test_counted_win_is_closer_plus_credits_plus_drop_less_opener_and_fills(floor):
-    slip(floor, "fill", {"10000": 20})
-    slip(floor, "credit", {"500": 100})
+    floor.slip("TCP-1", "fill", {"10000": 20})
+    floor.slip("TCP-1", "credit", {"500": 100})
     floor.settle("TCP-1", LOSES_100)
     floor.count(floor.close("TCP-1", {"500": 120, "10000": 100}), drop=1_000_00)
     (row,) = report("master-games")
@@ -119,7 +113,7 @@ def test_a_dealer_asks_only_at_their_own_table(floor):
 
 @pytest.mark.parametrize("is_counted", [False, True])
 def test_a_voided_slip_keeps_its_number_and_leaves_the_float_right(floor, is_counted):
-    never_delivered = slip(floor, "fill", {"10000": 5})
+    never_delivered = floor.slip("TCP-1", "fill", {"10000": 5})
     session = floor.close("TCP-1")
     steps = [lambda: void(floor, ask_to_void_slip, never_delivered), lambda: floor.count(session, 0)]
     for step in reversed(steps) if is_counted else steps:

@@ -28,7 +28,10 @@ class TestMessages:
 
     @pytest.mark.parametrize(
         ("role", "advice"),
-        [("shift_manager", "Ask an administrator"), ("administrator", "tick “Add the tables that the casino lacks”")],
+        [
+            ("shift_manager", "Ask an administrator"),
+            ("administrator", "tick “Add the tables or machines that the casino lacks”"),
+        ],
     )
     def test_the_page_advises_what_its_reader_can_do_about_a_missing_table(self, floor, saved, role, advice):
         (fault,) = upload(floor.browser(role), saved(text())).context["refusal"].faults

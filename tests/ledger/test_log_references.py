@@ -95,7 +95,7 @@ class TestCodes:
     def test_nor_on_adding_one_by_hand(self, floor):
         run("import", FILES / "accent-upper.csv", "--add-tables")
         paytable = Paytable.objects.get(name="three-card-poker")
-        with refused("code_taken", "already a table Étoile-1"):
+        with refused("code_taken", "already a table or a machine Étoile-1"):
             add_table("e\u0301toile-1", paytable, "hand", None, {}, by=floor.administrator, now=floor.began)
 
     def test_nor_a_second_pool(self, floor):

@@ -243,7 +243,7 @@ def test_the_floor_tells_spins_apart_and_gives_the_range_of_a_wheels_limits(floo
     set_limit(floor["AR-1"], "even_money", 10_00, 2000_00, None, by=floor.pit_boss, now=now())
     dealers = words_on(floor.browser("dealer").get(url("index")))
     assert (" 17 Ask for a void" in dealers, " 32 " in dealers, dealers.count("Ask for a void")) == (True, True, 1)
-    assert "£1.00 to £2,000.00" in words_on(floor.browser("pit_boss").get(url("index")))
+    assert "£1 to £2,000" in words_on(floor.browser("pit_boss").get(url("index")))
 
 
 def test_a_flag_names_the_side_bet_that_passed_the_cap(floor):

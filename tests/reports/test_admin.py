@@ -16,11 +16,19 @@ from casino.set_up import change_casino
 from casino.staff import changes as staff
 from games.models import Paytable, PaytableVersion
 from games.paytables.changes import propose_paytable, withdraw_version
-from ledger.chips import counts, sessions, slips
+from ledger.cage import window
+from ledger.cage.counts import count_cage
+from ledger.cage.taking_back import ask_to_take_back
+from ledger.chips import corrections, counts, sessions, slips
+from ledger.chips.models import Box
 from ledger.handlogs.importing import import_log
 from ledger.handlogs.reader import Conventions, HandLog
+from ledger.history.undoing import ask_to_take_back_import
 from ledger.jackpots import changes as pools
+from ledger.machines import collecting, readings
+from ledger.machines.categories import describe_machine
 from ledger.models import Round, Slip, Table
+from ledger.night import notes
 from ledger.rounds import voids
 from ledger.tables import access, set_up
 from reports.closing import close_day
@@ -60,6 +68,25 @@ ACTIONS = [
     ("s", lambda w, **who: close_day(w.session.gaming_day, **who)),
     ("s", lambda w, **who: import_log(HandLog(WORKED, Conventions()), add_tables=False, dry_run=True, **who)),
     ("c", lambda w, **who: counts.count_drop(w.session, 0, **who)),
+    ("ps", lambda w, **who: notes.note(w.dice.pk, "buy_in", 100, **who)),
+    ("ps", lambda w, **who: notes.strike_out(w.note, "Why", **who)),
+    ("ps", lambda w, **who: notes.hand_over(w.pit, "Quiet", **who)),
+    ("ps", lambda w, **who: corrections.ask_to_correct_opener(w.counted, {"500": 1}, "Why", **who)),
+    ("ps", lambda w, **who: corrections.ask_to_correct_closer(w.counted, {"500": 1}, "Why", **who)),
+    ("ps", lambda w, **who: corrections.ask_to_keep_as(w.session, "counted", "Why", **who)),
+    ("psc", lambda w, **who: corrections.ask_to_correct_drop(w.counted, Box(1), "Why", **who)),
+    ("c", lambda w, **who: count_cage(Box(1), **who)),
+    ("c", lambda w, **who: window.place(window.Order("sell_chips", 100), **who)),
+    ("c", lambda w, **who: ask_to_take_back(w.sale, "Why", **who)),
+    ("psc", lambda w, **who: readings.read_meters({}, **who)),
+    ("psc", lambda w, **who: readings.ask_to_take_back_reading(w.reading, "Why", **who)),
+    ("psc", lambda w, **who: collecting.pull_boxes([w.machine], **who)),
+    ("psc", lambda w, **who: collecting.put_back(w.pulled, **who)),
+    ("psc", lambda w, **who: collecting.ask_to_count_again(w.collection, "Why", **who)),
+    ("c", lambda w, **who: collecting.count_cash_boxes({w.box: Box(0)}, **who)),
+    ("s", lambda w, **who: ask_to_take_back_import(w.intake, "Why", **who)),
+    ("", lambda w, **who: set_up.describe_table(w.dice, "", None, None, **who)),
+    ("", lambda w, **who: describe_machine(w.machine, {"category": "C"}, **who)),
     ("sa", lambda w, **who: new_export("hold", "csv", Filters(), **who)),
     ("sa", lambda w, **who: download(w.export, **who)),
     ("sa", lambda w, **who: staff.replace_token(who["by"], revoke=False, now=now())),
@@ -121,7 +148,7 @@ def test_the_ledger_is_read_only_for_superusers_too(world):
         listing = url(f"{model._meta.app_label}_{model._meta.model_name}_changelist")
         assert {browser.post(listing + path).status_code for path in ("add/", "1/change/", "1/delete/")} == {404}
         browser.post(listing, {"action": "delete_selected", "_selected_action": world.round.pk, "post": "yes"})
-    assert Round.objects.count() == 2
+    assert Round.objects.count() == 4
 
 
 def test_no_pages_queries_grow_with_its_rows(world):
@@ -144,6 +171,7 @@ def test_no_pages_queries_grow_with_its_rows(world):
             ):
                 approvals.sign(ask, by=floor.shift_manager, now=now())
             floor.count(floor.close(code), 5_00)
+            floor.note("DICE-1", "buy_in", 5_00), floor.order("sell_chips", 5_00), floor.read(f"SL-{code}")
             slips.ask_for_slip(world.table, "credit", FLOAT, by=floor.dealer, now=now())
             casework.add_note(world.flag, "More", by=floor.auditor, now=now())
             run("reconcile"), run("export", "checkpoint"), run("export", "hold")
@@ -206,7 +234,7 @@ def test_a_stale_page_says_so_and_changes_nothing(world):
     assert b"has already approved this" in page.content
     page = floor.browser("pit_boss").post(url("fill", world.session.table_id), {"500": 10})
     assert b"TCP-2 is closed" in page.content
-    assert Slip.objects.count() == 2
+    assert Slip.objects.count() == 3
 
 
 def test_the_editor_marks_a_bad_pay_and_never_sends_terms_that_were_not_priced(floor):

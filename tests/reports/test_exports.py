@@ -138,4 +138,5 @@ def test_the_master_games_total_has_each_tables_first_opener_and_last_closer(thr
         "closer": "19500.00",
         "win": "50.00",
         "over_short": "50.00",
+        "opener_over_short": "0.00",
     }

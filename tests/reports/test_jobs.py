@@ -117,7 +117,7 @@ def test_a_months_drop_hold_far_from_the_past_years_calls_for_an_investigation(f
             table=table, gaming_day=day, opener={"100": 100}, closer={"100": closer}, drop=10_00, first_entry=1, **times
         )
     reconcile_table(table, now().replace(day=15))
-    assert Flag.objects.get().reason.startswith(
+    assert Flag.objects.get(amount=None).reason.startswith(
         f"Drop hold was 60.0% in {last_month:%B %Y}, against 20.0% over the year before."
     )
 

@@ -39,6 +39,7 @@ def test_no_report_shows_people_a_code_or_alters_a_users_text(floor):
     floor.settle("TCP-1", deal("JS 9D 4C", hand("7H 7D 3S", "play", side_stake=10, player="a_b")))
     floor.settle("LIR-1", ROYAL_RIDE), floor.count(floor.close("TCP-1"), 50_00)
     sign(ask_to_adjust(floor.pool, 1_00, "Promotion", by=floor.pit_boss, now=now()), by=floor.shift_manager, now=now())
+    floor.start_cage(), floor.slip("LIR-1", "fill", {"500": 20}), floor.read("SL-1"), floor.read("SL-1", staked=100)
     names = {"a_b", "pit_boss", "shift_manager", "second_cashier", "second_dealer", "second_pit_boss"}
     words = {
         "hold": ("verdict", "as_expected", "As expected"),

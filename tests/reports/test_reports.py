@@ -44,6 +44,7 @@ def busy(floor):
     floor.settle("LIR-1", ROYAL_RIDE)
     floor.settle("STUD-1", deal(STUD_DEALER, hand("", "fold", 5, 1)))
     floor.count(floor.close("TCP-1"), 50_00)
+    floor.start_cage(), floor.slip("LIR-1", "fill", {"500": 20}), floor.read("SL-1"), floor.read("SL-1", staked=100)
     run("import", WORKED, "--add-tables")
     return floor
 
@@ -86,6 +87,8 @@ def test_every_format_of_every_report_opens_and_holds_the_same_rows(busy, export
 def test_totals_agree_between_reports(busy):
     hold, wagers, accounts = report("hold"), report("wagers"), report("trial-balance")
     income = [row for row in accounts if row["account"].startswith(("win:", "payout_errors"))]
+    metered = income.pop([row["account"] for row in income].index("win:metered"))
+    assert total(report("machines", "--table=SL-1"), "win") == -Decimal(metered["closing"]) == 100
     assert total(hold, "win") == -total(wagers, "net") - total(wagers, "overpaid") == -total(income, "closing") != 0
     assert total(hold, "staked") == total(wagers, "stake")
     assert total(hold, "win") == sum(

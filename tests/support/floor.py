@@ -7,6 +7,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
+from decimal import Decimal
 from threading import Barrier
 from unittest import mock
 
@@ -19,21 +20,33 @@ from django.utils import timezone
 
 from casino.approvals.procedures import sign
 from casino.models import Staff
+from casino.money import pounds
 from casino.refusals import Refused
+from casino.staff.badges import set_badge
 from games.cards import DECK, read_cards
 from games.models import Paytable
 from games.paytables.changes import propose_paytable
+from ledger.cage.counts import count_cage
+from ledger.cage.holdings import cage_entries
+from ledger.cage.window import Order, place
 from ledger.chips.counts import count_drop
+from ledger.chips.models import Box
 from ledger.chips.sessions import ask_to_close, ask_to_open, last_closer, switch_machine
+from ledger.chips.slips import ask_for_slip
 from ledger.jackpots.changes import add_pool
 from ledger.journal.audit import audit_books
-from ledger.models import Pool, Posting, Round
+from ledger.journal.events import Meters
+from ledger.machines.categories import add_metered_machine
+from ledger.machines.collecting import count_cash_boxes, pull_boxes
+from ledger.machines.readings import read_meters
+from ledger.models import PitNote, Pool, Posting, Round, Slip, Table
+from ledger.night.notes import note
 from ledger.rounds.play import settle_whole_round
 from ledger.tables.access import sign_in_dealer
-from ledger.tables.set_up import add_table, issue_terminal, usual_limits
+from ledger.tables.set_up import add_table, issue_terminal, put_on_the_floor, usual_limits
 from reports.simulation.demo import FLOOR, STAFF, Pitch
 
-PASSWORD = "a long enough password"
+PASSWORD, PIN = "a long enough password", "2580"
 FLOAT = {"500": 200, "10000": 90}  # £10,000
 
 
@@ -88,6 +101,65 @@ class Floor:
         for cashier in (self.cashier, self.second_cashier):
             count_drop(session, drop, by=cashier, now=timezone.now())
         return session
+
+    def counted(self, code="DICE-1", paytable=None, pit="Pit 1", is_open=True):
+        paytable = paytable and Paytable.objects.get(name=paytable)
+        table = Table(code=code, game="craps", paytable=paytable, kept_as="counted")
+        who = {"by": self.administrator, "now": self.began}
+        self.tables[code] = put_on_the_floor(table, usual_limits(paytable, 1_00, 500_00), pit=pit, **who)
+        self.tokens[code] = issue_terminal(table, "Terminal 1", **who)[1]
+        if is_open:
+            self.open(table)
+        return self[code]
+
+    def slip(self, code, kind, chips):
+        approval = ask_for_slip(self[code], kind, chips, by=self.dealer, now=timezone.now())
+        self.approve(approval, self.pit_boss, self.cashier)
+        return Slip.objects.get(approval=approval)
+
+    def note(self, code, what, amount, player=""):
+        note(self[code].pk, what, amount, player, by=self.pit_boss, now=timezone.now())
+        return PitNote.objects.last()
+
+    def approve(self, approval, *signers):
+        for signer in signers:
+            approval = sign(approval, by=signer, now=timezone.now())
+        assert approval.state == "approved"
+
+    def start_cage(self, cash=100_000_00, chips=500_000_00, **more):
+        """Once it has begun, this is another count."""
+        for cashier in (self.cashier, self.second_cashier):
+            outcome = count_cage(Box(cash, chips=chips, **more), by=cashier, now=timezone.now())
+        return outcome
+
+    def order(self, errand, amount, **more):
+        """At the cage's window, with a witness if it needs one."""
+        if approval := place(Order(errand, amount, **more), by=self.cashier, now=timezone.now()):
+            self.approve(approval, self.second_cashier)
+        return cage_entries().first()
+
+    def metered(self, code="SL-1"):
+        if code not in self.tables:
+            stated = {"stated_return": Decimal("0.92")}
+            self.tables[code] = add_metered_machine(code, "Slots", stated, by=self.administrator, now=self.began)
+        return self[code]
+
+    def read(self, code, restart="", **meters):
+        """The meters are in pounds."""
+        shown = Meters(**{name: pounds(amount) for name, amount in meters.items()})
+        return read_meters({self.metered(code): (shown, restart)}, by=self.cashier, now=timezone.now())[0]
+
+    def collect(self, code, cash):
+        (collection,) = pull_boxes([self[code]], by=self.cashier, now=timezone.now())
+        for cashier in (self.cashier, self.second_cashier):
+            count_cash_boxes({collection: Box(cash)}, by=cashier, now=timezone.now())
+        return collection
+
+    def badge(self, name):
+        """Gives them one, and returns it as a form takes it."""
+        staff = getattr(self, name)
+        set_badge(staff, str(100 + staff.pk), PIN, now=timezone.now())
+        return {"badge1": str(100 + staff.pk), "pin1": PIN}
 
     @property
     def pool(self):

@@ -32,7 +32,7 @@ class Forms(HTMLParser):
                 values[name] = ""
         elif tag == "option" and (self._within[1]["name"] not in values or "selected" in its):
             values[self._within[1]["name"]] = its["value"]
-        elif tag == "input" and its["type"] == "checkbox":
+        elif tag == "input" and its["type"] in ("checkbox", "radio"):
             if "checked" in its:
                 values.setdefault(name, []).append(its.get("value", "on"))
         elif tag == "input" and its["type"] != "file":

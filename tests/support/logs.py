@@ -7,6 +7,7 @@ import openpyxl
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from ledger.handlogs.reader import LONDON, Conventions, HandLog
+from tests.support.floor import run
 from tests.support.play import DATA
 
 FILES = DATA / "faults"
@@ -67,3 +68,12 @@ def players(path, **conventions):
 
 def upload(browser, path, **chosen):
     return browser.post("/admin/import/", {"file": SimpleUploadedFile(path.name, path.read_bytes()), **chosen})
+
+
+COUNTS, METERS = "gaming_day,table,game,drop,win", "read_at,machine,staked,won,hand_pays,cash_in,tickets_in,tickets_out"
+
+
+def import_figures(folder, kind, *rows, header=None, options=()):
+    path = folder / f"{kind}.csv"
+    path.write_text("\n".join([header or {"counts": COUNTS, "meters": METERS}[kind], *rows, ""]))
+    return run("import", path, f"--kind={kind}", *options)

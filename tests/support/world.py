@@ -1,6 +1,8 @@
 """Every page of the admin, who may open it, and a casino with something to show on each."""
 
 from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from django.utils.timezone import now
 
@@ -9,34 +11,45 @@ from casino.approvals import procedures as approvals
 from casino.models import Casino, Staff, TrailEntry
 from games.models import PaytableVersion
 from games.paytables.changes import propose_paytable
+from ledger.cage.debts import debts
 from ledger.chips import slips
-from ledger.models import Slip
+from ledger.machines.collecting import pull_boxes
+from ledger.models import Intake, Pit, Slip
+from ledger.night.notes import hand_over
+from ledger.rounds.voids import ask_to_void
 from ledger.tables import set_up
 from reports.flags import casework
 from reports.models import Checkpoint, Export, Flag
 from tests.support.floor import FLOAT, run
-from tests.support.play import ROYAL_RIDE, THREE_CARD, deal, hand
+from tests.support.logs import import_figures
+from tests.support.play import ROYAL_RIDE, STUD, STUD_DEALER, THREE_CARD, deal, hand
 
 HTML = "<img src=x onerror=alert(1)>"
 
 # An administrator may do all of it. The rest: dealer, pit boss, shift manager, cashier, auditor.
 PAGES = {
-    "dpsca": "index password_change authenticator casino_approval_changelist",
+    "dpsca": "index password_change authenticator badge casino_approval_changelist",
     "dps": "fill:table credit:table misdeal:table void_round:round void_slip:slip",
-    "psca": "ledger_slip_changelist slip:slip ledger_session_changelist session:session",
+    "psca": "ledger_slip_changelist slip:slip ledger_session_changelist session:session cage machines machine:machine",
+    "psc": "correct_drop:counted read_meters pull_boxes take_back_reading:reading count_again:collection "
+    "put_back:pulled",
     "psa": "approval:payout table:table ledger_table_changelist ledger_limit_changelist ledger_round_changelist "
     "round:round games_paytableversion_changelist paytable:version paytable_file:version ledger_pool_changelist "
-    "pool:pool gaming_day hold one_hold:hold reports_flag_changelist flag:flag reports_run_changelist",
+    "pool:pool gaming_day hold one_hold:hold reports_flag_changelist flag:flag reports_run_changelist "
+    "ledger_handover_changelist",
     "ps": "open_table:table close_table:table switch_machine:table set_limits:table edit_paytable:version "
     "upload_paytable edit_uploaded_paytable adjust_pool:pool retire_pool:pool withdraw_limit:limit "
-    "sign_out_dealer:table",
+    "sign_out_dealer:table pits stand:pit open_pit:pit close_pit:pit hand_over:pit strike_out:note "
+    "correct_opener:counted correct_closer:counted fall_back:session",
     "sa": "reports report:report report_file:file exports download:export reports_checkpoint_changelist "
     "checkpoint:checkpoint public_key ledger_entry_changelist entry:round casino_trailentry_changelist "
     "trail_entry:trail token",
-    "s": "import withdraw_version:next_version",
-    "c": "count_drop:session",
+    "s": "import intakes take_back_import:intake withdraw_version:next_version",
+    "c": "count_drop:session count_pit:pit count_machines count_cage errand:errand hand_over_prize:prize "
+    "settle_debt:debt take_back_at_cage:sale",
     "a": "casino casino_staff_changelist staff:staff ledger_terminal_changelist terminal:terminal",
-    "": "add_staff remove_authenticator:staff add_table refit_table:table add_terminal:table add_pool",
+    "": "add_staff remove_authenticator:staff add_table refit_table:table add_terminal:table add_pool "
+    "add_counted_table describe_table:table add_machine describe_machine:machine",
 }
 
 
@@ -62,6 +75,27 @@ class World:
         self.next_version = PaytableVersion.objects.get(number=2)
         self.version, self.trail = self.round.version, TrailEntry.objects.first()
         self.hold, self.report, self.file = (self.table.pk, self.version.pk, "ante"), ("wagers",), ("hold", "csv")
+        self.add_the_rest_of_the_floor(floor)
+
+    def add_the_rest_of_the_floor(self, floor):
+        self.dice, self.pit = floor.counted("DICE-1", pit=HTML), Pit.objects.get()
+        self.note = floor.note("DICE-1", "buy_in", 100_00, HTML)
+        hand_over(self.pit, HTML, by=floor.pit_boss, now=now())
+        floor.start_cage(), floor.counted("DICE-2", pit=HTML), floor.counted("DICE-3", pit=HTML)
+        self.counted, self.to_count = floor.count(floor.close("DICE-2"), 500_00), floor.close("DICE-3")
+        self.errand, self.sale = ("redeem_chips",), floor.order("sell_chips", 50_00, player=HTML)
+        floor.furnish("STUD-4", STUD)
+        floor.settle("STUD-4", deal(STUD_DEALER, hand("5D 6D 7D 8D 9D", "raise", 5, 1, player=HTML)))
+        self.prize, lost = Slip.objects.get(is_owed=True), floor.settle("STUD-4", deal(STUD_DEALER, hand("", "fold")))
+        floor.close("STUD-4")
+        floor.approve(ask_to_void(lost, HTML, by=floor.pit_boss, now=now()), floor.shift_manager)
+        self.debt = (debts()[0].void,)
+        self.machine, _ = floor.metered("SL-1"), floor.read("SL-1")
+        self.collection, self.reading = floor.collect("SL-1", 0), floor.read("SL-1", cash_in=20, tickets_out=20)
+        self.pulled, self.box = floor["VP-1"], pull_boxes([floor["VP-1"]], by=floor.cashier, now=now())[0]
+        with TemporaryDirectory() as folder:
+            import_figures(Path(folder), "counts", f"2025-03-01,DICE-1,{HTML},1000,150")
+        self.intake = Intake.objects.get()
 
     def pages(self):
         for roles, pages in PAGES.items():

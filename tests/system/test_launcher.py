@@ -4,6 +4,7 @@ import shutil
 import socket
 import stat
 import subprocess
+from collections import Counter
 
 import pytest
 
@@ -26,7 +27,7 @@ def test_the_demo_is_a_working_casino_that_stops_all_it_started(casino_in):
         stat.S_IMODE((casino.home / name).stat().st_mode) for name in ("demo.json", "secret.key", "signing.key")
     } == {0o600}
     casino.tokens = {code: table["token"] for code, table in demo["tables"].items()}
-    assert (casino.settle().status, len(casino.tokens)) == (201, 12)
+    assert (casino.settle().status, len(casino.tokens)) == (201, 13)
     assert casino.request("GET", "/static/ledger/terminal/main.js").status == 200
     assert {flag["kind"] for flag in casino.rows("flags")} == {
         "over_cap",
@@ -34,8 +35,13 @@ def test_the_demo_is_a_working_casino_that_stops_all_it_started(casino_in):
         "advantage_play",
         "payout_error",
         "chips",
+        "machine",
     }
-    assert len(casino.rows("master-games")) == 11 * 14
+    counts = casino.rows("master-games")
+    assert Counter({row["table"]: row["kept_as"] for row in counts}.values()) == {"counted": 12, "recorded": 11}
+    drop, win = (sum(float(row[name]) for row in counts) for name in ("drop", "win"))
+    assert (0.12 < win / drop < 0.22, len(casino.rows("machines"))) == (True, 20)
+    assert casino.settle({"outcome": "17"}, "AR-2").status == 201
     assert "already running" in casino.run("up", "--port=0", status=2).errors
     with casino.connect() as database:
         assert [next(database.execute(f"SHOW {name}"))[0] for name in ("fsync", "listen_addresses")] == ["on", ""]

@@ -30,6 +30,11 @@ from tests.support.processes import Casino
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
 
+def corrected(trial_balance):
+    """Release 1.0.0 gave a hand log's win as income, beside the count that already held it."""
+    return [row | {"type": "Evidence"} if row["book"].startswith("history/") else row for row in trial_balance]
+
+
 @pytest.fixture(scope="module", params=product(RELEASES, ["restored", "in place"]), ids=lambda p: f"{p[0].name} {p[1]}")
 def upgrade(request, django_db_modify_db_settings, tmp_path_factory):
     """A release's busy night, brought up to date by the real commands in a database beside the tests' own."""
@@ -81,7 +86,7 @@ def test_its_backup_restores_whole_and_its_open_round_plays_on(release, casino_i
     casino = casino_in()
     casino.run("restore", release / "casino.backup")
     then = json.loads((release / "trial-balance.json").read_text())["rows"]
-    assert [{column: row[column] for column in then[0]} for row in casino.rows("trial-balance")] == then
+    assert [{column: row[column] for column in then[0]} for row in casino.rows("trial-balance")] == corrected(then)
     casino.python(
         "from django.utils.timezone import now; from ledger.models import OpenRound; from ledger.rounds import play\n"
         "recall = play.settle_if_abandoned(OpenRound.objects.get().pk, idle_since=now(), now=now())\n"
@@ -97,6 +102,8 @@ def test_every_report_has_the_rows_that_it_had(night):
             del today[len(rows) :]  # those that the upgrade raises have tests of their own
         if name == "par-sheet":
             today = [row for row in today if row["paytable"] in {each["paytable"] for each in rows}]
+        if name == "trial-balance":
+            rows = corrected(rows)
         for row in rows if name == "access" else ():
             if row["state"] == "inactive":
                 row["signs_in_with"] = row["signs_in_with"].removesuffix(", token")
