@@ -11,7 +11,14 @@ from django.db import transaction
 from django.utils.timezone import now
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from casino.models import Casino
 from ledger.cage.debts import debts
@@ -71,6 +78,11 @@ def test_the_books_say_where_the_chips_and_the_cash_are(floor):
                 assert [flag["kind"] for flag in report("flags")].count("over_cap") == self.over_cap
             finally:
                 transaction.savepoint_rollback(self.savepoint)
+
+        @initialize(names=st.lists(st.sampled_from(["loses", "pair"]), min_size=2, max_size=3))
+        def begin_with_plain_rounds(self, names):
+            for name in names:
+                self.play_stud(name)
 
         def did(self, what):
             taken[what] += 1
@@ -133,10 +145,12 @@ def test_the_books_say_where_the_chips_and_the_cash_are(floor):
             self.cash -= self.prizes.pop(0)
             self.did("hand over")
 
-        @precondition(lambda self: self.tables[STUD].plain_rounds and self.meter > SEED + FEED)
-        @rule()
-        def void(self):
+        @precondition(lambda self: self.tables[STUD].plain_rounds and self.meter >= SEED + FEED)
+        @rule(too_late=st.booleans())
+        def void(self, too_late):
             round, win = (table := self.tables[STUD]).plain_rounds.pop()
+            if too_late and table.is_open:
+                self.close_or_open(STUD, miskeyed=False, stolen=0)
             floor.approve(ask_to_void(round, "Why", by=floor.pit_boss, now=now()), floor.second_pit_boss)
             self.meter -= FEED
             self.pass_chips(STUD, -win) if table.is_open else self.owing.append(-win)
