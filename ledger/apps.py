@@ -6,7 +6,7 @@ class LedgerConfig(AppConfig):
 
     def ready(self) -> None:
         # Each registers its proposals, or a receiver.
-        from ledger.cage import taking_back, window  # noqa: F401
+        from ledger.cage import first_count, taking_back, window  # noqa: F401
         from ledger.chips import corrections, sessions, slips  # noqa: F401
         from ledger.history import undoing  # noqa: F401
         from ledger.jackpots import changes  # noqa: F401

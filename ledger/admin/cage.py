@@ -19,15 +19,18 @@ from casino.staff.roles import Duty
 from casino.templatetags.pit import money
 from ledger.admin.counting import box_in, cash_fields, chip_fields, form_of, value_field
 from ledger.admin.pits import counted_so_far
-from ledger.cage import counts, holdings, taking_back, window
-from ledger.cage.debts import debts
+from ledger.cage import counts, first_count, holdings, taking_back, window
+from ledger.cage.debts import debts, player_at
 from ledger.cage.window import ERRANDS, NOT_OWED, PAID_BY, Order, WriteOff
 from ledger.chips.counts import FIRST_IS_IN, THEY_DIFFER, unmatched
+from ledger.chips.models import Box
 from ledger.journal.events import CageMoved
-from ledger.models import Cage, DropCount, Entry, Reversal, Settlement, Slip, Table, Wager
+from ledger.models import Cage, DropCount, Entry, KeptAs, Reversal, Settlement, Slip, Table
 
 AT_THE_WINDOW = [errand for errand in ERRANDS if errand not in ("payout", "collect", "repay", "write_off")]
+NEEDS = {"redeem_tickets": KeptAs.METERED, "hand_pay": KeptAs.METERED, "refill": KeptAs.RECORDED}  # such a machine
 WAYS = {"cash": "Cash", "chips": "Chips", "bank": "Card or bank transfer"}
+SIGNED_HERE = (Order, WriteOff, taking_back.CageReversal, first_count.FirstCountCorrection)
 TO_THE_CAGE = [("Back to the cage", "cage")]
 
 
@@ -41,7 +44,9 @@ class TheCage(Page):
         self.cage = Cage.objects.first()
 
     def buttons(self) -> list[Link]:
-        errands = [(ERRANDS[errand].title, "errand", errand) for errand in AT_THE_WINDOW] if self.cage else []
+        machines = set(Table.objects.machines().values_list("kept_as", flat=True))
+        offered = (errand for errand in AT_THE_WINDOW if errand not in NEEDS or NEEDS[errand] in machines)
+        errands = [(ERRANDS[errand].title, "errand", errand) for errand in offered] if self.cage else []
         return links(self.staff, *errands, ("Count the cage", "count_cage"))
 
     def context(self) -> dict[str, Any]:
@@ -58,7 +63,7 @@ class TheCage(Page):
             "prizes": Slip.objects.filter(is_owed=True).select_related("table"),
             "debts": debts(),
             "written_off": Settlement.objects.standing().filter(how="write_off").order_by("-entry__at")[:5],
-            "waiting": waiting().filter(kind__in=(Order.kind, WriteOff.kind, taking_back.CageReversal.kind)),
+            "waiting": waiting().filter(kind__in=[proposal.kind for proposal in SIGNED_HERE]),
             "entries": [_as_a_row(entry, entry.pk in taken_back) for entry in entries],
             "is_cashier": self.staff.may(Duty.KEEP_CAGE),
         }
@@ -71,7 +76,7 @@ def _as_a_row(entry: Entry, is_taken_back: bool) -> dict[str, Any]:
     if not isinstance(event, CageMoved):
         return row | {"is_reversible": entry.kind == "cage_count" and entry == holdings.last_count()}
     where = event.book.partition("/")[2]
-    is_reversible = event.reference != "reversal" and (not where or event.purpose in ("refill", "settle"))
+    is_reversible = holdings.is_trade(event) and not (where and taking_back.own_entry(entry).kind == "reversal")
     return row | {"where": where, "is_move": True, "is_reversible": is_reversible}
 
 
@@ -93,8 +98,7 @@ class Ordering(Task):
 
 
 def paid_by_field(errand: str) -> forms.Field:
-    ways = [(way, label) for way, label in WAYS.items() if way not in ERRANDS[errand]]
-    return forms.ChoiceField(label="Paid by", choices=ways)
+    return forms.ChoiceField(label="Paid by", choices=[(way, WAYS[way]) for way in ERRANDS[errand].ways_to_pay])
 
 
 @page("cage/window/<slug:errand>/", "errand")
@@ -115,7 +119,7 @@ class AtTheWindow(Ordering):
             machines = Table.objects.machines()
             theirs = machines.metered() if self.errand == "hand_pay" else machines.exclude(paytable=None)
             fields["table"] = forms.ModelChoiceField(theirs, label="Machine")
-        if PAID_BY in ERRANDS[self.errand]:
+        if ERRANDS[self.errand].ways_to_pay:
             fields["paid_by"] = paid_by_field(self.errand)
             fields["player"] = forms.CharField(label="Player, if known", required=False, max_length=100)
         else:
@@ -140,8 +144,7 @@ class HandOverPrize(Ordering):
 
     def order(self, data: dict[str, Any]) -> Order:
         slip = self.slip
-        hands = Wager.objects.filter(entry=slip.round_id or 0, seat=slip.seat or 0)
-        player = hands.values_list("player", flat=True).first() or ""
+        player = player_at(slip.round_id or 0, slip.seat or 0)
         return Order("payout", slip.amount, data["paid_by"], player, serial=slip.serial)
 
 
@@ -159,8 +162,9 @@ class SettleDebt(Ordering):
     def load(self, pk: int) -> None:
         self.void, self.debt = pk, next(iter(debts(pk)), None)
         if self.debt:
-            who = "The player owes" if self.debt.amount > 0 else "The player is owed"
-            self.title = f"{who} {money(self.debt.size)}, after a void at {self.debt.round.table}"
+            void, owes = self.debt.void, "owes" if self.debt.amount > 0 else "is owed"
+            who = self.debt.player or f"Seat {void.seat}"
+            self.title = f"{who} {owes} {money(self.debt.size)}, after a void at {void.round.table}"
         else:
             self.explanation = NOT_OWED
 
@@ -202,6 +206,27 @@ class CountCage(TakesBadges):
         return self.done(outcome, "count_cage" if outcome in (FIRST_IS_IN, THEY_DIFFER) else "cage")
 
 
+class FirstCountForm(ReasonForm):
+    cash = PoundsField()
+    chips = PoundsField(label="Chips and plaques in the cage")
+    with_players = PoundsField(label="Chips that players held")
+
+    field_order = ["cash", "chips", "with_players"]
+
+
+@page("cage/first-count/", "correct_first_count")
+class CorrectFirstCount(Task):
+    duty = Duty.KEEP_CAGE
+    title = "Correct the cage's first count"
+    explanation = "Give what was really there when its book began. A shift manager approves it."
+    form_class = FirstCountForm
+    submit = "Sign, and pass it on"
+
+    def perform(self, data: dict[str, Any]) -> HttpResponse:
+        box = Box(data["cash"], chips=data["chips"], with_players=data["with_players"])
+        return self.asked(first_count.ask_to_correct_first_count(box, data["reason"], by=self.staff, now=self.now))
+
+
 @page("cage/entries/<int:pk>/take-back/", "take_back_at_cage")
 class TakeBack(Task):
     duty = Duty.KEEP_CAGE
@@ -224,7 +249,7 @@ class TakeBack(Task):
 def order_to_witness(order: Order) -> dict[str, Any]:
     debt = next(iter(debts(order.void)), None) if order.void else None
     return {
-        "paid_by": WAYS[order.paid_by] if PAID_BY in ERRANDS[order.errand] else "",
+        "paid_by": WAYS[order.paid_by] if ERRANDS[order.errand].ways_to_pay else "",
         "machine": Table.objects.filter(pk=order.table or 0).first(),
         "debt": debt,
         "leads_to": TO_THE_CAGE + ([("The slip", "slip", order.serial)] if order.serial else []),
@@ -236,3 +261,9 @@ def reversal_to_witness(reversal: taking_back.CageReversal) -> dict[str, Any]:
     entry = Entry.objects.get(pk=reversal.entry)
     made = f"{entry.parsed.by} booked it on {localize(timezone.localtime(entry.at))}."
     return {"meaning": made, "leads_to": TO_THE_CAGE}
+
+
+@shows("ledger/correction.html", first_count.FirstCountCorrection)
+def first_count_to_approve(correction: first_count.FirstCountCorrection) -> dict[str, Any]:
+    meaning = "This changes what the cage began with. It books no gain or loss, and cancels any that it explains."
+    return {"meaning": meaning, "box": correction.box, "leads_to": TO_THE_CAGE}

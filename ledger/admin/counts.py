@@ -122,7 +122,7 @@ class Correcting(OfASession, Task):
 
     def far_from(self, amount: Pence, present: Pence) -> list[str]:
         is_odd = doubts.is_far(amount, present, SLIP_OF_THE_FINGER // 2)
-        return [f"{doubts.far_from(amount, present)} the figure that it replaces."] * is_odd
+        return [f"{doubts.far_from(amount, present)} the figure that it replaces."] if is_odd else []
 
 
 @page("counts/<int:pk>/correct-opener/", "correct_opener")

@@ -81,9 +81,11 @@ class OneMachine(Page):
             "machine": machine,
             "warnings": list(category_warnings(machine, self.now)),
             "waiting": waiting().filter(terms__table=machine.pk),
-            "readings": machine.readings.standing()[:31],
+            # Whoever counts its box is not shown what went into it.
+            "readings": machine.readings.standing()[:31] if self.staff.may(Duty.SEE_FLOOR) else [],
             "last": readings.last_reading(machine),
-            "collections": machine.collections.standing()[:15],
+            "collections": (collections := list(machine.collections.standing()[:15])),
+            "may_put_back": collections and collecting.can_be_put_back(collections[0]),
             "may_tend": self.staff.may(Duty.TEND_MACHINES),
         }
 
@@ -125,7 +127,7 @@ class ReadMeters(MachineSheet):
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         booked = readings.read_meters(self.shown(data), data["read_at"], by=self.staff, now=self.now)
         firsts = [reading.table.code for reading in booked if reading.previous is None]
-        start = f" That of {', '.join(firsts)} is its first, and only says where its meters start." * bool(firsts)
+        start = f" That of {', '.join(firsts)} is its first, and only says where its meters start." if firsts else ""
         return self.done(f"{count(len(booked), 'reading')} booked.{start}", "machines")
 
 

@@ -10,7 +10,7 @@ from casino.staff.roles import Duty
 from ledger.cage.holdings import floats
 from ledger.cage.locking import LockedCage, new_batch
 from ledger.chips.counts import count_blind
-from ledger.chips.doubts import WORTH_ASKING, far_from
+from ledger.chips.doubts import about_blind_count
 from ledger.chips.models import Box
 from ledger.journal import accounts
 from ledger.journal.batch import Batch
@@ -52,11 +52,9 @@ def doubts_about(box: Box) -> list[str]:
     if cage is None:
         money = Casino.get().money
         return [f"This starts the cage's book, with {money(box.cash)} in cash and {money(box.not_cash)} in chips."]
-    found = []
-    for what, amount, account in (("cash", box.cash, accounts.CASH), ("chips", box.not_cash, accounts.CAGE_CHIPS)):
-        if abs(amount - (likely := cage.balances.get(account, 0))) >= WORTH_ASKING:
-            found.append(f"In {what}, {far_from(amount, likely)} the book has.")
-    return found
+    cash, chips = (cage.balances.get(account, 0) for account in (accounts.CASH, accounts.CAGE_CHIPS))
+    found = about_blind_count(box.cash, cash, "the book has in cash")
+    return found + about_blind_count(box.not_cash, chips, "the book has in chips")
 
 
 def _start(box: Box, batch: Batch) -> LockedCage:

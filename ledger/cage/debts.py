@@ -1,43 +1,52 @@
 """What voids leave owing, to the house or to a player."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Sum
+from django.db.models import ExpressionWrapper, F, OuterRef, Subquery, Sum
+from django.db.models.functions import Coalesce
 
 from casino.approvals import procedures as approvals
+from casino.fields import PenceField
 from casino.models import Staff
 from casino.money import Pence
-from ledger.journal import accounts
+from ledger.chips.restating import restating
 from ledger.journal.events import Purpose, Transfer
-from ledger.models import Posting, Round, Settlement, Slip, Void
+from ledger.models import Round, Settlement, Slip, Void, Wager
 from ledger.tables.locking import LockedTable
 
 
 class Debt(NamedTuple):
-    void: int  # its entry
-    round: Round
+    """Each voided hand has its own, as one player's winnings are no repayment of another's stake."""
+
+    void: Void
     amount: Pence  # that is left; negative where the house owes it
 
     @property
     def size(self) -> Pence:
         return abs(self.amount)
 
+    @property
+    def player(self) -> str:
+        return player_at(self.void.round_id, self.void.seat)
+
 
 def debts(void: int | None = None) -> list[Debt]:
     """Those that are not yet at an end: all of them, or this void's."""
-    voids = Void.objects.all() if void is None else Void.objects.filter(entry=void)
-    owing = Posting.objects.filter(entry__in=set(voids.values_list("entry", flat=True)), account=accounts.PLAYERS)
-    settled = dict(Settlement.objects.standing().order_by().values_list("void").annotate(Sum("amount")))
-    left = {entry: amount - settled.get(entry, 0) for entry, amount in owing.values_list("entry", "amount")}
-    unsettled = voids.filter(entry__in=[entry for entry in left if left[entry]]).select_related("round__table")
-    return [Debt(each.entry_id, each.round, left[each.entry_id]) for each in unsettled.distinct("entry_id")]
+    voids = Void.objects.exclude(owing=0) if void is None else Void.objects.filter(pk=void)
+    settlements = Settlement.objects.standing().filter(void=OuterRef("pk")).order_by()
+    settled = Coalesce(Subquery(settlements.values("void").annotate(sum=Sum("amount")).values("sum")), 0)
+    unsettled = voids.annotate(left=ExpressionWrapper(F("owing") - settled, PenceField())).exclude(left=0)
+    return [Debt(each, int(each.left)) for each in unsettled.select_related("round__table").order_by("pk")]
 
 
-def settle(table: LockedTable, debt: Debt, how: Purpose, amount: Pence) -> None:
-    transfer = Transfer(purpose=how, amount=amount, reference=debt.round.reference)
-    Settlement.objects.create(entry_id=table.enter(transfer), void_id=debt.void, how=how, amount=amount)
+def settle(table: LockedTable, void: Void, how: Purpose, amount: Pence) -> None:
+    transfer = Transfer(purpose=how, amount=amount, reference=f"{void.round.reference} seat {void.seat}")
+    Settlement.objects.create(entry_id=table.enter(transfer), void=void, how=how, amount=amount)
+
+
+def player_at(round_id: int, seat: int) -> str:
+    return Wager.objects.filter(entry=round_id, seat=seat).values_list("player", flat=True).first() or ""
 
 
 def handing_over(serial: int) -> str:
@@ -51,10 +60,14 @@ def stop_handing_over(round: Round, seat: int | None, *, by: Staff, now: datetim
             approvals.lapse(handing_over(slip.serial), "Its hand was voided.", by=by, now=now)
 
 
-def set_off_prizes(table: LockedTable, round: Round, seats: Sequence[int], void: int) -> None:
+def cancel_prize(table: LockedTable, void: Void, reason: str) -> None:
     """A void makes a prize due from its winner. If the cage has yet to hand it over, the two cancel."""
-    prizes = Slip.objects.filter(round=round, seat__in=seats)
-    if prizes.exists() and table.cage:  # which locks it, so that none is handed over meanwhile
-        for slip in prizes.filter(is_owed=True):
-            settle(table, Debt(void, round, slip.amount), "set_off", slip.amount)
-        prizes.update(is_owed=False)
+    prizes = Slip.objects.filter(round=void.round_id, seat=void.seat)
+    if not (prizes.exists() and table.cage):  # which locks it, so that none is handed over meanwhile
+        return
+    for slip in prizes.filter(is_owed=True):
+        settle(table, void, "set_off", slip.amount)
+        prizes.filter(pk=slip.pk).update(is_owed=False, state=Slip.State.VOID)
+        if slip.session:  # its count took it for a fill, though it was never in the float
+            with restating(table, slip.session, reason, keeps_gap=True):
+                slip.session.fills -= slip.amount

@@ -3,16 +3,18 @@
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from casino.days.calendar import ONE_DAY
 from casino.models import Casino
 from casino.money import Pence
 from ledger.journal import accounts
+from ledger.journal.events import CageMoved, Event
 from ledger.models import Book, Cage, Entry, Session, Table
 from ledger.night.estimates import estimates_of
 
-COUNTS = ("cage_start", "cage_count")
+# The cage's side of these passes through the window. That of any other table's entry has its own count or slip.
+_AT_THE_WINDOW = ("refill", "settle")
 EARLY = timedelta(minutes=30)
 
 
@@ -49,7 +51,7 @@ def cage_entries() -> QuerySet[Entry]:
 
 
 def last_count() -> Entry | None:
-    return cage_entries().filter(kind__in=COUNTS, reversal=None).first()
+    return cage_entries().filter(Q(kind="cage_count", reversal=None) | Q(number=1)).first()
 
 
 def count_is_due(shift_began: datetime) -> bool:
@@ -64,4 +66,11 @@ def is_uncounted_since(day: date) -> bool:
     if count is None or count.at >= day_ends - EARLY:
         return False
     since = cage_entries().filter(pk__gt=count.pk, kind="cage", booked_on__lte=day, reversal=None)
-    return any(not getattr(entry.parsed.event, "book", "") for entry in since)
+    return any(is_trade(entry.parsed.event) for entry in since.iterator())
+
+
+def is_trade(event: Event) -> bool:
+    """Whether a cashier did it at the window."""
+    if not isinstance(event, CageMoved):
+        return False
+    return event.purpose in _AT_THE_WINDOW if event.book else event.purpose not in ("explained", "inherited")

@@ -4,7 +4,7 @@ from django.db import models
 
 from casino.fields import PenceField
 from ledger.journal.events import Transfer
-from ledger.journal.models import Booked, Entry, entry_link
+from ledger.journal.models import Booked, entry_link
 
 
 class Cage(models.Model):
@@ -23,7 +23,7 @@ class Settlement(Booked):
     stands_for = Transfer
 
     entry = entry_link(primary_key=True)
-    void = models.ForeignKey(Entry, models.DO_NOTHING, related_name="+", db_constraint=False)
+    void = models.ForeignKey("ledger.Void", models.PROTECT, related_name="settlements")
     how = models.CharField(max_length=10)
     amount = PenceField(help_text="Negative where it was the house that owed.")
 

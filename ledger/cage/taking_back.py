@@ -1,5 +1,7 @@
 """Reversing something that was done at the window."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
 from django.db import transaction
@@ -8,9 +10,11 @@ from casino.approvals import procedures as approvals
 from casino.models import Approval, Casino, Staff
 from casino.refusals import Conflict
 from casino.staff.roles import Duty
-from ledger.cage.holdings import last_count
-from ledger.cage.locking import lock_cage
+from ledger.cage.explaining import explaining
+from ledger.cage.holdings import is_trade, last_count
+from ledger.cage.locking import LockedCage, lock_cage, started
 from ledger.cage.window import size_of, title_of
+from ledger.journal import accounts
 from ledger.journal.events import CageCounted, CageMoved, Transfer
 from ledger.journal.reversals import require_standing, reverse
 from ledger.models import Book, Entry, Slip, Void
@@ -32,14 +36,27 @@ class CageReversal(approvals.Proposal, frozen=True):
     def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
         entry = Entry.objects.get(pk=self.entry)
         if entry.book.table_id:
-            with lock_table(entry.book.table_id, now=now, by=by) as table:
+            with lock_table(entry.book.table_id, now=now, by=by) as table, _undoing(started(table.cage), entry):
                 reverse(table, self.reason, entry)
             return
         with lock_cage(by=by, now=now) as cage:
             describe(entry)
-            reverse(cage, self.reason, entry)
+            if entry.kind == "cage_count":
+                reverse(cage, self.reason, entry)
+                return
+            with _undoing(cage, entry):
+                reverse(cage, self.reason, entry)
             if isinstance(event := entry.parsed.event, CageMoved) and event.slip:
                 Slip.objects.filter(pk=event.slip).update(is_owed=True)
+
+
+@contextmanager
+def _undoing(cage: LockedCage, entry: Entry) -> Iterator[None]:
+    with explaining(cage, entry.at):
+        yield
+    if min(cage.balances[accounts.CASH], cage.balances[accounts.CAGE_CHIPS]) < 0:
+        cause = "That would leave the cage with less than nothing. Take back what was paid out since, or count it."
+        raise Conflict("cage_short", cause)
 
 
 @transaction.atomic
@@ -61,20 +78,21 @@ def own_entry(entry: Entry) -> Entry:
 
 def describe(entry: Entry) -> str:
     """Or refuse, if it cannot be taken back from here."""
-    money = Casino.get().money
+    casino = Casino.get()
+    money = casino.money
     match event := entry.parsed.event:
         case Transfer(purpose="refill" | "settle" | "write_off"):
             what = {"refill": "refill", "settle": "settlement", "write_off": "write-off"}[event.purpose]
             return f"the {what} of {money(abs(event.amount))}"
         case CageCounted() if entry == last_count():
-            return f"the count of {money(event.cash)} in cash and {money(event.chips)} in chips"
-        case CageMoved():
+            return f"the count made at {entry.at.astimezone(casino.calendar.zone):%H:%M on %-d %b}"
+        case CageMoved() if is_trade(event):
             prize = Slip.objects.filter(pk=event.slip).first()
             if prize and Void.objects.filter(round=prize.round_id, seat=prize.seat or 0).exists():
                 raise Conflict("not_reversible", "That prize's hand has been voided since. Settle what it left owing.")
             return f"“{title_of(event)}”, for {money(size_of(event))}"
     raise Conflict(
         "not_reversible",
-        "The cage takes back its own payments and its latest count, but not its first. "
+        "The cage takes back its own payments and its latest count. "
         "A slip, a drop or a collection is put right from its own page.",
     )

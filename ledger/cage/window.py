@@ -25,7 +25,14 @@ from ledger.tables.locking import lock_table
 ACCOUNTS = {"cash": accounts.CASH, "chips": accounts.CAGE_CHIPS, "bank": accounts.BANK}
 PAID_BY = "paid_by"  # stands for whichever of those the order names
 NOT_OWED = "Nothing is owing on that void any more."
-_OF_TABLES = {"float": "First float", "prize": "Prize falls due", "settle": "Void settled", "set_off": "Prize set off"}
+_NO_ERRAND = {
+    "float": "First float",
+    "prize": "Prize falls due",
+    "settle": "Void settled",
+    "set_off": "Prize cancelled",
+    "explained": "A count's difference explained",
+    "inherited": "Already in the first count",
+}
 
 
 class Errand(NamedTuple):
@@ -33,6 +40,12 @@ class Errand(NamedTuple):
     takes: str = ""  # the holding that grows
     gives: str = ""  # the holding that shrinks
     is_witnessed: bool = False  # however small it is
+
+    @property
+    def ways_to_pay(self) -> list[str]:
+        """None, if it leaves no choice."""
+        sides = self.takes, self.gives
+        return [way for way in ACCOUNTS if way not in sides] if PAID_BY in sides else []
 
 
 ERRANDS = {
@@ -67,7 +80,7 @@ class Order(approvals.Proposal, frozen=True):
     reason: str = ""
     table: int | None = None  # the machine
     serial: int | None = None  # the prize's slip
-    void: int | None = None  # the entry that left the debt
+    void: int | None = None  # that left the debt
     key: str = field(default_factory=lambda: uuid4().hex)
 
     @property
@@ -79,8 +92,9 @@ class Order(approvals.Proposal, frozen=True):
     @property
     def holdings(self) -> tuple[str, str]:
         """What the cage takes, and what it gives."""
-        takes, gives = (self.paid_by if side == PAID_BY else side for side in ERRANDS[self.errand][1:3])
-        return str(takes), str(gives)
+        errand = ERRANDS[self.errand]
+        takes, gives = (self.paid_by if side == PAID_BY else side for side in (errand.takes, errand.gives))
+        return takes, gives
 
     def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
         assert approval.asked_by
@@ -90,7 +104,7 @@ class Order(approvals.Proposal, frozen=True):
         if self.void:
             _settle(self, self.void, cashier, now)
         elif self.errand == "refill":
-            _refill(self, cashier, now)
+            _refill(self, cashier, witness, now)
         else:
             _at_the_window(self, cashier, witness, now)
 
@@ -129,7 +143,7 @@ def doubts_about(order: Order, now: datetime) -> list[str]:
     lines = [entry.parsed for entry in cage_entries().filter(kind="cage", reversal=None)[:300]]
     alike = [(line.at, e) for line in lines if isinstance(e := line.event, CageMoved) and e.purpose == order.errand]
     is_a_players = not ERRANDS[order.errand].is_witnessed
-    likely = usual((size_of(event) for _, event in alike), USUAL_BUY_IN * is_a_players)
+    likely = usual((size_of(event) for _, event in alike), USUAL_BUY_IN if is_a_players else 0)
     if likely and order.amount >= SLIP_OF_THE_FINGER * likely and not (order.serial or order.void):
         found.append(f"{money(order.amount)} is at least ten times the usual {money(likely)}.")
     twins = (at for at, event in alike if (size_of(event), event.player) == (order.amount, order.player))
@@ -142,7 +156,7 @@ def doubts_about(order: Order, now: datetime) -> list[str]:
 
 def title_of(event: CageMoved) -> str:
     errand = ERRANDS.get(event.purpose)
-    return errand.title if errand else _OF_TABLES.get(event.purpose) or in_words(event.purpose)
+    return errand.title if errand else _NO_ERRAND.get(event.purpose) or in_words(event.purpose)
 
 
 def title_of_entry(event: Event) -> str:
@@ -160,6 +174,8 @@ def _at_the_window(order: Order, cashier: Staff, witness: str, now: datetime) ->
     reference = order.reason
     if order.errand == "hand_pay":
         reference = ": ".join(filter(None, [_machine(order, metered=True).code, order.reason]))
+    if order.errand == "redeem_tickets" and not Table.objects.metered().exists():
+        raise Conflict("no_tickets", "The casino has no metered machine, so it has printed no tickets.")
     with lock_cage(by=cashier, now=now) as cage:
         if order.errand == "payout":
             owed = Slip.objects.filter(pk=order.serial or 0, amount=order.amount, is_owed=True)
@@ -172,14 +188,14 @@ def _at_the_window(order: Order, cashier: Staff, witness: str, now: datetime) ->
         cage.enter(CageMoved(purpose=order.errand, **amounts, **about))  # type: ignore[arg-type]
 
 
-def _refill(order: Order, cashier: Staff, now: datetime) -> None:
+def _refill(order: Order, cashier: Staff, witness: str, now: datetime) -> None:
     with lock_table(_machine(order, metered=False).pk, now=now, by=cashier) as machine:
         started(machine.cage).require(accounts.CASH, order.amount)
-        machine.enter(Transfer(purpose="refill", amount=order.amount, reference=order.reason))
+        machine.enter(Transfer(purpose="refill", amount=order.amount, reference=order.reason, witness=witness))
 
 
 def _settle(order: Order, void: int, cashier: Staff, now: datetime) -> None:
-    with lock_table(_debt_of(void).round.table_id, now=now, by=cashier) as table:
+    with lock_table(_debt_of(void).void.round.table_id, now=now, by=cashier) as table:
         debt, cage = _debt_of(void), started(table.cage)  # read again, now that it cannot change
         if order.amount > debt.size:
             raise Refused("bad_amount", f"Only {Casino.get().money(debt.size)} is owing.", field="amount")
@@ -188,7 +204,7 @@ def _settle(order: Order, void: int, cashier: Staff, now: datetime) -> None:
         if order.errand == "repay":
             cage.require(accounts.CASH, order.amount)
         signed = order.amount if debt.amount > 0 else -order.amount
-        debts.settle(table, debt, "write_off" if order.errand == "write_off" else "settle", signed)
+        debts.settle(table, debt.void, "write_off" if order.errand == "write_off" else "settle", signed)
 
 
 def _debt_of(void: int) -> debts.Debt:

@@ -9,6 +9,7 @@ from casino.models import Approval, Casino, Staff
 from casino.money import Pence
 from casino.refusals import Conflict, Refused
 from casino.staff.roles import Duty
+from ledger.cage.explaining import explaining
 from ledger.chips.counts import check_box
 from ledger.chips.models import Box, Chips, value_of
 from ledger.chips.restating import restating
@@ -76,7 +77,8 @@ class DropCorrection(Correction, frozen=True):
     box: Box
 
     def correct(self, table: LockedTable, session: Session) -> None:
-        with restating(table, session, self.reason):
+        assert session.counted_at
+        with explaining(table.cage, session.counted_at), restating(table, session, self.reason):
             session.drop, session.drop_chips = self.box.total, self.box.not_cash
 
 

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import F, Sum
 from django.utils import timezone
 
+from casino import sql
 from casino.days.calendar import ONE_DAY
 from casino.models import Staff, first_open_day
 from casino.money import LARGEST_AMOUNT, Pence, plain
@@ -89,12 +90,22 @@ def recorded_play(session: Session) -> Pence:
     book = Book.objects.get(table=session.table_id, kind=Book.Kind.TABLE)
     entries = book.entry_ids(session.first_entry, book.length if session.last_entry is None else session.last_entry)
     late = Round.objects.filter(table=session.table_id, source=Round.Source.LATE)
-    # A late round goes by when it was played, wherever in the book it was entered.
-    its_late = late.filter(played_at__gte=session.opened_at, played_at__lte=session.closed_at or timezone.now())
-    chips = Posting.objects.filter(account=accounts.CHIPS)
-    live = chips.filter(entry__id__range=entries).exclude(entry__kind__in=("transfer", "count", "reversal"))
-    parts = (live.exclude(entry__in=late.values("entry")), chips.filter(entry__in=its_late.values("entry")))
-    return sum(part.aggregate(sum=Sum("amount", default=0))["sum"] for part in parts)
+    chips = Posting.objects.filter(account=accounts.CHIPS, entry__id__range=entries)
+    live = chips.exclude(entry__kind__in=("transfer", "count", "reversal")).exclude(entry__in=late.values("entry"))
+    return int(live.aggregate(sum=Sum("amount", default=0))["sum"]) + late_play(session, accounts.CHIPS)
+
+
+def late_play(session: Session, till: str) -> Pence:
+    """What its late rounds put in this till. They go by when they were played, wherever in the book they are."""
+    hours = session.opened_at, session.closed_at or timezone.now()
+    late = Round.objects.filter(table=session.table_id, source=Round.Source.LATE, played_at__range=hours)
+    postings = Posting.objects.filter(account=till, entry__in=late.values("entry"))
+    return int(postings.aggregate(sum=Sum("amount", default=0))["sum"])
+
+
+def explained_win(session: Session) -> Pence:
+    """How much of its over or short is accounted for by rounds that came too late for its count, or in a hand log."""
+    return late_play(session, accounts.OVER_SHORT) + (logged_win(session) or 0)
 
 
 def logged_win(session: Session) -> Pence | None:
@@ -117,7 +128,13 @@ def on_the_books(session: Session) -> Pence:
 
 def enter_count(table: LockedTable, session: Session, gap: Pence) -> None:
     """`gap` is what the count found beyond its rounds: the win of a counted table, and otherwise over or short."""
-    session.over, session.unrecorded = (0, gap) if session.is_kept_by_count else (gap, 0)
+    # A late round took its win out of the account that the count then used, so that much stays there.
+    if session.is_kept_by_count:
+        session.over = late_play(session, accounts.OVER_SHORT)
+        session.unrecorded = gap - session.over
+    else:
+        session.unrecorded = late_play(session, accounts.WIN_COUNTED)
+        session.over = gap - session.unrecorded
     session.count_entry_id = table.enter(session.as_counted())
     session.save()
 
@@ -142,6 +159,7 @@ def _book_count(table: LockedTable, session: Session, box: Box, now: datetime) -
 
 def _take_up_payouts(session: Session) -> None:
     """Its own, and any that were released too late for the count of the session that won them."""
+    sql.lock(sql.Lock.CAGE)  # before their rows, as when one is handed over
     payouts = Slip.objects.filter(table=session.table_id, session=None, at__lte=session.closed_at)
     for earlier in Session.objects.filter(table=session.table_id, counted_at=None, pk__lt=session.pk):
         payouts = payouts.exclude(at__range=(earlier.opened_at, earlier.closed_at))

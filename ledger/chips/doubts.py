@@ -29,6 +29,11 @@ def is_far(amount: Pence, likely: Pence, times: int = 2) -> bool:
     return abs(amount - likely) >= WORTH_ASKING and max(amount, likely) >= times * min(amount, likely)
 
 
+def roughly(amount: Pence) -> Pence:
+    """To one figure. A blind count is questioned against this, so that trying amounts cannot find out the rest."""
+    return round(amount, 1 - len(str(abs(amount))))
+
+
 def far_from(amount: Pence, likely: Pence) -> str:
     return f"{Casino.get().money(amount)} is far {'less' if amount < likely else 'more'} than"
 
@@ -88,11 +93,15 @@ def about_playing_on(table_id: int, now: datetime) -> list[str]:
 def about_drop(session: Session, box: Box) -> list[str]:
     """The estimate is never told either."""
     if noted := estimate_of(session).noted_drop():
-        return [f"{far_from(box.total, noted)} the buy-ins noted at {session.table}."] * is_far(box.total, noted)
+        return about_blind_count(box.total, noted, f"the buy-ins noted at {session.table}")
     drops = Session.objects.filter(table=session.table_id).exclude(counted_at=None).values_list("drop", flat=True)
     likely = usual(drops[:30])
-    is_odd = bool(likely) and is_far(box.total, likely, SLIP_OF_THE_FINGER)
-    return [f"{far_from(box.total, likely)} the usual drop at {session.table}."] * is_odd
+    is_odd = likely and is_far(box.total, likely, SLIP_OF_THE_FINGER)
+    return [f"{far_from(box.total, likely)} the usual drop at {session.table}."] if is_odd else []
+
+
+def about_blind_count(amount: Pence, likely: Pence, what: str) -> list[str]:
+    return [f"{far_from(amount, likely)} {what}."] if is_far(amount, roughly(likely)) else []
 
 
 def about_note(table_id: int, what: str, amount: Pence) -> list[str]:
@@ -102,16 +111,17 @@ def about_note(table_id: int, what: str, amount: Pence) -> list[str]:
     if what == PitNote.What.FLOAT_CHECK:
         return _about_float(session, amount)
     if what == PitNote.What.HEADCOUNT:
-        return [f"{amount} players is more than a table has room for."] * (amount > MOST_AT_A_TABLE)
+        return [f"{amount} players is more than a table has room for."] if amount > MOST_AT_A_TABLE else []
     recent = PitNote.objects.standing().filter(session__in=session.table.sessions.all()[:10], what=what).reverse()
     likely = usual(recent.values_list("amount", flat=True)[:50], USUAL_BUY_IN)
     is_odd = amount >= SLIP_OF_THE_FINGER * likely
-    return [f"{money(amount)} is at least ten times the usual {money(likely)} at {session.table}."] * is_odd
+    return [f"{money(amount)} is at least ten times the usual {money(likely)} at {session.table}."] if is_odd else []
 
 
 def _about_float(session: Session, amount: Pence) -> list[str]:
     likely = estimate_of(session).likely_float
-    return [f"{far_from(amount, likely)} the last look at {session.table}, with its slips."] * is_far(amount, likely)
+    is_odd = is_far(amount, likely)
+    return [f"{far_from(amount, likely)} the last look at {session.table}, with its slips."] if is_odd else []
 
 
 def _open_session(table_id: int) -> Session | None:

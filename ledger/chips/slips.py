@@ -5,7 +5,6 @@ from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Max
-from msgspec.structs import replace
 
 from casino import sql
 from casino.approvals import procedures as approvals
@@ -15,10 +14,11 @@ from casino.refusals import Conflict, Refused
 from casino.staff import trail
 from casino.staff.roles import Duty
 from ledger.cage.debts import handing_over
+from ledger.cage.explaining import explaining
 from ledger.chips.models import Chips, value_of
 from ledger.chips.restating import restating
 from ledger.journal import accounts
-from ledger.journal.events import Transfer
+from ledger.journal.events import Purpose, Transfer
 from ledger.models import Cage, Round, Session, Slip, Table
 from ledger.tables.access import may_sign_for_chips, require_may_ask
 from ledger.tables.locking import LockedTable, lock_table
@@ -47,7 +47,8 @@ class ChipTransfer(approvals.Proposal, frozen=True):
         with lock_table(slip.table_id, now=now, by=by) as table:
             if slip.kind == Slip.Kind.FILL and table.cage:
                 table.cage.require(accounts.CAGE_CHIPS, slip.amount)
-            _book(table, slip, Slip.State.BOOKED, slip.amount)
+            table.enter(_transfer(slip, slip.amount))
+            Slip.objects.filter(pk=slip.pk).update(state=Slip.State.BOOKED)
 
     def turn_down(self, approval: Approval, *, by: Staff, now: datetime) -> None:
         Slip.objects.filter(pk=self.serial).update(state=Slip.State.CANCELLED)
@@ -69,7 +70,7 @@ class SlipVoid(approvals.Proposal, frozen=True):
         slip = Slip.objects.get(pk=self.serial)
         with lock_table(slip.table_id, now=now, by=by) as table:
             _require_voidable(slip)
-            _book(table, slip, Slip.State.VOID, -slip.amount, self.reason)
+            _void(table, slip, self.reason)
         trail.record("Slip voided", slip, by=by, now=now, before={"state": "booked"}, after={"reason": self.reason})
 
 
@@ -151,17 +152,21 @@ def checked_chips(chips: Chips, casino: Casino) -> dict[str, int]:
     return {denomination: number for denomination, number in chips.items() if number}
 
 
-def _book(table: LockedTable, slip: Slip, state: str, amount: Pence, reason: str = "") -> None:
-    session, is_fill = Session.objects.get(slips=slip), slip.kind == Slip.Kind.FILL
-    transfer = Transfer(purpose="fill" if is_fill else "credit", amount=amount, reference=f"slip {slip.serial}")
-    if session.counted_at and session.is_kept_by_count:  # the slip was part of the win, and no variance
-        with restating(table, session, reason):
-            table.enter(transfer)
-            session.fills += amount * is_fill
-            session.credits += amount * (not is_fill)
-    else:
-        table.enter(replace(transfer, after_count=session.counted_at is not None))
-    Slip.objects.filter(pk=slip.pk).update(state=state)
+def _transfer(slip: Slip, amount: Pence) -> Transfer:
+    purpose: Purpose = "fill" if slip.kind == Slip.Kind.FILL else "credit"
+    return Transfer(purpose=purpose, amount=amount, reference=f"slip {slip.serial}")
+
+
+def _void(table: LockedTable, slip: Slip, reason: str) -> None:
+    session = Session.objects.get(slips=slip)
+    booked_at = (slip.approval and slip.approval.decided_at) or slip.at
+    with restating(table, session, reason), explaining(table.cage, booked_at):
+        table.enter(_transfer(slip, -slip.amount))
+        if session.counted_at and slip.kind == Slip.Kind.FILL:
+            session.fills -= slip.amount
+        elif session.counted_at:
+            session.credits -= slip.amount
+    Slip.objects.filter(pk=slip.pk).update(state=Slip.State.VOID)
 
 
 def _require_voidable(slip: Slip) -> None:

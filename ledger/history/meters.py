@@ -34,7 +34,7 @@ class Link(NamedTuple):
 
     read_at: datetime
     meters: Meters
-    entry_id: int
+    entry_id: int | None  # none for a row that was refused
     is_past: bool
 
 
@@ -43,24 +43,25 @@ class MeterImport(TakingIn):
 
     def take(self, table: Table, rows: list[Figures]) -> None:
         self.machine, self.new = table, list[Reading]()
-        self.books = {
-            kind == Book.Kind.HISTORY: self.lock(table, kind) for kind in (Book.Kind.TABLE, Book.Kind.HISTORY)
-        }
+        self.own_book, self.history = self.lock(table, Book.Kind.TABLE), self.lock(table, Book.Kind.HISTORY)
         self.last_closed = ClosedDay.objects.values_list("day", flat=True).first()
         standing = Reading.objects.standing().filter(table=table).select_related("entry").reverse()
         there = [Link(each.read_at, each.shown, each.pk, each.is_past) for each in standing]
-        ends: dict[bool, Link | None] = {True: None, False: there[-1] if there else None}  # by whether it is earlier
-        last_earlier = None
+        # The file's rows make up to two chains: one before the readings that are there, and one after them.
+        earlier: Link | None = None
+        later, last_earlier_row = there[-1] if there else None, None
         for row in rows:
             with self.file.blaming(row):
                 read_at, meters = row.values["read_at"], Meters(*(row.values[name] for name in METERS))
-                if not (self._is_among(there, read_at, meters) or self._is_a_copy(ends, read_at, meters)):
-                    is_earlier = bool(there) and read_at < there[0].read_at
-                    ends[is_earlier] = self._add(ends[is_earlier], read_at, meters, row, is_earlier=is_earlier)
-                    last_earlier = row if is_earlier else last_earlier
-                    self.done.rows += 1
-        if last_earlier:
-            self._bridge(ends[True], there[0], last_earlier)
+                if self._is_among(there, read_at, meters) or self._is_a_copy([earlier, later], read_at, meters):
+                    continue
+                if there and read_at < there[0].read_at:
+                    earlier, last_earlier_row = self._add(earlier, read_at, meters, row, is_earlier=True), row
+                else:
+                    later = self._add(later, read_at, meters, row, is_earlier=False)
+                self.done.rows += 1
+        if earlier and last_earlier_row:
+            self._bridge(earlier, there[0], last_earlier_row)
         Reading.objects.bulk_create(self.new, batch_size=1000)
 
     def new_table(self, code: str, rows: list[Figures]) -> Table:
@@ -75,8 +76,8 @@ class MeterImport(TakingIn):
             raise Refused("bad_time", cause, field="read_at")
         return False
 
-    def _is_a_copy(self, ends: dict[bool, Link | None], read_at: datetime, meters: Meters) -> bool:
-        return any(self._is_the_same(link, read_at, meters) for link in ends.values() if link)
+    def _is_a_copy(self, ends: list[Link | None], read_at: datetime, meters: Meters) -> bool:
+        return any(self._is_the_same(link, read_at, meters) for link in ends if link)
 
     def _is_the_same(self, link: Link, read_at: datetime, meters: Meters) -> bool:
         if not same_time(link.read_at, read_at):
@@ -99,14 +100,13 @@ class MeterImport(TakingIn):
             # The rows that follow are judged from this one, so that one reset is one fault.
             with self.file.blaming(row, refusal.field):
                 raise Refused(refusal.code, f"{refusal} Say it in a column restart.") from None
-            return Link(read_at, meters, 0, True)
+            return Link(read_at, meters, None, True)
         added_at = self.machine.cabinet.added_at
         is_past = is_earlier or (bool(added_at and read_at < added_at) and (since is None or since.is_past))
         return self._enter(replace(event, is_past=is_past), since)
 
-    def _bridge(self, last: Link | None, first: Link, row: Figures) -> None:
+    def _bridge(self, last: Link, first: Link, row: Figures) -> None:
         """What was the machine's first reading now has one before it, so it is entered again, with that play."""
-        assert last
         restart = self._plain_roll_over(last, first.meters, row)
         try:
             event = next_reading(self.machine, last[:2], first.read_at, first.meters, restart, self.calendar, self.now)
@@ -120,7 +120,8 @@ class MeterImport(TakingIn):
         self.batch.booked_on = first_open_day(
             self.calendar.day_of(self.now) if event.is_past else event.gaming_day, self.last_closed
         )
-        entry_id = self.enter(self.books[event.is_past], event, moved(event.since, event.meters, event.restart).win)
+        book = self.history if event.is_past else self.own_book
+        entry_id = self.enter(book, event, moved(event.since, event.meters, event.restart).win)
         links = {"table": self.machine, "previous_id": since.entry_id if since else None, "intake": self.intake}
         self.new.append(Reading(entry_id=entry_id, **links, **Reading.facts(event)))
         return Link(event.read_at, event.meters, entry_id, event.is_past)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
+from django.db.models import Sum
 from msgspec.structs import astuple
 
 from casino import sql
@@ -28,7 +29,7 @@ from ledger.journal.events import (
     read_line,
 )
 from ledger.journal.replay import BookFault, BookReplay, Position, Replay, Replayed
-from ledger.models import BOOKED, Book, Cage, Entry, LargePayout, OpenRound, Reversal, Session, Void
+from ledger.models import BOOKED, Book, Cage, Entry, LargePayout, OpenRound, Reversal, Session, Slip, Void
 
 CHUNK = 5000
 _ROW_NAMES = {rows.EntryRow: "columns", rows.PostingRow: "postings", rows.RoundRow: "round", rows.WagerRow: "wagers"}
@@ -130,7 +131,9 @@ class _Records:
     def __init__(self, first: int, last: int) -> None:
         payouts = LargePayout.objects.filter(round__gte=first, round__lte=last)
         self.payouts = _by_entry(payouts.values_list("round", "seat", "amount"))
-        self.voids = _by_entry(Void.objects.filter(entry__pk__range=(first, last)).values_list("entry", "seat"))
+        voids = Void.objects.filter(entry__pk__range=(first, last))
+        self.voids = _by_entry(voids.values_list("entry", "seat"))
+        self.owing = dict(voids.values_list("entry").annotate(Sum("owing")))
         sessions = Session.objects.filter(count_entry__pk__range=(first, last))
         self.counts = {session.count_entry_id: session.as_counted() for session in sessions}
         self.reversed = set(Reversal.objects.filter(entry__pk__range=(first, last)).values_list("entry", flat=True))
@@ -147,6 +150,8 @@ class _Records:
             return "its payouts over the cap are not the ones on record"
         if _differ(self.voids.get(entry_id, []), [(entry_id, seat) for seat in voided]):
             return "the hands that it voids are not the ones on record"
+        if voided and self.owing[entry_id] != replayed.line.postings.get(accounts.PLAYERS, 0):
+            return "what it left owing is not what is on record"
         is_a_count = isinstance(event, DropCounted) and entry_id not in self.reversed
         if self.counts.get(entry_id) != (event if is_a_count else None):
             return "its count is not the one on record for the table"
@@ -192,6 +197,8 @@ def _check_balances(book: Book, chain: BookReplay) -> None:
     elif book.kind == Book.Kind.CAGE:
         if Cage.objects.filter(book=book).values_list("balances", flat=True).first() != chain.position.balances:
             raise BookFault(book.name, book.length, "after it, the cage's holdings do not equal its entries")
+        owed = Slip.objects.filter(is_owed=True).aggregate(sum=Sum("amount", default=0))["sum"]
+        kept["sum of the prizes to hand over"] = owed, accounts.PAYOUTS_DUE
     elif book.table and book.kind == Book.Kind.TABLE:
         kept["credit box"] = book.table.credit, accounts.CREDIT
         if OpenRound.objects.filter(table=book.table).exists() != bool(chain.balances[accounts.STAKES]):

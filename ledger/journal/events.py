@@ -98,7 +98,8 @@ class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):
     purpose: Purpose
     amount: Pence  # negative when it reverses another
     reference: str = ""
-    after_count: bool = False
+    after_count: bool = False  # in older books: a slip that was voided with its count left standing
+    witness: str = ""
 
 
 class DropCounted(_Event, frozen=True, kw_only=True, tag="count"):

@@ -4,7 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from typing import NamedTuple
 
 import msgspec
@@ -21,7 +21,7 @@ _TILLS = {accounts.CHIPS, accounts.CREDIT, accounts.OVER_SHORT, accounts.WIN_COU
 _ALL_TIME = (date.min, date.max)
 _REVERSIBLE = (
     *(events.Transfer, events.DropCounted, events.Noted, events.PastCounted, events.MetersRead, events.Collected),
-    *(events.CageCounted, events.CageMoved),
+    *(events.CageStarted, events.CageCounted, events.CageMoved),
 )
 
 
@@ -61,6 +61,7 @@ class CageTrace:
     """The cage's side of tables' entries, until each is claimed."""
 
     books: Mapping[str, int] | None = None  # how long each was at the first count, if that has been seen
+    seen_from: datetime | None = None
     sides: dict[tuple[str, int], tuple[int, int, bool]] = field(default_factory=dict)  # number, hash, must be claimed
     gap: Pence = 0  # between its `tables` and their `cage`
 
@@ -106,6 +107,7 @@ class BookReplay:
         self._bets: events.BetsClosed | None = None
         self._voided: dict[str, set[int]] = {}
         self._reversed: set[int] = set()
+        self._awaits_start = self.length == 0
         if self.kind == "pool":
             replay.pools[self.code] = PoolTrace(self.length, array("q", [-self.balances[accounts.JACKPOT]]))
 
@@ -262,8 +264,12 @@ class BookReplay:
     def _trace_cage(self, line: Line) -> None:
         cage, event = self.replay.cage, line.event
         cage.gap += line.postings.get(accounts.TABLES, 0)
-        if isinstance(event, events.CageStarted) != (line.number == 1):
+        # A first count that is corrected is reversed, and entered again at once.
+        if isinstance(event, events.CageStarted) != self._awaits_start:
             raise self._fault("the cage's book begins with its first count, and has only one")
+        reversed_line = events.read_line(bytes(event.corrects)) if isinstance(event, events.Reversed) else None
+        self._awaits_start = reversed_line is not None and isinstance(reversed_line.event, events.CageStarted)
+        cage.seen_from = cage.seen_from or line.at
         match event:
             case events.CageStarted():
                 cage.books = event.books
@@ -282,7 +288,10 @@ class BookReplay:
             if side[1] != hash(movements.cages_side(self.name, line.number, line.event, amount)):
                 raise self._fault(f"it disagrees with entry {side[0]} of the cage")
             return
-        is_since_its_start = cage.books is not None and line.number > cage.books.get(self.name, 0)
+        if cage.books is None:  # it began before this period, if at all
+            is_since_its_start = cage.seen_from is not None and line.at > cage.seen_from
+        else:
+            is_since_its_start = line.number > cage.books.get(self.name, 0)
         if is_since_its_start and self.replay.sees_all_of(line.booked_on):
             raise self._fault("the cage's book has no side of it")
 

@@ -12,8 +12,9 @@ from casino.money import Pence
 from casino.refusals import Conflict, Refused
 from casino.staff import trail
 from casino.staff.roles import Duty
+from ledger.cage.explaining import explaining
 from ledger.chips.counts import count_blind
-from ledger.chips.doubts import far_from, is_far
+from ledger.chips.doubts import about_blind_count
 from ledger.chips.models import Box
 from ledger.journal import accounts
 from ledger.journal.events import Collected
@@ -70,7 +71,7 @@ def put_back(machine: Table, *, by: Staff, now: datetime) -> None:
     by.require(Duty.TEND_MACHINES)
     with lock_table(machine.pk, now=now):
         latest = machine.collections.standing().first()
-        if latest is None or latest.entry_id:
+        if latest is None or not can_be_put_back(latest):
             raise Conflict("not_the_last", "Only a machine's latest box can be put back, and only until it is counted.")
         latest.delete()
     trail.record("Cash box put back", machine, by=by, now=now)
@@ -99,15 +100,27 @@ def pairing_subject(collection: Collection) -> str:
 
 def doubts_about_pulling(machine: Table, now: datetime) -> list[str]:
     reading = last_reading(machine) if machine.is_metered else None
-    is_stale = reading is not None and now - reading.read_at > FRESH
-    return [
-        f"The meters of {machine} were read over two hours ago. What it has taken since will show as over."
-    ] * is_stale
+    if reading and now - reading.read_at > FRESH:
+        return [f"The meters of {machine} were read over two hours ago. What it has taken since will show as over."]
+    return []
 
 
 def doubts_about_count(collection: Collection, box: Box) -> list[str]:
-    is_odd = is_far(box.total, collection.expected) and not collection.is_inherited
-    return [f"{far_from(box.total, collection.expected)} the books have in {collection.table}."] * is_odd
+    if collection.is_inherited:
+        return []
+    return about_blind_count(box.total, collection.expected, f"the books have in {collection.table}")
+
+
+def can_be_put_back(collection: Collection) -> bool:
+    """Once anyone has counted it, it was pulled."""
+    return not (_reversed_count(collection) or DropCount.objects.filter(subject=pairing_subject(collection)).exists())
+
+
+def _reversed_count(collection: Collection) -> Collection | None:
+    """The same box, as it was last booked."""
+    same_box = Collection.objects.filter(table=collection.table_id, pulled_at=collection.pulled_at)
+    booked: Collection | None = same_box.exclude(entry=None).order_by("pk").last()
+    return booked
 
 
 def _pull(machine: Table, locked: LockedTable) -> Collection:
@@ -160,6 +173,9 @@ def _count(collection: Collection, box: Box, by: Staff, now: datetime) -> str:
                 counted=box.total,
                 is_inherited=collection.is_inherited,
             )
-            collection.entry_id, collection.counted = machine.enter(collected), box.total
+            wrong = _reversed_count(collection)
+            booked_at, was = (wrong.entry.at, wrong.counted) if wrong else (now, 0)
+            with explaining(machine.cage, booked_at, reversed_cash=was):
+                collection.entry_id, collection.counted = machine.enter(collected), box.total
             collection.save()
     return pairing.in_words(COLLECTED)

@@ -142,8 +142,12 @@ def require_last(readings: Iterable[Reading]) -> None:
     """Readings can be taken back only if nothing else has been worked out from them."""
     readings = list(readings)
     ids = [reading.pk for reading in readings]
-    if later := Reading.objects.standing().filter(previous__in=ids).exclude(pk__in=ids).first():
+    others = Reading.objects.standing().exclude(pk__in=ids)
+    if later := others.filter(previous__in=ids).first():
         raise Conflict("not_the_last", f"The {later} follows from it. Take that back first.")
+    for first in (reading for reading in readings if reading.previous_id is None):
+        if bridge := others.filter(table=first.table_id, read_at=first.read_at).first():
+            raise Conflict("not_the_last", f"The import of {bridge.intake} leads up to it. Take that back first.")
     for reading in (reading for reading in readings if not reading.is_past):
         if pulled := reading.table.collections.standing().filter(last_entry__gte=reading.entry.number).first():
             raise Conflict("not_the_last", f"The {pulled} was set against it. Take that back first.")

@@ -17,6 +17,13 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AddField(
+            model_name="void",
+            name="owing",
+            field=casino.fields.PenceField(
+                default=0, help_text="What it left due from the player. Negative where the house owes it."
+            ),
+        ),
         migrations.CreateModel(
             name="Cabinet",
             fields=[
@@ -363,10 +370,7 @@ class Migration(migrations.Migration):
                 (
                     "void",
                     models.ForeignKey(
-                        db_constraint=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="ledger.entry",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="settlements", to="ledger.void"
                     ),
                 ),
             ],

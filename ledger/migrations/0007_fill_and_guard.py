@@ -1,4 +1,4 @@
-"""Give each table its game and each machine its cabinet, and guard the new records."""
+"""Give each table its game and each machine its cabinet and each void its debt, and guard the new records."""
 
 from django.db import migrations
 
@@ -6,6 +6,14 @@ FILL = """
 UPDATE ledger_table t SET game = p.game FROM games_paytable p WHERE p.id = t.paytable_id;
 INSERT INTO ledger_cabinet (table_id, category, top_stake, top_prize, volatility)
     SELECT id, 'B1', 500, 1000000, 8 FROM ledger_table WHERE game = 'video_poker';
+
+-- What an earlier void left owing is known only for its hands together, so the first of them takes it.
+ALTER TABLE ledger_void DISABLE TRIGGER append_only;
+UPDATE ledger_void v SET owing = p.amount FROM ledger_posting p
+    WHERE p.entry_id = v.entry_id AND p.account = 'players'
+    AND v.id IN (SELECT min(id) FROM ledger_void GROUP BY entry_id);
+SET CONSTRAINTS ALL IMMEDIATE;
+ALTER TABLE ledger_void ENABLE TRIGGER append_only;
 """
 GUARDS = """
 SET CONSTRAINTS ALL IMMEDIATE;

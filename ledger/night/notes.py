@@ -41,7 +41,7 @@ def take_note(table: LockedTable, session: Session, what: str, amount: Pence, pl
     is_a_players = what in (PitNote.What.BUY_IN, PitNote.What.CHIPS_OUT)
     if what == PitNote.What.HEADCOUNT and not 0 <= amount <= MOST_PLAYERS:
         raise Refused("bad_amount", f"A headcount runs from 0 to {MOST_PLAYERS}.", field="amount")
-    if not is_a_players <= amount <= LARGEST_AMOUNT:
+    if not (1 if is_a_players else 0) <= amount <= LARGEST_AMOUNT:
         raise Refused("bad_amount", "The amount must be more than nothing, and a real sum.", field="amount")
     if player and not is_a_players:
         raise Refused("bad_player", "Only a buy-in or chips out has a player.", field="player")

@@ -87,6 +87,7 @@ class Void(models.Model):
     round = models.ForeignKey(Round, models.PROTECT, related_name="voids", db_index=False)
     seat = models.SmallIntegerField()
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="+", db_index=False)
+    owing = PenceField(default=0, help_text="What it left due from the player. Negative where the house owes it.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["round", "seat"], name="a_hand_is_voided_once")]

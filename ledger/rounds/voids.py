@@ -14,13 +14,13 @@ from casino.staff import trail
 from casino.staff.roles import Duty
 from casino.staff.sign_ins import require_authenticator
 from games.catalogue import engine_for
-from ledger.cage.debts import set_off_prizes, stop_handing_over
+from ledger.cage.debts import cancel_prize, stop_handing_over
 from ledger.journal import accounts, bookkeeping
 from ledger.journal.events import BetsReturned, HandsVoided, JackpotMoved, PoolEntry, round_in
 from ledger.journal.rows import reversed_rows, wager_rows
 from ledger.models import Book, Entry, OpenRound, Pool, Round, Table, Void
 from ledger.rounds.large_wins import has_passed_the_cap, note_large_wins
-from ledger.tables.access import dealers_since, require_may_ask
+from ledger.tables.access import dealers_since, require_may_ask, sessions_at
 from ledger.tables.locking import LockedTable, lock_table
 from ledger.tables.state import read_table
 
@@ -178,18 +178,19 @@ def void_hands(
             event = replace(event, till=accounts.PLAYERS)
         entry_id = table.record(event, bookkeeping.for_void(event, settled, results))
         table.batch.add_wagers(reversed_rows(entry_id, wager_rows(round.pk, settled, results), seats))
-        set_off_prizes(table, round, seats, entry_id)
-    Void.objects.bulk_create(Void(round=round, seat=each, entry_id=entry_id) for each in seats)
+        for each in seats:
+            owing = bookkeeping.for_void(replace(event, seats=(each,)), settled, results).get(accounts.PLAYERS, 0)
+            cancel_prize(table, Void.objects.create(round=round, seat=each, entry_id=entry_id, owing=owing), reason)
     trail.record("Void", round, by=by, now=now, after={"seats": seats, "reason": reason})
 
 
 def _can_be_put_right_at(table: LockedTable, round: Round, takes_back: Pence) -> bool:
     """Only while the same float is on the table, or the same player's credit is in the machine."""
     state = table.state
+    if not state.is_machine:
+        return sessions_at(state.id, round.played_at).filter(closed_at=None).exists()
     if not state.has_stayed_open_since(round.played_at):
         return False
-    if not state.is_machine:
-        return True
     # Players come and go unseen, so an empty box, or money put in or taken out, may mean that it is another's.
     since = Entry.objects.filter(id__range=(round.pk, Book(pk=table.book.id).entry_id(table.book.length)))
     return state.credit >= max(1, takes_back) and not since.filter(postings__account=accounts.MACHINE_CASH).exists()

@@ -7,7 +7,7 @@ from django.db.models import Sum
 
 from casino.days.calendar import ONE_DAY
 from casino.money import Pence
-from ledger.chips.counts import logged_win
+from ledger.chips.counts import explained_win
 from ledger.chips.models import drop_hold
 from ledger.chips.past import counts_of, with_variances
 from ledger.models import PitNote, Session, Table
@@ -35,7 +35,7 @@ def _of_sessions(scope: Scope, since: date) -> Iterator[Finding]:
         if variance:
             reason = f"The opener of {session} was found {casino.over_or_short(variance)}, against the last closer."
             yield _finding(session, "opener", variance, reason)
-        if over := session.over and session.over - (logged_win(session) or 0):
+        if over := session.over and session.over - explained_win(session):
             wins = f"a win of {money(session.counted_win)}, where its hands give {money(session.counted_win - over)}"
             yield _finding(session, "count", over, f"The count of {session} is {casino.over_or_short(over)}: {wins}.")
         # A table at which nothing was noted has nothing to be set against.

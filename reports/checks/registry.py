@@ -15,6 +15,7 @@ from reports.checks import (
     outside_limits,
     over_cap,
     payout_error,
+    tickets,
     unplayable_limits,
     wrong_game,
 )
@@ -34,6 +35,7 @@ ROUND_CHECKS: list[Callable[[PlayedRound], Iterable[Finding]]] = [
 # Of the cage's entries, as they are rolled up.
 CAGE_CHECKS: list[Callable[[list[Line]], Iterable[Finding]]] = [
     cage.check,
+    tickets.check,
 ]
 # Of a table, at each reconciliation.
 TABLE_CHECKS: list[Callable[[Scope], Iterable[Finding]]] = [

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import BigIntegerField, Exists, JSONField, OuterRef, QuerySet
+from django.db.models.fields.json import KeyTextTransform
+from django.db.models.functions import Cast
 
 from casino.models import Approval, CapChange, Casino
 from casino.wording import in_words
 from games.models import PaytableVersion
+from ledger.cage.first_count import FirstCountCorrection
 from ledger.cage.taking_back import CageReversal
 from ledger.cage.window import WriteOff
 from ledger.chips import corrections
@@ -18,12 +21,13 @@ from ledger.jackpots.changes import PoolAdjustment, PoolRetirement
 from ledger.journal import events
 from ledger.machines.collecting import CollectionReversal
 from ledger.machines.readings import ReadingReversal
-from ledger.models import Entry, Limit, PitNote, Round, Slip, Void
+from ledger.models import Collection, Entry, Limit, PitNote, Reading, Round, Session, Slip, Void
 from reports.definitions.report import Column, Filters, Kind, Report, Row, codes, money, text
 
 _CORRECTIONS = [
     *corrections.KINDS,
-    *(each.kind for each in (CageReversal, WriteOff, ReadingReversal, CollectionReversal, IntakeReversal)),
+    *(each.kind for each in (CageReversal, FirstCountCorrection, WriteOff)),
+    *(each.kind for each in (ReadingReversal, CollectionReversal, IntakeReversal)),
 ]
 
 
@@ -76,12 +80,27 @@ def _of_corrections(filters: Filters, approved: QuerySet[Approval]) -> Iterator[
         if variance := approval.terms.get("variance"):
             facts = tables[approval.terms["table"]], approval.title, variance, _both(approval), ""
             yield approval.decided_at, "opener_variance", *facts
-    for approval in approved.filter(kind__in=_CORRECTIONS):
+    for approval in approved.filter(kind__in=_CORRECTIONS) | _corrections_of_its_days(filters):
         terms = approval.terms
-        table = Entry.objects.get(pk=terms["void"]).book.table_id if terms.get("void") else terms.get("table")
+        table = Void.objects.get(pk=terms["void"]).round.table_id if terms.get("void") else terms.get("table")
         if table in tables or not filters.is_narrowed:
             facts = tables.get(table, ""), approval.title, terms.get("amount"), _both(approval), terms["reason"]
             yield approval.decided_at, approval.kind, *facts
+
+
+def _corrections_of_its_days(filters: Filters) -> QuerySet[Approval]:
+    """Whenever they were made, since they change those days' figures."""
+    days = {"gaming_day__range": filters.period.days}
+    corrected = Approval.objects.filter(state=Approval.State.APPROVED, kind__in=_CORRECTIONS)
+    return corrected.filter(
+        Exists(Session.objects.filter(pk=_term("session"), **days))
+        | Exists(Collection.objects.filter(pk=_term("collection"), **days))
+        | Exists(Reading.objects.filter(pk=_term("entry"), **days))
+    )
+
+
+def _term(name: str) -> Cast:
+    return Cast(KeyTextTransform(name, Cast(OuterRef("terms"), JSONField())), BigIntegerField())
 
 
 def _of_notes(filters: Filters) -> Iterator[Row]:

@@ -3,19 +3,21 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from django.db.models import F, Sum
+
 from ledger.journal.events import Meters
 from ledger.machines.readings import runs_by_machine
-from ledger.models import Collection, Reading
+from ledger.models import Book, Collection, Reading, Wager
 from ledger.tables.models import title_of_game
 from reports.checks.machines import chance_of
 from reports.definitions.report import Column, Filters, Kind, Report, Row, codes, money, of_kind, text
-from reports.rollups.totals import day_totals, play_by_table
+from reports.rollups.totals import Play, day_totals, play_by_table
 
 
 def machine_rows(filters: Filters) -> Iterator[Row]:
     machines, days = filters.tables.filter(cabinet__isnull=False), filters.period.days
     runs = runs_by_machine(Reading.objects.standing().filter(table__in=machines, gaming_day__range=days))
-    play = play_by_table(day_totals(filters.period).filter(table__in=machines))
+    play = _without_hand_logs(play_by_table(day_totals(filters.period).filter(table__in=machines)), filters)
     collected, over = Counter[int](), Counter[int]()
     for box in Collection.objects.standing().filter(table__in=machines, gaming_day__range=days).exclude(entry=None):
         collected[box.table_id] += box.counted
@@ -34,6 +36,19 @@ def machine_rows(filters: Filters) -> Iterator[Row]:
                 None if cabinet.stated_return is None else float(1 - cabinet.stated_return),
                 *(chance_of(run, cabinet), run.cash_in, run.tickets_in, run.tickets_out, *boxes, *about),
             )
+
+
+def _without_hand_logs(play: dict[int, Play], filters: Filters) -> dict[int, Play]:
+    """The roll-ups hold imported hands too, which are evidence and no part of a machine's win."""
+    for book in Book.objects.filter(table__in=list(play), kind=Book.Kind.HISTORY, length__gt=0):
+        assert book.table_id
+        logged = Wager.objects.filter(entry__pk__range=book.entry_ids(), round__played_on__range=filters.period.days)
+        sums = {"staked": Sum("stake", default=0), "win": -Sum(F("net") + F("overpaid"), default=0)}
+        in_hold, own = logged.exclude(wager="playoff").aggregate(**sums), play.pop(book.table_id)
+        if staked := own.staked - in_hold["staked"]:
+            hold = (own.hold * own.staked - in_hold["win"]) / staked
+            play[book.table_id] = Play(staked, own.win - logged.aggregate(**sums)["win"], hold, own.edge)
+    return play
 
 
 MACHINES = Report(

@@ -9,18 +9,18 @@ from tests.support.play import WORKED
 def test_a_sum_in_a_chip_box_is_refused_and_stays_as_it_was_typed(live_floor, signed_in):
     page = signed_in("pit_boss")
     page.goto(url("credit", live_floor["TCP-1"].pk))
-    page.get_by_label("Chips of £1.00").fill("5")
-    page.get_by_label("Chips of £5.00").press_sequentially("20+20")
+    page.get_by_label("Chips of £1", exact=True).fill("5")
+    page.get_by_label("Chips of £5", exact=True).press_sequentially("20+20")
     page.get_by_role("button", name="Sign, and pass it on").click()
     expect(page.get_by_text("“20+20” is not a whole number.")).to_be_visible()
-    expect(page.get_by_label("Chips of £5.00")).to_have_value("20+20")
+    expect(page.get_by_label("Chips of £5", exact=True)).to_have_value("20+20")
     assert not Slip.objects.exists()
 
 
 def test_a_double_click_makes_one_slip_and_a_reload_no_second_terminal(live_floor, signed_in):
     page, table = signed_in("administrator"), live_floor["TCP-1"]
     page.goto(url("fill", table.pk))
-    page.get_by_label("Chips of £5.00").fill("10")
+    page.get_by_label("Chips of £5", exact=True).fill("10")
     # `submit` goes round the page's own guard, as a resend by the browser does.
     page.evaluate("form = document.querySelector('form.panel'); form.submit(); setTimeout(() => form.submit(), 20)")
     expect(page.get_by_text("This now waits for")).to_have_count(1)

@@ -1,18 +1,29 @@
+from datetime import timedelta
+from time import sleep
+from unittest import mock
+
 import pytest
 from django.utils.timezone import now
 
 from casino.admin.pages import url
 from casino.approvals.procedures import sign, waiting
 from casino.models import Casino
-from ledger.cage.counts import AT_ODDS, count_cage
+from ledger.cage.counts import AT_ODDS, count_cage, doubts_about
 from ledger.cage.debts import debts
+from ledger.cage.first_count import ask_to_correct_first_count
 from ledger.cage.holdings import holdings, last_count
 from ledger.cage.taking_back import ask_to_take_back
 from ledger.cage.window import Order, WriteOff, place
+from ledger.chips import counts
+from ledger.chips.corrections import ask_to_correct_drop
 from ledger.chips.models import Box
+from ledger.chips.sessions import ask_to_close
+from ledger.chips.slips import ask_to_void_slip
 from ledger.models import Cage, Slip
 from ledger.rounds.voids import ask_to_void
 from reports.closing import close_day
+from reports.flags.casework import close_flag
+from reports.models import Flag
 from tests.support.floor import FLOAT, behind_the_triggers, faults, race, refused, report, run
 from tests.support.forms import everything_stored, submit, words_on
 from tests.support.play import PAIR_OF_SEVENS, ROYAL_RIDE, STUD_DEALER, deal, hand
@@ -121,22 +132,64 @@ def test_a_payout_over_the_cap_falls_due_only_when_it_is_released(cage):
     assert (held().payouts_due, faults()) == (80_000_00, [])
 
 
-def test_a_void_cancels_a_prize_that_has_not_been_handed_over(cage):
-    round = cage.settle("STUD-1", JACKPOT)
+@pytest.mark.parametrize("is_counted", [False, True])
+def test_a_void_cancels_a_prize_that_has_not_been_handed_over_and_it_is_no_fill(cage, is_counted):
+    round, as_paid = cage.settle("STUD-1", JACKPOT), FLOAT | {"10000": 84, "100": 96}  # the table paid £504
     place(Order("payout", 5_000_03, serial=Slip.objects.get().serial), by=cage.cashier, now=now())
+    if is_counted:
+        cage.count(cage.close("STUD-1", as_paid), 0), void(cage, round)
+    else:
+        void(cage, round), cage.count(cage.close("STUD-1"), 0)
+    ((count,), (slip,)) = report("master-games"), report("slips")
+    assert (count["fills"], count["over_short"], slip["state"]) == ("0.00", "0.00", "void")
+    assert [debt.amount for debt in debts()] == [504_00] * is_counted
+    assert (held().payouts_due, waiting().count(), faults()) == (0, 0, [])
+
+
+def test_a_prize_is_handed_over_while_its_table_is_counted(live_floor):
+    live_floor.start_cage(), live_floor.settle("STUD-1", JACKPOT)
+    payout = place(Order("payout", 5_000_03, serial=Slip.objects.get().serial), by=live_floor.cashier, now=now())
+    session, take_up = live_floor.close("STUD-1"), counts._take_up_payouts
+    counts.count_drop(session, 100_00, by=live_floor.cashier, now=now())
+    with mock.patch.object(counts, "_take_up_payouts", lambda session: (take_up(session), sleep(0.4))):
+        race(
+            lambda: counts.count_drop(session, 100_00, by=live_floor.second_cashier, now=now()),
+            lambda: (sleep(0.2), sign(payout, by=live_floor.pit_boss, now=now())),
+        )
+    assert (held().cash, faults()) == (95_099_97, [])
+
+
+def test_verify_catches_a_prize_that_is_marked_as_owed_again(cage):
+    cage.settle("STUD-1", JACKPOT), cage.order("payout", 5_000_03, serial=Slip.objects.get().serial)
+    behind_the_triggers("UPDATE ledger_slip SET is_owed = true")
+    assert "prizes to hand over" in faults()[0]
+
+
+def test_each_hand_of_a_void_has_its_own_debt(cage):
+    hands = hand("KH 7D 3S", "play", seat=1), hand("JH 6D 2S", "play", seat=2)
+    round = cage.settle("TCP-1", deal("QS 9D 4C", *hands))
+    cage.close("TCP-1"), void(cage, round)
+    assert [(debt.void.seat, debt.amount) for debt in debts()] == [(1, 20_00), (2, -20_00)]
+    cage.order("repay", 20_00, void=debts()[1].void.pk)
+    assert ([debt.amount for debt in debts()], held().cash, faults()) == ([20_00], 99_980_00, [])
+
+
+def test_a_void_from_before_a_table_played_on_leaves_a_debt_and_not_a_short_float(cage):
+    round, after = cage.settle("TCP-1", PAIR_OF_SEVENS), FLOAT | {"500": 196}
+    cage.approve(ask_to_close(cage["TCP-1"], after, plays_on=True, by=cage.pit_boss, now=now()), cage.dealer)
     void(cage, round)
-    assert (held().payouts_due, debts(), waiting().count(), faults()) == (0, [], 0, [])
+    assert (cage.count(cage.close("TCP-1", after), 0).over, [debt.amount for debt in debts()]) == (0, [20_00])
 
 
 def test_what_a_void_left_owing_is_collected_in_part_and_the_rest_written_off(cage):
     round = cage.settle("TCP-1", PAIR_OF_SEVENS)
     cage.close("TCP-1"), void(cage, round)
     (debt,) = debts()
-    cage.order("collect", 15_00, void=debt.void)
+    cage.order("collect", 15_00, void=debt.void.pk)
     for code, errand, amount in (("bad_amount", "collect", 5_01), ("bad_order", "repay", 5_00)):
         with refused(code):
-            cage.order(errand, amount, void=debt.void)
-    write_off = place(WriteOff("write_off", 5_00, reason="Gone abroad", void=debt.void), by=cage.cashier, now=now())
+            cage.order(errand, amount, void=debt.void.pk)
+    write_off = place(WriteOff("write_off", 5_00, reason="Gone abroad", void=debt.void.pk), by=cage.cashier, now=now())
     with refused("not_your_role"):
         sign(write_off, by=cage.pit_boss, now=now())
     cage.approve(write_off, cage.shift_manager)
@@ -204,3 +257,100 @@ def test_its_book_is_in_the_evidence_pack_and_a_change_to_its_holdings_is_caught
     behind_the_triggers("""UPDATE ledger_cage SET balances = balances || '{"cash": 1}'""")
     run("reconcile")
     assert "the cage's holdings do not equal its entries" in report("flags")[0]["reason"]
+
+
+def test_a_pack_that_begins_after_its_first_count_still_misses_a_side(floor, tmp_path):
+    for cashier in (floor.cashier, floor.second_cashier):
+        count_cage(Box(chips=500_000_00), by=cashier, now=now() - timedelta(days=1))
+    floor["TCP-1"]
+    with mock.patch("ledger.tables.locking.LockedCage.lock", return_value=None):
+        floor.slip("TCP-1", "fill", {"10000": 5})
+    run("export", "evidence", f"--output={tmp_path / 'pack.zip'}", "--period=today")
+    with pytest.raises(SystemExit, match="1"):
+        run("verify", tmp_path / "pack.zip")
+
+
+def test_a_refill_names_its_witness_and_calls_for_a_count(cage):
+    cage.order("refill", 100_00, table=cage["VP-1"].pk)
+    assert report("cage")[-1]["witness"] == "second_cashier"
+    with mock.patch("ledger.cage.holdings.EARLY", timedelta()), refused("cage_uncounted"):
+        close_day(Casino.get().calendar.day_of(now()), by=cage.shift_manager, now=now())
+
+
+def test_a_sale_whose_cash_has_been_banked_is_not_taken_back(floor):
+    floor.start_cage(cash=0)
+    sale = floor.order("sell_chips", 500_00)
+    floor.order("bank", 500_00)
+    with refused("cage_short"):
+        take_back(floor, sale)
+
+
+def test_a_cashier_cannot_find_out_what_the_count_should_be(floor):
+    floor.start_cage(), floor.start_cage(cash=87_654_32)
+    is_questioned = [bool(doubts_about(Box(cash, chips=500_000_00))) for cash in (45_000_00, 45_000_01, 179_999_99)]
+    assert is_questioned == [True, False, False]
+    assert "87,654" not in words_on(floor.browser("cashier").get(url("take_back_at_cage", last_count().pk)))
+
+
+class TestTickets:
+    def test_none_is_redeemed_where_none_is_printed(self, cage):
+        with refused("no_tickets"):
+            cage.order("redeem_tickets", 10_00)
+
+    def test_more_than_the_meters_printed_is_flagged_once_they_have_been_read(self, cage):
+        cage.read("SL-1"), cage.order("redeem_tickets", 4_000_00), cage.start_cage(96_000_00)
+        assert report("flags") == []
+        cage.read("SL-1", cash_in=2500, tickets_out=2500), cage.start_cage(96_000_00)
+        assert [(flag["kind"], flag["amount"]) for flag in report("flags")] == [("cage", "1500.00")]
+        close_flag(Flag.objects.get(), "From before the first reading", by=cage.pit_boss, now=now())
+        cage.start_cage(96_000_00)
+        assert len(report("flags")) == 1
+        cage.order("redeem_tickets", 2_000_00), cage.read("SL-1", cash_in=2500, tickets_out=2500)
+        cage.start_cage(94_000_00)
+        assert sorted(flag["amount"] for flag in report("flags")) == ["1500.00", "3500.00"]
+
+
+class TestACorrectionAfterACount:
+    def stands_at(self, floor):
+        return held().cash, held().chips, floor.balances("cage").get("over_short"), faults()
+
+    @pytest.mark.parametrize("has_begun", [False, True])
+    def test_of_a_drop(self, floor, has_begun):
+        if has_begun:
+            floor.start_cage(chips=510_000_00)
+        floor.counted()
+        session = floor.count(floor.close("DICE-1"), 5_000_00)
+        floor.start_cage(100_500_00)
+        floor.approve(
+            ask_to_correct_drop(session, Box(500_00), "A nought", by=floor.cashier, now=now()), floor.pit_boss
+        )
+        assert self.stands_at(floor) == (100_500_00, 500_000_00, None, [])
+
+    def test_of_a_sale_that_never_was(self, cage):
+        sale = cage.order("sell_chips", 500_00)
+        cage.start_cage(), take_back(cage, sale)
+        assert self.stands_at(cage) == (100_000_00, 500_000_00, None, [])
+
+    def test_explains_no_loss_of_another_size(self, cage):
+        sale = cage.order("sell_chips", 500_00)
+        cage.start_cage(98_500_00, 499_500_00), take_back(cage, sale)
+        assert self.stands_at(cage) == (98_000_00, 500_000_00, 2_000_00, [])
+
+    def test_of_a_fill_that_went_to_another_table(self, cage):
+        slip = cage.slip("TCP-1", "fill", {"10000": 10})
+        cage["TCP-2"], cage.start_cage(chips=479_000_00)
+        cage.approve(ask_to_void_slip(slip, "Wrong table", by=cage.pit_boss, now=now()), cage.second_pit_boss)
+        cage.slip("TCP-2", "fill", {"10000": 10})
+        assert self.stands_at(cage) == (100_000_00, 479_000_00, None, [])
+
+    @pytest.mark.parametrize("is_counted_again", [False, True])
+    def test_of_the_first_count(self, floor, is_counted_again, tmp_path):
+        floor.start_cage(10_000_00, 5_000_000_00, with_players=9_000_00)
+        if is_counted_again:
+            floor.start_cage()
+        right = Box(100_000_00, chips=500_000_00, with_players=900_00)
+        floor.approve(ask_to_correct_first_count(right, "Noughts", by=floor.cashier, now=now()), floor.shift_manager)
+        assert (*self.stands_at(floor), held().owed_in_chips) == (100_000_00, 500_000_00, None, [], 900_00)
+        assert [row["kind"] for row in report("exceptions")] == ["first_count"]
+        run("export", "evidence", f"--output={tmp_path / 'pack.zip'}")
+        assert run("verify", tmp_path / "pack.zip").startswith("Sound")

@@ -132,8 +132,38 @@ class TestFallingBack:
         with refused("second_person"):
             sign(asked, by=floor.pit_boss, now=now())
 
+    def test_a_late_round_that_explained_its_count_is_not_booked_again(self, floor):
+        played_at = floor["TCP-1"] and now()
+        session = floor.count(floor.close("TCP-1", hundreds(91)), 0)
+        enter_late_round(floor["TCP-1"].pk, LOSES_100, played_at, now=now())
+        for kept_as in ("counted", "recorded"):
+            correct(floor, corrections.ask_to_keep_as, session, kept_as)
+            session.refresh_from_db()
+            books = floor.balances("table/TCP-1")
+            assert (books, reasons(), faults()) == (
+                {"chips": 10_100_00, "cage": -10_000_00, "win:ante": -100_00},
+                [],
+                [],
+            )
+
+    def test_a_slip_that_was_voided_after_its_count_is_in_no_win(self, floor):
+        slip = floor.slip("TCP-1", "fill", {"10000": 10})
+        session = floor.count(floor.close("TCP-1"), 0)
+        floor.approve(ask_to_void_slip(slip, "Never came", by=floor.pit_boss, now=now()), floor.second_pit_boss)
+        assert [report("master-games")[0][name] for name in ("fills", "win", "over_short")] == ["0.00"] * 3
+        correct(floor, corrections.ask_to_keep_as, session, "counted")
+        assert (floor.balances("table/TCP-1"), faults()) == ({"chips": 10_000_00, "cage": -10_000_00}, [])
+
 
 class TestPuttingItRight:
+    def test_a_correction_is_among_the_exceptions_of_the_day_that_it_changes(self, floor):
+        floor.began = then = now() - timedelta(days=2)
+        table, day = floor.counted(), Casino.get().calendar.day_of(then)
+        sign(ask_to_close(table, FLOAT, by=floor.pit_boss, now=then), by=floor.dealer, now=then)
+        correct(floor, corrections.ask_to_correct_closer, table.sessions.get(), hundreds(80))
+        for period in ((f"--from={day}", f"--to={day}"), ("--period=today",), ()):
+            assert [row["kind"] for row in report("exceptions", *period)].count("closer_correction") == 1
+
     def test_a_wrong_closer_and_a_wrong_drop_are_reversed_and_booked_again(self, floor):
         floor.start_cage(), floor.counted()
         session = floor.count(floor.close("DICE-1", hundreds(8)), 15_000_00)

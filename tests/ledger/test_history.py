@@ -125,3 +125,14 @@ def test_the_page_takes_them_too(floor):
     assert ("Would import 3 counts, a house win of £729.50" in words_on(page), counts()) == (True, [])
     browser.post(url("import"), filled_in(page, "Import it"))
     assert counts() == CLEAN
+
+
+def test_an_import_that_an_earlier_years_leads_up_to_is_taken_back_after_it(floor, tmp_path):
+    import_figures(tmp_path, "meters", *READINGS, options=ADD)
+    import_figures(tmp_path, "meters", "2024-03-01 05:00,SL-9,10,5,0,0,0,0")
+    earlier_year, wrong = Intake.objects.all()
+    with pytest.raises(Refused, match="leads up to it"):
+        ask_to_take_back_import(wrong, "Why", by=floor.shift_manager, now=now())
+    for intake in (earlier_year, wrong):
+        floor.approve(ask_to_take_back_import(intake, "Why", by=floor.shift_manager, now=now()), floor.pit_boss)
+    assert (floor.balances("history/SL-9"), faults()) == ({}, [])

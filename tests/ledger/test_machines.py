@@ -4,6 +4,7 @@ from scipy.stats import binom
 
 from casino.admin.pages import url
 from casino.models import Casino
+from ledger.chips.models import Box
 from ledger.machines import collecting, readings
 from ledger.machines.categories import category_warnings, describe_machine
 from ledger.machines.models import METERS
@@ -129,3 +130,36 @@ def test_the_chance_that_is_given_for_a_win_is_never_less_than_the_true_one():
         true = min(binom.cdf(prizes, games, 0.01), binom.sf(prizes - 1, games, 0.01))
         given = chance_of_win(games * 5_00, games * 5_00 - prizes * 460_00, 0.92, volatility, 5_00, 460_00)
         assert true <= given <= max(true**0.5 * 4, true * 100), prizes
+
+
+def test_a_box_that_anyone_has_counted_is_not_put_back(slots):
+    slots.read("SL-1", **A_NIGHT)
+    box = slots.collect("SL-1", 400_00)
+    slots.approve(collecting.ask_to_count_again(box, "Why", by=slots.cashier, now=now()), slots.pit_boss)
+    with refused("not_the_last"):
+        collecting.put_back(slots["SL-1"], by=slots.cashier, now=now())
+
+
+def test_a_box_that_is_counted_again_explains_what_the_cage_found(slots):
+    slots.read("SL-1", **A_NIGHT)
+    box = slots.collect("SL-1", 120_00)
+    slots.start_cage(101_200_00)
+    slots.approve(collecting.ask_to_count_again(box, "Why", by=slots.cashier, now=now()), slots.pit_boss)
+    for cashier in (slots.cashier, slots.second_cashier):
+        collecting.count_cash_boxes({Collection.objects.get(entry=None): Box(1_200_00)}, by=cashier, now=now())
+    cage = slots.balances("cage")
+    assert (cage["cash"], "over_short" in cage, faults()) == (101_200_00, False, [])
+
+
+def test_a_cashier_is_not_shown_what_went_into_a_box(floor):
+    floor.read("SL-1", staked=100, cash_in=100), floor.read("SL-1", staked=1334, cash_in=1334)
+    pages = (words_on(floor.browser(who).get(url("machine", floor["SL-1"].pk))) for who in ("cashier", "pit_boss"))
+    assert ["1,234.00" in page for page in pages] == [False, True]
+
+
+def test_an_imported_hand_is_no_part_of_a_machines_win(floor, tmp_path):
+    floor["VP-1"]
+    row = "R1,2026-09-14 20:02,VP-1,jacks-or-better,1,2H 5D 7S 9C KD,hold 2H 5D 7S 9C KD"
+    (tmp_path / "log.csv").write_text(f"round,played_at,table,paytable,stake,cards,decisions\n{row}\n")
+    run("import", tmp_path / "log.csv")
+    assert (len(report("hold")), report("machines")) == (1, [])

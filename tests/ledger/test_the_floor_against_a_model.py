@@ -159,8 +159,8 @@ def test_the_books_say_where_the_chips_and_the_cash_are(floor):
         @precondition(lambda self: self.owing)
         @rule()
         def settle_up(self):
-            debt = max(debts())
-            floor.order("collect" if self.owing[-1] > 0 else "repay", abs(self.owing[-1]), void=debt.void)
+            debt = debts()[-1]
+            floor.order("collect" if self.owing[-1] > 0 else "repay", abs(self.owing[-1]), void=debt.void.pk)
             self.cash += self.owing.pop()
             self.did("settle")
 
@@ -212,6 +212,7 @@ def test_the_books_say_where_the_chips_and_the_cash_are(floor):
             if stolen <= self.cash:
                 self.cash, self.missing = self.cash - stolen, self.missing + stolen
                 floor.start_cage(self.cash, self.chips)
+                self.sales = [] if stolen else self.sales  # taking one back might pass for the cause of the loss
 
         @invariant()
         def the_books_agree(self):

@@ -45,8 +45,8 @@ PAGES = {
     "checkpoint:checkpoint public_key ledger_entry_changelist entry:round casino_trailentry_changelist "
     "trail_entry:trail token",
     "s": "import intakes take_back_import:intake withdraw_version:next_version",
-    "c": "count_drop:session count_pit:pit count_machines count_cage errand:errand hand_over_prize:prize "
-    "settle_debt:debt take_back_at_cage:sale",
+    "c": "count_drop:session count_pit:pit count_machines count_cage correct_first_count errand:errand "
+    "hand_over_prize:prize settle_debt:debt take_back_at_cage:sale",
     "a": "casino casino_staff_changelist staff:staff ledger_terminal_changelist terminal:terminal",
     "": "add_staff remove_authenticator:staff add_table refit_table:table add_terminal:table add_pool "
     "add_counted_table describe_table:table add_machine describe_machine:machine",
@@ -89,7 +89,7 @@ class World:
         self.prize, lost = Slip.objects.get(is_owed=True), floor.settle("STUD-4", deal(STUD_DEALER, hand("", "fold")))
         floor.close("STUD-4")
         floor.approve(ask_to_void(lost, HTML, by=floor.pit_boss, now=now()), floor.shift_manager)
-        self.debt = (debts()[0].void,)
+        self.debt = (debts()[0].void.pk,)
         self.machine, _ = floor.metered("SL-1"), floor.read("SL-1")
         self.collection, self.reading = floor.collect("SL-1", 0), floor.read("SL-1", cash_in=20, tickets_out=20)
         self.pulled, self.box = floor["VP-1"], pull_boxes([floor["VP-1"]], by=floor.cashier, now=now())[0]
