@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.formats import localize
 
 from casino.admin.approvals import shows
-from casino.admin.badges import TakesBadges, badge_fields
+from casino.admin.badges import TakesBadges
 from casino.admin.pages import Link, Page, ReasonForm, Task, links, page
 from casino.approvals.procedures import required, waiting
 from casino.fields import PoundsField
@@ -18,7 +18,7 @@ from casino.refusals import Conflict
 from casino.staff.roles import Duty
 from casino.templatetags.pit import money
 from ledger.admin.counting import box_in, cash_fields, chip_fields, form_of, value_field
-from ledger.admin.pits import counted_so_far
+from ledger.admin.pits import counted_so_far, counters_badge
 from ledger.cage import counts, first_count, holdings, taking_back, window
 from ledger.cage.debts import debts, player_at
 from ledger.cage.window import ERRANDS, NOT_OWED, PAID_BY, Order, WriteOff
@@ -196,7 +196,7 @@ class CountCage(TakesBadges):
             "Two people count, and neither is shown the other's figures. The second may use this screen, with their "
             f"badge. If anything is booked between the two, both count again. {first}"
         )
-        return form_of(fields | badge_fields(["Someone else's"]), **bound)
+        return form_of(fields | counters_badge(), **bound)
 
     def doubts(self, data: dict[str, Any]) -> list[str]:
         return counts.doubts_about(box_in(data))

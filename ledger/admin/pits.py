@@ -10,7 +10,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
 from casino.admin.badges import badge_fields
-from casino.admin.pages import Page, page
+from casino.admin.pages import Link, Page, links, page
 from casino.admin.sheets import Columns, Sheet
 from casino.approvals.procedures import awaited
 from casino.models import Approval, Staff
@@ -42,6 +42,9 @@ class InAPit(Page):
 class FloatSheet(InAPit, Sheet):
     duty = Duty.RUN_TABLES
     submit = "Sign the sheet"
+
+    def buttons(self) -> list[Link]:
+        return links(self.staff, ("Back to the stand", "stand", self.pit_id))
 
     def among(self) -> QuerySet[Table]:
         return self.tables
@@ -161,6 +164,12 @@ class ClosePit(FloatSheet):
         return self.sign(list(closers), ask, "Signed, and the drop is ready to count")
 
 
+def counters_badge() -> Columns:
+    fields = badge_fields(["Counter's"])
+    fields["badge1"].help_text = "Only if this count is not by whoever is signed in."
+    return fields
+
+
 class CountSheet(Sheet):
     duty = Duty.KEEP_CAGE
     explanation = (
@@ -169,8 +178,11 @@ class CountSheet(Sheet):
     )
     submit = "Record my count"
 
+    def buttons(self) -> list[Link]:
+        return links(self.staff, ("What else is to count", "index")) if not self.rows else []
+
     def below(self) -> Columns:
-        return badge_fields(["Someone else's"])
+        return counters_badge()
 
     @property
     def counter(self) -> Staff:

@@ -51,8 +51,8 @@ ROUNDS_A_DAY = 40
 STAKES = (5_00, 10_00, 10_00, 15_00, 25_00, 25_00, 50_00)
 SHORT_COUNT = ("LIR-1", 3, 500_00)  # the table, the days ago, and how much is missing
 ROYAL = ("LIR-1", 1)
-COLLECTIONS: dict[int, dict[str, Pence]] = {5: {}, 1: {"SL-03": 240_00}}  # the days ago, and what is missing
-COLLECTED = list(METERED)[:6]
+COLLECTIONS = {5: list(METERED), 1: list(METERED)[:4]}  # by the days ago
+SHORT_BOXES: dict[int, dict[str, Pence]] = {1: {"SL-03": 240_00}}
 LOW_FLOAT: Pence = 15_000_00  # how far it falls before a fill
 OVERDUE = "BJ-5"
 
@@ -140,7 +140,7 @@ class Demo:
         if days_ago <= WHOLE_FLOOR_DAYS:
             self.back_office.read_machines(day, counts)
             if days_ago in COLLECTIONS:
-                self.back_office.collect(COLLECTED, COLLECTIONS[days_ago], counts)
+                self.back_office.collect(COLLECTIONS[days_ago], SHORT_BOXES.get(days_ago, {}), counts)
             self.back_office.end_the_night(counts + timedelta(minutes=30))
         close_day(day, by=self.staff["shift_manager"], now=counts + timedelta(hours=1))
 
