@@ -7,6 +7,7 @@ from django import forms
 from django.db.models import Max, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
+from msgspec.structs import asdict
 
 from casino.admin.approvals import shows
 from casino.admin.pages import Link, Page, ReasonForm, Task, links, moment_field, page
@@ -83,7 +84,8 @@ class OneMachine(Page):
             "waiting": waiting().filter(terms__table=machine.pk),
             # Whoever counts its box is not shown what went into it.
             "readings": machine.readings.standing()[:31] if self.staff.may(Duty.SEE_FLOOR) else [],
-            "last": readings.last_reading(machine),
+            "last": (last := readings.last_reading(machine)),
+            "shown": asdict(last.shown).items() if last else (),
             "collections": (collections := list(machine.collections.standing()[:15])),
             "may_put_back": collections and collecting.can_be_put_back(collections[0]),
             "may_tend": self.staff.may(Duty.TEND_MACHINES),
