@@ -23,6 +23,10 @@ MOMENT_VALIDATORS = (
 )
 
 
+# For a figure that is often rightly given twice, and so cannot be questioned: the Back button does not bring it back.
+FORGETFUL = {"autocomplete": "off"}
+
+
 class PoundsField(forms.Field):
     def __init__(self, *, least: Pence | None = 0, **options: Any) -> None:
         super().__init__(**options | {"widget": forms.TextInput({"inputmode": "decimal"})})

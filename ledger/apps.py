@@ -12,5 +12,6 @@ class LedgerConfig(AppConfig):
         from ledger.jackpots import changes  # noqa: F401
         from ledger.journal import currency  # noqa: F401
         from ledger.machines import collecting, readings  # noqa: F401
+        from ledger.machines.corrections import ReadingCorrection  # noqa: F401
         from ledger.rounds import payouts, voids  # noqa: F401
         from ledger.tables import access, schedule  # noqa: F401

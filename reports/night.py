@@ -12,7 +12,7 @@ from django.db.models.functions import TruncHour
 from casino.days.calendar import ONE_DAY, Calendar
 from casino.money import Pence
 from ledger.chips.counts import recorded_play
-from ledger.models import Round, Session, Table, Void, Wager
+from ledger.models import Round, Session, Table, Wager
 from ledger.night.estimates import Estimate, estimates_of
 
 HOUR = timedelta(hours=1)
@@ -99,10 +99,11 @@ def _recorded_wins(day: date, counted: Iterable[Session]) -> list[tuple[datetime
     for session in counted:
         until = Q(played_at__lte=session.closed_at) if session.closed_at else Q()
         rounds = rounds.exclude(until & Q(table=session.table_id, played_at__gte=session.opened_at))
-    voided = Wager.objects.filter(entry__in=Void.objects.filter(round__in=rounds).values("entry"))
+    hours = dict(rounds.filter(voids__isnull=False).values_list("voids__entry", TruncHour("played_at")))
+    voided = Wager.objects.filter(entry__in=hours).values_list("entry").annotate(win=-Sum(F("net") + F("overpaid")))
     return [
         *rounds.values_list(TruncHour("played_at")).annotate(Sum("win")),
-        *voided.values_list(TruncHour("round__played_at")).annotate(win=-Sum(F("net") + F("overpaid"))),
+        *((hours[entry], win) for entry, win in voided),
     ]
 
 

@@ -28,6 +28,7 @@ class Outcome(msgspec.Struct, frozen=True):
     goes_to: str = ""
     template: str = ""
     context: dict[str, str] = {}
+    warning: str = ""
 
 
 class Once:

@@ -160,8 +160,8 @@ class Task(Page):
             form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
             return self.show(403 if isinstance(refusal, Forbidden) else 200, form=form, **asked)
 
-    def done(self, message: str, name: str, *args: object) -> HttpResponse:
-        return self._tell(Outcome(self.now, message, url(name, *args)))
+    def done(self, message: str, name: str, *args: object, warning: str = "") -> HttpResponse:
+        return self._tell(Outcome(self.now, message, url(name, *args), warning=warning))
 
     def asked(self, approval: Approval) -> HttpResponse:
         return self.done(f"This now waits for {awaited(approval)}.", "approval", approval.pk)
@@ -174,6 +174,7 @@ class Task(Page):
         self._outcome = outcome
         if outcome.template:
             return self.show(200, outcome.template, **outcome.context)
+        messages.warning(self.request, outcome.warning)  # Django drops an empty one
         messages.success(self.request, outcome.message)
         return redirect(outcome.goes_to)
 

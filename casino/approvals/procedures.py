@@ -126,15 +126,22 @@ def lapse(subject: str, reason: str, *, by: Staff | None, now: datetime) -> None
 def signing_duty(approval: Approval, staff: Staff) -> Duty:
     duties = list(_duties_open_to(staff, approval))
     if staff.username in approval.barred:
-        raise Forbidden("second_person", "This needs another person: you asked for it, dealt, drafted or signed it.")
+        raise Forbidden(
+            "second_person", f"This needs another person: {staff} asked for it, dealt, drafted or signed it."
+        )
     if not duties:
         own_table = ", signed in at its table" if Duty.DEAL in approval.awaits and staff.may(Duty.DEAL) else ""
-        raise Forbidden("not_your_role", f"This waits for {awaited(approval)}{own_table}.")
+        who = ": another cashier, or a pit boss" if approval.awaits == [Duty.WITNESS] else own_table
+        raise Forbidden("not_your_role", f"{staff} cannot sign this. It waits for {awaited(approval)}{who}.")
     return duties[0]
 
 
 def may_sign(approval: Approval, staff: Staff) -> bool:
     return staff.username not in approval.barred and any(_duties_open_to(staff, approval))
+
+
+def other_signers(approval: Approval, by: Staff) -> str:
+    return ", ".join(approval.signatures.exclude(by=by).order_by("pk").values_list("by__username", flat=True))
 
 
 def awaited(approval: Approval) -> str:

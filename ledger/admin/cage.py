@@ -12,7 +12,7 @@ from casino.admin.approvals import shows
 from casino.admin.badges import TakesBadges
 from casino.admin.pages import Link, Page, ReasonForm, Task, links, page
 from casino.approvals.procedures import required, waiting
-from casino.fields import PoundsField
+from casino.fields import FORGETFUL, PoundsField
 from casino.models import Casino
 from casino.refusals import Conflict
 from casino.staff.roles import Duty
@@ -24,7 +24,7 @@ from ledger.cage.debts import debts, player_at
 from ledger.cage.window import ERRANDS, NOT_OWED, PAID_BY, Order, WriteOff
 from ledger.chips.counts import FIRST_IS_IN, THEY_DIFFER, unmatched
 from ledger.chips.models import Box
-from ledger.journal.events import CageMoved
+from ledger.journal.events import CageMoved, CageStarted, Reversed, read_line
 from ledger.models import Cage, DropCount, Entry, KeptAs, Reversal, Settlement, Slip, Table
 
 AT_THE_WINDOW = [errand for errand in ERRANDS if errand not in ("payout", "collect", "repay", "write_off")]
@@ -73,11 +73,14 @@ def _as_a_row(entry: Entry, is_taken_back: bool) -> dict[str, Any]:
     line = entry.parsed
     row = {"entry": entry, "by": line.by, "event": (event := line.event), "is_taken_back": is_taken_back}
     row["what"] = window.title_of_entry(event)
+    # The first count is no movement, and would tell a cashier what the next should find.
+    if not isinstance(read_line(bytes(event.corrects)).event if isinstance(event, Reversed) else event, CageStarted):
+        row["moved"] = line.postings
     if not isinstance(event, CageMoved):
         return row | {"is_reversible": entry.kind == "cage_count" and entry == holdings.last_count()}
     where = event.book.partition("/")[2]
     is_reversible = holdings.is_trade(event) and not (where and taking_back.own_entry(entry).kind == "reversal")
-    return row | {"where": where, "is_move": True, "is_reversible": is_reversible}
+    return row | {"where": where, "is_reversible": is_reversible}
 
 
 class Ordering(Task):
@@ -114,7 +117,7 @@ class AtTheWindow(Ordering):
 
     def form(self, **bound: Any) -> forms.BaseForm:
         fields: dict[str, forms.Field] = {"amount": PoundsField(least=1)}
-        fields["amount"].widget.attrs["autofocus"] = not bound
+        fields["amount"].widget.attrs |= {"autofocus": not bound, **FORGETFUL}
         if self.errand in ("hand_pay", "refill"):
             machines = Table.objects.machines()
             theirs = machines.metered() if self.errand == "hand_pay" else machines.exclude(paytable=None)
@@ -203,7 +206,10 @@ class CountCage(TakesBadges):
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         outcome = counts.count_cage(box_in(data), by=[*self.badged, self.staff][0], now=self.now)
-        return self.done(outcome, "count_cage" if outcome in (FIRST_IS_IN, THEY_DIFFER) else "cage")
+        next_page = "count_cage" if outcome in (FIRST_IS_IN, THEY_DIFFER) else "cage"
+        if outcome in (THEY_DIFFER, counts.AT_ODDS):
+            return self.done("", next_page, warning=outcome)
+        return self.done(outcome, next_page)
 
 
 class FirstCountForm(ReasonForm):

@@ -109,6 +109,8 @@ class CountDrop(OfASession, Task):
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         outcome = counts.count_drop(self.session, box_in(data), by=self.staff, now=self.now)
+        if outcome == counts.THEY_DIFFER:
+            return self.done("", "session", self.session.pk, warning=outcome)
         return self.done(outcome, "session", self.session.pk)
 
 

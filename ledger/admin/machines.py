@@ -17,12 +17,13 @@ from casino.fields import PoundsField
 from casino.refusals import Refused
 from casino.staff.roles import Duty
 from casino.wording import count, in_words
-from ledger.admin.counting import box_in, cash_fields
-from ledger.admin.pits import CountSheet, by_outcome, counted_so_far
+from ledger.admin.counting import box_in, cash_fields, form_of
+from ledger.admin.pits import CountSheet, counted_so_far
 from ledger.chips.counts import unmatched
 from ledger.journal.events import Meters, Restart
 from ledger.machines import collecting, readings
 from ledger.machines.categories import category_warnings
+from ledger.machines.corrections import ReadingCorrection, ask_to_correct_reading
 from ledger.machines.models import METERS
 from ledger.models import Collection, DropCount, Reading, Table
 
@@ -92,6 +93,12 @@ class OneMachine(Page):
         }
 
 
+def meter_fields() -> Columns:
+    restarts = [("", "–"), ("rolled_over", "Rolled over"), ("reset", "Was reset")]
+    meters = {name: PoundsField(label=in_words(name)) for name in METERS}
+    return {**meters, "restart": forms.ChoiceField(label="If any is lower", choices=restarts, required=False)}
+
+
 class MachineSheet(Sheet):
     duty = Duty.TEND_MACHINES
     heading = "Machine"
@@ -107,9 +114,7 @@ class ReadMeters(MachineSheet):
         return Table.objects.metered()
 
     def columns(self) -> Columns:
-        restarts = [("", "–"), ("rolled_over", "Rolled over"), ("reset", "Was reset")]
-        meters = {name: PoundsField(label=in_words(name)) for name in METERS}
-        return {**meters, "restart": forms.ChoiceField(label="If any is lower", choices=restarts)}
+        return meter_fields()
 
     def below(self) -> Columns:
         return {"read_at": moment_field("Read at", "In the casino's time. Empty is now.")}
@@ -123,8 +128,14 @@ class ReadMeters(MachineSheet):
         return shown
 
     def doubts(self, data: dict[str, Any]) -> list[str]:
-        read_at, shown = data["read_at"] or self.now, self.shown(data)
-        return [doubt for machine in shown for doubt in readings.doubts_about(machine, *shown[machine], read_at)]
+        found = []
+        for machine, shown in self.shown(data).items():
+            try:
+                found += readings.doubts_about(machine, *shown, data["read_at"] or self.now, self.now)
+            except Refused as refusal:
+                box = f"{machine.pk}-{refusal.field}" if refusal.field in self.columns() else refusal.field
+                raise Refused(refusal.code, refusal.message, field=box) from None
+        return found
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         booked = readings.read_meters(self.shown(data), data["read_at"], by=self.staff, now=self.now)
@@ -191,7 +202,26 @@ class CountCashBoxes(CountSheet):
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         boxes = {collection: box_in(cells) for collection, cells in self.filled(data).items()}
         outcomes = collecting.count_cash_boxes(boxes, by=self.counter, now=self.now)
-        return self.done(by_outcome({each.table.code: told for each, told in outcomes.items()}), "count_machines")
+        return self.counted({each.table.code: told for each, told in outcomes.items()}, "count_machines")
+
+
+@page("readings/<int:pk>/correct/", "correct_reading")
+class CorrectReading(Task):
+    duty = Duty.TEND_MACHINES
+    explanation = "Give what the meters really showed. Once a pit boss has signed, its box is set against that."
+    submit = "Ask for it"
+
+    def load(self, pk: int) -> None:
+        self.reading = get_object_or_404(Reading, pk=pk)
+        self.title = f"Correct the {self.reading}"
+
+    def form(self, **bound: Any) -> forms.BaseForm:
+        initial = asdict(self.reading.shown) | {"restart": self.reading.restart}
+        return form_of(meter_fields() | ReasonForm().fields, initial=initial, **bound)
+
+    def perform(self, data: dict[str, Any]) -> HttpResponse:
+        right = Meters(*(data[name] for name in METERS)), data["restart"], data["reason"]
+        return self.asked(ask_to_correct_reading(self.reading, *right, by=self.staff, now=self.now))
 
 
 @page("readings/<int:pk>/take-back/", "take_back_reading")
@@ -239,6 +269,8 @@ class PutBack(Task):
         return self.done("It is put back.", "machine", self.machine.pk)
 
 
-@shows("ledger/correction.html", readings.ReadingReversal, collecting.CollectionReversal)
-def reversal_to_sign(reversal: readings.ReadingReversal | collecting.CollectionReversal) -> dict[str, Any]:
+@shows("ledger/correction.html", ReadingCorrection, readings.ReadingReversal, collecting.CollectionReversal)
+def reversal_to_sign(
+    reversal: ReadingCorrection | readings.ReadingReversal | collecting.CollectionReversal,
+) -> dict[str, Any]:
     return {"leads_to": [("The machine", "machine", reversal.table)]}

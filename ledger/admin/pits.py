@@ -166,7 +166,7 @@ class ClosePit(FloatSheet):
 
 def counters_badge() -> Columns:
     fields = badge_fields(["Counter's"])
-    fields["badge1"].help_text = "Only if this count is not by whoever is signed in."
+    fields["badge1"].help_text, fields["pin1"].help_text = "Only if the count is not your own.", "They type it."
     return fields
 
 
@@ -187,6 +187,11 @@ class CountSheet(Sheet):
     @property
     def counter(self) -> Staff:
         return self.badged[0] if self.badged else self.staff
+
+    def counted(self, outcomes: Mapping[str, str], *next_page: Any) -> HttpResponse:
+        differ = {code: told for code, told in outcomes.items() if told == counts.THEY_DIFFER}
+        stand = {code: told for code, told in outcomes.items() if code not in differ}
+        return self.done(by_outcome(stand), *next_page, warning=by_outcome(differ))
 
 
 def counted_so_far(first: DropCount | None) -> str:
@@ -219,5 +224,4 @@ class CountPit(InAPit, CountSheet):
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         boxes = {session: box_in(cells) for session, cells in self.filled(data).items()}
         outcomes = sheets.count_boxes(boxes, by=self.counter, now=self.now)
-        told = by_outcome({session.table.code: outcome for session, outcome in outcomes.items()})
-        return self.done(told, "count_pit", self.pit_id)
+        return self.counted({session.table.code: told for session, told in outcomes.items()}, "count_pit", self.pit_id)

@@ -12,7 +12,7 @@ from casino.admin.filtering import any_row, days
 from casino.admin.pages import Link, Listing, Page, ReasonForm, Task, links, page
 from casino.admin.site import site
 from casino.approvals.procedures import waiting
-from casino.fields import PoundsField
+from casino.fields import FORGETFUL, PoundsField
 from casino.models import Casino
 from casino.refusals import Refused
 from casino.staff.roles import Duty
@@ -41,6 +41,8 @@ class StandForm(forms.Form):
     what = forms.ChoiceField(choices=[*PitNote.What.choices, (FILL, "Fill")], error_messages={"required": "Tap one."})
     amount = PoundsField()
     player = forms.CharField(label="Player, if known", required=False, max_length=100)
+
+    amount.widget.attrs |= FORGETFUL
 
     def clean(self) -> None:
         data = self.cleaned_data

@@ -28,14 +28,14 @@ def count_cage(box: Box, *, by: Staff, now: datetime) -> str:
     batch = new_batch(by=by, now=now)
     cage = LockedCage.lock(batch)
     pairing = count_blind(DropCount(subject=pairing_subject()), box, "Cage", "the cage", by=by, now=now)
-    if not (pairing.agrees and pairing.first):
+    if not pairing.agrees:
         return pairing.in_words("")
     if cage is None:
-        cage, outcome = _start(box, batch), STARTED
+        cage, outcome = _start(box, pairing.witness, batch), STARTED
     else:
         over = box.cash - cage.balances[accounts.CASH], box.not_cash - cage.balances[accounts.CAGE_CHIPS]
         counted = {"cash": box.cash, "chips": box.not_cash, "cash_over": over[0], "chips_over": over[1]}
-        cage.enter(CageCounted(**counted, witness=pairing.first.by.username))
+        cage.enter(CageCounted(**counted, witness=pairing.witness))
         outcome = AT_ODDS if any(over) else AS_BOOKED
     cage.save()
     batch.write()
@@ -57,7 +57,7 @@ def doubts_about(box: Box) -> list[str]:
     return found + about_blind_count(box.not_cash, chips, "the book has in chips")
 
 
-def _start(box: Box, batch: Batch) -> LockedCage:
+def _start(box: Box, witness: str, batch: Batch) -> LockedCage:
     books = Book.objects.filter(kind=Book.Kind.TABLE, length__gt=0)
     had = Posting.objects.filter(account=accounts.CAGE).aggregate(sum=Sum("amount", default=0))["sum"]
     start = CageStarted(
@@ -67,6 +67,7 @@ def _start(box: Box, batch: Batch) -> LockedCage:
         with_players=box.with_players,
         tables=-had,
         books=dict(books.values_list("name", "length")),
+        witness=witness,
     )
     cage = LockedCage(Cage.objects.create(book=Book.objects.create(name="cage", kind=Book.Kind.CAGE)), batch)
     cage.enter(start)

@@ -1,7 +1,7 @@
 """Reversing something that was done at the window."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import datetime
 
 from django.db import transaction
@@ -34,18 +34,16 @@ class CageReversal(approvals.Proposal, frozen=True):
         return f"reversal {self.entry}"
 
     def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
-        entry = Entry.objects.get(pk=self.entry)
+        entry, cashier = Entry.objects.get(pk=self.entry), approval.asked_by or by
         if entry.book.table_id:
-            with lock_table(entry.book.table_id, now=now, by=by) as table, _undoing(started(table.cage), entry):
+            with lock_table(entry.book.table_id, now=now, by=cashier) as table, _undoing(started(table.cage), entry):
+                table.witness = by.username
                 reverse(table, self.reason, entry)
             return
-        with lock_cage(by=by, now=now) as cage:
+        with lock_cage(by=cashier, now=now) as cage:
             describe(entry)
-            if entry.kind == "cage_count":
-                reverse(cage, self.reason, entry)
-                return
-            with _undoing(cage, entry):
-                reverse(cage, self.reason, entry)
+            with nullcontext() if entry.kind == "cage_count" else _undoing(cage, entry):
+                reverse(cage, self.reason, entry, witness=by.username)
             if isinstance(event := entry.parsed.event, CageMoved) and event.slip:
                 Slip.objects.filter(pk=event.slip).update(is_owed=True)
 

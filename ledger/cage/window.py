@@ -102,7 +102,7 @@ class Order(approvals.Proposal, frozen=True):
 
     def book(self, *, cashier: Staff, witness: str = "", now: datetime) -> None:
         if self.void:
-            _settle(self, self.void, cashier, now)
+            _settle(self, self.void, cashier, witness, now)
         elif self.errand == "refill":
             _refill(self, cashier, witness, now)
         else:
@@ -191,10 +191,11 @@ def _at_the_window(order: Order, cashier: Staff, witness: str, now: datetime) ->
 def _refill(order: Order, cashier: Staff, witness: str, now: datetime) -> None:
     with lock_table(_machine(order, metered=False).pk, now=now, by=cashier) as machine:
         started(machine.cage).require(accounts.CASH, order.amount)
-        machine.enter(Transfer(purpose="refill", amount=order.amount, reference=order.reason, witness=witness))
+        machine.witness = witness
+        machine.enter(Transfer(purpose="refill", amount=order.amount, reference=order.reason))
 
 
-def _settle(order: Order, void: int, cashier: Staff, now: datetime) -> None:
+def _settle(order: Order, void: int, cashier: Staff, witness: str, now: datetime) -> None:
     with lock_table(_debt_of(void).void.round.table_id, now=now, by=cashier) as table:
         debt, cage = _debt_of(void), started(table.cage)  # read again, now that it cannot change
         if order.amount > debt.size:
@@ -203,6 +204,7 @@ def _settle(order: Order, void: int, cashier: Staff, now: datetime) -> None:
             raise Refused("bad_order", "That debt runs the other way.")
         if order.errand == "repay":
             cage.require(accounts.CASH, order.amount)
+        table.witness = witness
         signed = order.amount if debt.amount > 0 else -order.amount
         debts.settle(table, debt.void, "write_off" if order.errand == "write_off" else "settle", signed)
 

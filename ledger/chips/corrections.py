@@ -33,6 +33,7 @@ class Correction(approvals.Proposal, frozen=True):
 
     def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
         with lock_table(self.table, now=now, by=by) as table:
+            table.witness = approvals.other_signers(approval, by)
             self.correct(table, Session.objects.get(pk=self.session))
 
     def correct(self, table: LockedTable, session: Session) -> None:

@@ -32,6 +32,10 @@ class Pairing(NamedTuple):
     first: DropCount | None  # the other of its pair, if it is the second
     agrees: bool
 
+    @property
+    def witness(self) -> str:
+        return self.first.by.username if self.first else ""
+
     def in_words(self, when_agreed: str) -> str:
         return when_agreed if self.agrees else THEY_DIFFER if self.first else FIRST_IS_IN
 
@@ -49,6 +53,7 @@ def count_drop(session: Session, found: Box | Pence, *, by: Staff, now: datetime
             )
         pairing = count_blind(DropCount(session=session), box, "Drop", session, by=by, now=now)
         if pairing.agrees:
+            table.witness = pairing.witness
             _book_count(table, session, box, now)
     return pairing.in_words(DROP_IS_BOOKED)
 

@@ -29,11 +29,6 @@ def is_far(amount: Pence, likely: Pence, times: int = 2) -> bool:
     return abs(amount - likely) >= WORTH_ASKING and max(amount, likely) >= times * min(amount, likely)
 
 
-def roughly(amount: Pence) -> Pence:
-    """To one figure. A blind count is questioned against this, so that trying amounts cannot find out the rest."""
-    return round(amount, 1 - len(str(abs(amount))))
-
-
 def far_from(amount: Pence, likely: Pence) -> str:
     return f"{Casino.get().money(amount)} is far {'less' if amount < likely else 'more'} than"
 
@@ -64,8 +59,8 @@ def about_slip(table_id: int, kind: str, chips: Chips) -> list[str]:
 def about_repeat(table_id: int, kind: str, chips: Chips, now: datetime) -> list[str]:
     """The Back button brings a new form that holds the old figures."""
     standing = Slip.objects.filter(state__in=(Slip.State.WAITING, Slip.State.BOOKED), at__gte=now - JUST_NOW)
-    twin = standing.filter(table=table_id, kind=kind, chips=chips).first()
-    return [f"{twin}, for the same chips, was made a moment ago. This would be another."] if twin else []
+    twin = standing.filter(table=table_id, kind=kind, amount=value_of(chips)).first()
+    return [f"{twin}, for the same amount, was made a moment ago. This would be another."] if twin else []
 
 
 def about_closer(table_id: int, chips: Chips) -> list[str]:
@@ -101,7 +96,11 @@ def about_drop(session: Session, box: Box) -> list[str]:
 
 
 def about_blind_count(amount: Pence, likely: Pence, what: str) -> list[str]:
-    return [f"{far_from(amount, likely)} {what}."] if is_far(amount, roughly(likely)) else []
+    """It goes by the first digit of what is likely, so that trying amounts cannot find out the rest."""
+    step = 10 ** (len(str(abs(likely))) - 1)
+    least = likely - likely % step
+    nearest = min(max(amount, least), least + step)
+    return [f"{far_from(amount, likely)} {what}."] if is_far(amount, nearest) else []
 
 
 def about_note(table_id: int, what: str, amount: Pence) -> list[str]:

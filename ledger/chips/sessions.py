@@ -42,6 +42,7 @@ class Opener(approvals.Proposal, frozen=True):
         with lock_table(self.table, now=now, by=by) as table:
             closer, amount = _check_opener(table), value_of(self.chips)
             if closer is None:
+                table.witness = approvals.other_signers(approval, by)
                 if table.cage:
                     table.cage.require(accounts.CAGE_CHIPS, amount)
                 table.enter(Transfer(purpose="float", amount=amount))

@@ -47,6 +47,7 @@ class ChipTransfer(approvals.Proposal, frozen=True):
         with lock_table(slip.table_id, now=now, by=by) as table:
             if slip.kind == Slip.Kind.FILL and table.cage:
                 table.cage.require(accounts.CAGE_CHIPS, slip.amount)
+            table.witness = approvals.other_signers(approval, by)
             table.enter(_transfer(slip, slip.amount))
             Slip.objects.filter(pk=slip.pk).update(state=Slip.State.BOOKED)
 
@@ -139,7 +140,7 @@ def in_stacks(amount: Pence, denominations: Sequence[Pence]) -> dict[str, int]:
         chips[str(chip)], left = divmod(left, chip)
     if left:
         raise Refused("bad_chips", "The casino's chips cannot make up that amount.", field="amount")
-    return chips
+    return {chip: number for chip, number in chips.items() if number}
 
 
 def checked_chips(chips: Chips, casino: Casino) -> dict[str, int]:

@@ -16,7 +16,7 @@ from ledger.history.taking_in import TakingIn
 from ledger.journal.events import Meters, MetersRead, Restart
 from ledger.journal.movements import moved, rolls_over_at
 from ledger.machines.models import METERS
-from ledger.machines.readings import next_reading
+from ledger.machines.readings import is_long_ago, next_reading
 from ledger.models import Book, KeptAs, Reading, Table
 
 SMALLEST_METER: Pence = 100_000_00  # a fall from below this is likelier to be a misreading than a roll-over
@@ -90,6 +90,12 @@ class MeterImport(TakingIn):
         return True
 
     def _add(self, since: Link | None, read_at: datetime, meters: Meters, row: Figures, *, is_earlier: bool) -> Link:
+        added_at = self.machine.cabinet.added_at
+        is_live = not is_earlier and not (added_at and read_at < added_at)
+        if is_live and since and since.is_past and is_long_ago(self.machine, since.read_at):
+            gap = f"On line {row.line}, {self.machine} was last read long before it was added."
+            self.file.remarks.append(f"{gap} The play between is left out.")
+            since = None
         restart = _restart_in(row.values["restart"]) or self._plain_roll_over(since, meters, row)
         before = since[:2] if since else None
         try:
@@ -101,8 +107,7 @@ class MeterImport(TakingIn):
             with self.file.blaming(row, refusal.field):
                 raise Refused(refusal.code, f"{refusal} Say it in a column restart.") from None
             return Link(read_at, meters, None, True)
-        added_at = self.machine.cabinet.added_at
-        is_past = is_earlier or (bool(added_at and read_at < added_at) and (since is None or since.is_past))
+        is_past = is_earlier or (not is_live and (since is None or since.is_past))
         return self._enter(replace(event, is_past=is_past), since)
 
     def _bridge(self, last: Link, first: Link, row: Figures) -> None:

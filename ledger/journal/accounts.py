@@ -30,6 +30,7 @@ PAYOUTS_DUE = "payouts_due"
 CAPITAL = "capital"
 
 EVIDENCE = "Evidence"  # the type of whatever a hand log posts, as a count has booked that money or will
+PAST = "Past years"  # and of imported counts and meters, which were income in another system's books
 
 CHART = {
     CHIPS: ("Asset", "The table's float and its uncounted drop box"),
@@ -65,5 +66,6 @@ CHART = {
 def describe(account: str, book: str = "") -> tuple[str, str]:
     """Its type and its meaning."""
     kind, meaning = CHART.get(account) or CHART[WIN]
-    is_of_a_hand_log = book.startswith("history/") and account not in (WIN_COUNTED, WIN_METERED, EARLIER_SYSTEM)
-    return EVIDENCE if is_of_a_hand_log else kind, meaning
+    if book.startswith("history/"):
+        kind = PAST if account in (WIN_COUNTED, WIN_METERED, EARLIER_SYSTEM) else EVIDENCE
+    return kind, meaning

@@ -99,7 +99,6 @@ class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):
     amount: Pence  # negative when it reverses another
     reference: str = ""
     after_count: bool = False  # in older books: a slip that was voided with its count left standing
-    witness: str = ""
 
 
 class DropCounted(_Event, frozen=True, kw_only=True, tag="count"):
@@ -178,6 +177,7 @@ class CageStarted(_Event, frozen=True, kw_only=True, tag="cage_start"):
     with_players: Pence
     tables: Pence  # the opposite of every table's `cage`, as they stood
     books: dict[str, int]  # how long each table's book was: the cage takes its side of every later entry
+    witness: str = ""
 
 
 class CageCounted(_Event, frozen=True, kw_only=True, tag="cage_count"):
@@ -207,6 +207,7 @@ class CageMoved(_Event, frozen=True, kw_only=True, tag="cage"):
 class Reversed(_Event, frozen=True, kw_only=True, tag="reversal"):
     corrects: Raw  # the whole entry, byte for byte
     reason: str
+    witness: str = ""
 
 
 class JackpotMoved(_Event, frozen=True, kw_only=True, tag="jackpot"):

@@ -84,7 +84,7 @@ def cages_side(book: str, number: int, event: Event, amount: Pence) -> CageMoved
         case events.Transfer(purpose="float" | "fill" | "credit"):
             return replace(side, purpose=event.purpose, chips=amount, reference=event.reference)
         case events.Transfer(purpose="refill" | "settle"):
-            return replace(side, purpose=event.purpose, cash=amount, reference=event.reference, witness=event.witness)
+            return replace(side, purpose=event.purpose, cash=amount, reference=event.reference)
         case events.Transfer(purpose="set_off"):
             return replace(side, purpose=event.purpose, due=amount, reference=event.reference)
         case events.DropCounted():

@@ -8,6 +8,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from casino.money import Pence, spoken
 from casino.refusals import Refused, printable, quoted
@@ -279,7 +280,8 @@ class BookReplay:
             case events.CageMoved() if event.book:
                 if (event.book, event.number) in cage.sides:
                     raise self._fault(f"the cage has already taken its side of entry {event.number} of {event.book}")
-                cage.sides[event.book, event.number] = line.number, hash(event), self.replay.sees_all_of(line.booked_on)
+                side = hash(replace(event, witness=""))  # which the table's entry does not name
+                cage.sides[event.book, event.number] = line.number, side, self.replay.sees_all_of(line.booked_on)
 
     def _claim_from_cage(self, line: Line) -> None:
         cage, amount = self.replay.cage, line.postings[accounts.CAGE]

@@ -18,10 +18,11 @@ def require_standing(*entry_ids: int) -> None:
         raise Conflict("already_reversed", "That has already been taken back.")
 
 
-def reverse(locked: Locked, reason: str, *entries: Entry) -> None:
+def reverse(locked: Locked, reason: str, *entries: Entry, witness: str = "") -> None:
     """`locked` holds their own book."""
     require_standing(*(entry.pk for entry in entries))
-    opposites = [locked.enter(Reversed(corrects=Raw(entry.line.encode()), reason=reason)) for entry in entries]
+    events = (Reversed(corrects=Raw(entry.line.encode()), reason=reason, witness=witness) for entry in entries)
+    opposites = [locked.enter(event) for event in events]
     Reversal.objects.bulk_create(
         Reversal(entry=entry, by_entry_id=opposite) for entry, opposite in zip(entries, opposites, strict=True)
     )

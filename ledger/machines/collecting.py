@@ -1,7 +1,7 @@
 """Pulling a machine's cash box and counting it, as a drop box is counted."""
 
 from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Sum
@@ -17,7 +17,6 @@ from ledger.chips.counts import count_blind
 from ledger.chips.doubts import about_blind_count
 from ledger.chips.models import Box
 from ledger.journal import accounts
-from ledger.journal.events import Collected
 from ledger.journal.reversals import require_standing, reverse
 from ledger.machines.readings import last_reading
 from ledger.models import Book, Collection, DropCount, Posting, Reading, Table
@@ -167,15 +166,10 @@ def _count(collection: Collection, box: Box, by: Staff, now: datetime) -> str:
         pairing = count_blind(count, box, "Cash box", collection.table, by=by, now=now)
         if pairing.agrees:
             machine.batch.booked_on = first_open_day(collection.gaming_day, machine.state.last_closed)
-            collected = Collected(
-                pulled_at=collection.pulled_at.astimezone(UTC),
-                expected=collection.expected,
-                counted=box.total,
-                is_inherited=collection.is_inherited,
-            )
+            machine.witness, collection.counted = pairing.witness, box.total
             wrong = _reversed_count(collection)
             booked_at, was = (wrong.entry.at, wrong.counted) if wrong else (now, 0)
             with explaining(machine.cage, booked_at, reversed_cash=was):
-                collection.entry_id, collection.counted = machine.enter(collected), box.total
+                collection.entry_id = machine.enter(collection.as_collected())
             collection.save()
     return pairing.in_words(COLLECTED)

@@ -1,3 +1,4 @@
+from datetime import UTC
 from decimal import Decimal
 from typing import Any
 
@@ -95,6 +96,12 @@ class Collection(Booked):
     @staticmethod
     def facts(event: Collected) -> dict[str, Any]:
         return asdict(event)
+
+    def as_collected(self) -> Collected:
+        pulled_at = self.pulled_at.astimezone(UTC)
+        return Collected(
+            pulled_at=pulled_at, expected=self.expected, counted=self.counted, is_inherited=self.is_inherited
+        )
 
     @property
     def expected(self) -> Pence:

@@ -23,6 +23,7 @@ from ledger.models import Reading, Table
 from ledger.tables.locking import lock_books, lock_table
 
 MOST_LEFT_ON: Pence = 1_000_00  # more credit than a player leaves on a machine while it is read
+LONGEST_HANDOVER = timedelta(days=7)  # from a machine's last imported reading to its being added
 
 
 class ReadingReversal(approvals.Proposal, frozen=True):
@@ -57,12 +58,27 @@ def read_meters(
     readings = []
     for machine, (meters, restart) in shown.items():
         with lock_table(machine.pk, now=now, by=by) as locked:
-            last = last_reading(machine)
-            since = (last.read_at, last.shown) if last else None
-            event = next_reading(machine, since, read_at or now, meters, restart, locked.state.calendar, now)
+            last, event = _typed_reading(machine, meters, restart, read_at or now, now)
             locked.batch.booked_on = first_open_day(event.gaming_day, locked.state.last_closed)
             readings.append(Reading(entry_id=locked.enter(event), table=machine, previous=last, **Reading.facts(event)))
     return Reading.objects.bulk_create(readings)
+
+
+def _typed_reading(
+    machine: Table, meters: Meters, restart: Restart, read_at: datetime, now: datetime
+) -> tuple[Reading | None, MetersRead]:
+    """With the one that it follows from."""
+    last = last_reading(machine)
+    if last and last.is_past and read_at > last.read_at and is_long_ago(machine, last.read_at):
+        last = None
+    since = (last.read_at, last.shown) if last else None
+    return last, next_reading(machine, since, read_at, meters, restart, Casino.get().calendar, now)
+
+
+def is_long_ago(machine: Table, read_at: datetime) -> bool:
+    """The play since such a reading was mostly an earlier system's, so it must not be booked as one night's."""
+    added_at = machine.cabinet.added_at
+    return added_at is not None and added_at - read_at > LONGEST_HANDOVER
 
 
 def last_reading(machine: Table) -> Reading | None:
@@ -108,22 +124,27 @@ def next_reading(
     return MetersRead(read_at=read_at.astimezone(UTC), gaming_day=day, meters=meters, since=before, restart=restart)
 
 
-def doubts_about(machine: Table, meters: Meters, restart: Restart, read_at: datetime) -> list[str]:
+def doubts_about(machine: Table, meters: Meters, restart: Restart, read_at: datetime, now: datetime) -> list[str]:
+    """Or refuse it, so that nobody vouches for a sheet that cannot be booked."""
+    last, event = _typed_reading(machine, meters, restart, read_at, now)
     recent = list(Reading.objects.standing().filter(table=machine)[:30])
-    if not recent:
+    if recent and last is None:
+        return [
+            f"{machine} was last read on {recent[0].gaming_day:%-d %b %Y}, long before it was added. This only says "
+            "where its meters now start. To keep the play between, import those readings first."
+        ]
+    if last is None:
         return []
-    money, found = Casino.get().money, []
-    try:
-        run = moved(recent[0].shown, meters, restart)
-    except Refused:  # the reading itself will say why
-        return []
+    money, found, run = Casino.get().money, [], moved(event.since, meters, restart)
     if abs(run.left_on) > MOST_LEFT_ON:
         found.append(f"{machine}: what went in and what came out are {money(abs(run.left_on))} apart.")
     days = (recent[0].read_at - recent[-1].read_at) / timedelta(days=1)
     since = max(1, (read_at - recent[0].read_at) / timedelta(days=1))
     likely = round(sum(each.staked for each in recent[:-1]) / max(1, days) * since)
     if likely and run.staked >= max(SLIP_OF_THE_FINGER * likely, WORTH_ASKING):
-        found.append(f"{machine}: {money(run.staked)} staked is at least ten times the usual {money(likely)}.")
+        found.append(
+            f"{machine}: {money(run.staked)} staked is at least ten times the {money(likely)} usual in that time."
+        )
     if run.hand_pays > machine.cabinet.top_prize:
         found.append(f"{machine}: {money(run.hand_pays)} in hand pays is more than its top prize.")
     return found
@@ -150,4 +171,4 @@ def require_last(readings: Iterable[Reading]) -> None:
             raise Conflict("not_the_last", f"The import of {bridge.intake} leads up to it. Take that back first.")
     for reading in (reading for reading in readings if not reading.is_past):
         if pulled := reading.table.collections.standing().filter(last_entry__gte=reading.entry.number).first():
-            raise Conflict("not_the_last", f"The {pulled} was set against it. Take that back first.")
+            raise Conflict("not_the_last", f"The {pulled} was set against it. Correct the reading instead.")

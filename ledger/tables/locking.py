@@ -9,6 +9,7 @@ from datetime import datetime
 from functools import cached_property
 
 from django.db import transaction
+from msgspec.structs import replace
 
 from casino import sql
 from casino.models import Staff, first_open_day
@@ -48,6 +49,7 @@ class LockedTable:
         self.state = state
         self.batch = Batch(now=now, booked_on=first_open_day(state.calendar.day_of(now), state.last_closed), by=by)
         self.once_written: list[Callable[[], object]] = []
+        self.witness = ""  # whoever else counted or signed, for the cage's book
         self._pools: dict[str, LockedPool] = {}
         self._as_read = (state.credit, dict(state.seats), state.play)
 
@@ -55,7 +57,8 @@ class LockedTable:
         self.state.credit -= postings.get(accounts.CREDIT, 0)
         entry_id = self.batch.record(self.book, event, postings)
         if (amount := postings.get(accounts.CAGE)) and self.cage:
-            self.cage.enter(movements.cages_side(self.book.name, self.book.length, event, amount))
+            side = movements.cages_side(self.book.name, self.book.length, event, amount)
+            self.cage.enter(replace(side, witness=self.witness))
         return entry_id
 
     def enter(self, event: Plain) -> int:

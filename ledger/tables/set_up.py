@@ -224,7 +224,9 @@ def _pit_named(name: str) -> Pit | None:
     name = " ".join(name.split())
     if not name:
         return None
-    return Pit.objects.get_or_create(name=find_code(name, Pit.objects.values_list("name", flat=True)) or name)[0]
+    pits = {pit.name.replace(" ", ""): pit for pit in Pit.objects.all()}
+    known = find_code(name.replace(" ", ""), pits)
+    return pits[known] if known else Pit.objects.get_or_create(name=name)[0]
 
 
 def _check_equipment(table: Table, now: datetime) -> None:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from casino.models import Casino
 from casino.money import Pence
+from ledger.cage.holdings import cage_entries
 from ledger.cage.window import size_of
 from ledger.journal.events import CageCounted, CageMoved, Line, Reversed, read_line
 from reports.flags.findings import PUT_RIGHT, Finding
@@ -19,7 +20,7 @@ def check(lines: Iterable[Line]) -> list[Finding]:
         if isinstance(line.event, Reversed):
             if finding := _judge(read_line(bytes(line.event.corrects)), casino):
                 found[finding.cause] = replace(finding, reason=f"{finding.reason} {PUT_RIGHT}")
-        elif finding := _judge(line, casino):
+        elif finding := _judge(line, casino) or _explained_by(line, casino):
             found[finding.cause] = finding
     return list(found.values())
 
@@ -38,6 +39,20 @@ def _judge(line: Line, casino: Casino) -> Finding | None:
                 Flag.Kind.OVER_CAP, line, f"{paid}, over the cap of {casino.money(cap)}.", size_of(event)
             )
             return replace(finding, player=event.player)
+    return None
+
+
+def _explained_by(line: Line, casino: Casino) -> Finding | None:
+    """The last count before it that was out in the same way."""
+    if not (isinstance(move := line.event, CageMoved) and move.purpose == "explained"):
+        return None
+    for entry in cage_entries().filter(kind="cage_count", number__lt=line.number, reversal=None).iterator():
+        count = entry.parsed
+        is_alike = any(amount * count.postings.get(account, 0) < 0 for account, amount in line.postings.items())
+        if is_alike and (finding := _judge(count, casino)):
+            return replace(
+                finding, reason=f"{finding.reason} A correction has explained {casino.money(size_of(move))}."
+            )
     return None
 
 

@@ -20,6 +20,7 @@ from ledger.history.undoing import IntakeReversal
 from ledger.jackpots.changes import PoolAdjustment, PoolRetirement
 from ledger.journal import events
 from ledger.machines.collecting import CollectionReversal
+from ledger.machines.corrections import ReadingCorrection
 from ledger.machines.readings import ReadingReversal
 from ledger.models import Collection, Entry, Limit, PitNote, Reading, Round, Session, Slip, Void
 from reports.definitions.report import Column, Filters, Kind, Report, Row, codes, money, text
@@ -27,7 +28,7 @@ from reports.definitions.report import Column, Filters, Kind, Report, Row, codes
 _CORRECTIONS = [
     *corrections.KINDS,
     *(each.kind for each in (CageReversal, FirstCountCorrection, WriteOff)),
-    *(each.kind for each in (ReadingReversal, CollectionReversal, IntakeReversal)),
+    *(each.kind for each in (ReadingCorrection, ReadingReversal, CollectionReversal, IntakeReversal)),
 ]
 
 

@@ -52,3 +52,20 @@ def test_a_double_click_on_an_export_records_one(signed_in):
         with page.expect_download():
             page.get_by_role("button", name=f"Master games report as {format}").dblclick(delay=40)
     assert sorted(Export.objects.values_list("format", flat=True)) == ["csv", "xlsx"]
+
+
+def test_back_and_the_same_button_sells_no_more_chips_and_asks_for_no_second_fill(live_floor, signed_in):
+    live_floor.start_cage(), live_floor.counted()
+    page = signed_in("administrator")
+    page.goto(url("errand", "sell_chips"))
+    page.get_by_label("Amount").fill("100")
+    page.get_by_role("button", name="Book it").click()
+    expect(page.get_by_text("£100.00 is booked")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_label("Amount")).to_have_value("")
+    for answer in ("This now waits for", "This would be another"):
+        page.goto(url("stand", live_floor["DICE-1"].pit_id))
+        page.locator("label.tile", has_text="DICE-1").click(), page.locator("label.tile", has_text="Fill").click()
+        page.get_by_label("Amount").fill("700")
+        page.get_by_role("button", name="Enter it").click()
+        expect(page.get_by_text(answer)).to_be_visible()

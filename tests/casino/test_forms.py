@@ -127,6 +127,7 @@ def test_every_task_sent_twice_happens_once(world):
         "close_pit": {f"{world.dice.pk}-{chip}": number for chip, number in FLOAT.items()},
         "count_pit": {f"{world.to_count.pk}-amount": "100"},
         "read_meters": {f"{world.machine.pk}-{meter}": "20" for meter in METERS},
+        "correct_reading": {"staked": "30", **WHY},
         "pull_boxes": {f"{world.machine.pk}-pulled": "on"},
         "count_machines": {f"{world.box.pk}-amount": "0"},
     }
@@ -166,7 +167,7 @@ def test_the_same_fill_from_a_fresh_page_as_back_gives_is_questioned_and_then_is
     browser, address = floor.browser("pit_boss"), url("fill", floor["TCP-1"].pk)
     for _ in range(2):
         page = submit(browser, address, **{"500": "10"})
-    assert ("Fill slip 1, for the same chips, was made a moment ago" in words_on(page), Slip.objects.count()) == (
+    assert ("Fill slip 1, for the same amount, was made a moment ago" in words_on(page), Slip.objects.count()) == (
         True,
         1,
     )

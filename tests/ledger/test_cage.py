@@ -270,6 +270,19 @@ def test_a_pack_that_begins_after_its_first_count_still_misses_a_side(floor, tmp
         run("verify", tmp_path / "pack.zip")
 
 
+def test_its_report_names_everyone_who_counted_or_signed(cage):
+    cage.slip("TCP-1", "fill", {"500": 20}), cage.count(cage.close("TCP-1"), 100_00)
+    take_back(cage, cage.order("sell_chips", 10_00))
+    assert [(row["what"], row["by"], row["witness"]) for row in report("cage")] == [
+        ("First count", "second_cashier", "cashier"),
+        ("First float", "dealer", "pit_boss"),
+        ("Fill", "cashier", "dealer, pit_boss"),
+        ("Drop", "second_cashier", "cashier"),
+        ("Sell chips", "cashier", None),
+        ("Taken back", "cashier", "pit_boss"),
+    ]
+
+
 def test_a_refill_names_its_witness_and_calls_for_a_count(cage):
     cage.order("refill", 100_00, table=cage["VP-1"].pk)
     assert report("cage")[-1]["witness"] == "second_cashier"
@@ -287,7 +300,7 @@ def test_a_sale_whose_cash_has_been_banked_is_not_taken_back(floor):
 
 def test_a_cashier_cannot_find_out_what_the_count_should_be(floor):
     floor.start_cage(), floor.start_cage(cash=87_654_32)
-    is_questioned = [bool(doubts_about(Box(cash, chips=500_000_00))) for cash in (45_000_00, 45_000_01, 179_999_99)]
+    is_questioned = [bool(doubts_about(Box(cash, chips=500_000_00))) for cash in (40_000_00, 40_000_01, 179_999_99)]
     assert is_questioned == [True, False, False]
     assert "87,654" not in words_on(floor.browser("cashier").get(url("take_back_at_cage", last_count().pk)))
 
@@ -330,6 +343,7 @@ class TestACorrectionAfterACount:
         sale = cage.order("sell_chips", 500_00)
         cage.start_cage(), take_back(cage, sale)
         assert self.stands_at(cage) == (100_000_00, 500_000_00, None, [])
+        assert report("flags")[0]["reason"].endswith("A correction has explained £500.00.")
 
     def test_explains_no_loss_of_another_size(self, cage):
         sale = cage.order("sell_chips", 500_00)

@@ -9,6 +9,8 @@ from django.utils.timezone import now
 from casino.admin.pages import url
 from casino.refusals import Refused
 from ledger.history.undoing import ask_to_take_back_import
+from ledger.journal.events import Meters
+from ledger.machines.readings import doubts_about
 from ledger.models import Intake, Table
 from tests.support.floor import faults, report
 from tests.support.forms import everything_stored, filled_in, submit, words_on
@@ -136,3 +138,21 @@ def test_an_import_that_an_earlier_years_leads_up_to_is_taken_back_after_it(floo
     for intake in (earlier_year, wrong):
         floor.approve(ask_to_take_back_import(intake, "Why", by=floor.shift_manager, now=now()), floor.pit_boss)
     assert (floor.balances("history/SL-9"), faults()) == ({}, [])
+
+
+@pytest.mark.parametrize("is_typed", [False, True])
+def test_the_play_since_a_reading_of_long_ago_is_not_booked_as_one_nights(floor, tmp_path, is_typed):
+    import_figures(tmp_path, "meters", *READINGS, options=ADD)
+    machine = floor.tables["SL-9"] = Table.objects.get(code="SL-9")
+    if is_typed:
+        assert "only says where" in doubts_about(machine, Meters(90_000_00), "", now(), now())[0]
+        floor.read("SL-9", staked=90_000)
+    else:
+        import_figures(tmp_path, "meters", f"{now().isoformat()},SL-9,90000,0,0,0,0,0")
+    floor.read("SL-9", staked=90_100, cash_in=100)
+    assert (floor.balances("table/SL-9"), faults()) == ({"machine_cash": 100_00, "win:metered": -100_00}, [])
+
+
+def test_past_years_are_not_the_income_of_the_day_of_their_import(floor, tmp_path):
+    import_figures(tmp_path, "counts", *DAYS, options=ADD)
+    assert {row["type"] for row in report("trial-balance")} == {"Past years"}

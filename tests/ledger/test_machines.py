@@ -3,6 +3,7 @@ from django.utils.timezone import now
 from scipy.stats import binom
 
 from casino.admin.pages import url
+from casino.approvals.procedures import waiting
 from casino.models import Casino
 from ledger.chips.models import Box
 from ledger.machines import collecting, readings
@@ -163,3 +164,28 @@ def test_an_imported_hand_is_no_part_of_a_machines_win(floor, tmp_path):
     (tmp_path / "log.csv").write_text(f"round,played_at,table,paytable,stake,cards,decisions\n{row}\n")
     run("import", tmp_path / "log.csv")
     assert (len(report("hold")), report("machines")) == (1, [])
+
+
+@pytest.mark.parametrize("is_counted", [False, True])
+def test_a_misread_meter_is_corrected_and_its_box_is_set_against_the_new_figure(slots, is_counted):
+    wrong = slots.read("SL-1", **A_NIGHT | {"cash_in": 2100})
+    (box,) = collecting.pull_boxes([slots["SL-1"]], by=slots.cashier, now=now())
+
+    def count():
+        for cashier in (slots.cashier, slots.second_cashier):
+            collecting.count_cash_boxes({Collection.objects.get(pk=box.pk): Box(1_200_00)}, by=cashier, now=now())
+
+    def correct():
+        submit(slots.browser("cashier"), url("correct_reading", wrong.pk), **A_NIGHT, reason="Two digits swapped")
+        slots.approve(waiting().get(), slots.pit_boss)
+
+    for step in (count, correct) if is_counted else (correct, count):
+        step()
+    slots.read("SL-1", **A_NIGHT | {"staked": 5100, "cash_in": 1300}), slots.collect("SL-1", 100_00)
+    ((row,), books) = report("machines"), slots.balances("table/SL-1")
+    assert (row["cash_in"], row["collected"], row["over_short"]) == ("1300.00", "1300.00", "0.00")
+    assert (books.keys() & {"machine_cash", "over_short"}, slots.balances("cage")["cash"], faults()) == (
+        set(),
+        101_300_00,
+        [],
+    )

@@ -31,8 +31,8 @@ PAGES = {
     "dpsca": "index password_change authenticator badge casino_approval_changelist",
     "dps": "fill:table credit:table misdeal:table void_round:round void_slip:slip",
     "psca": "ledger_slip_changelist slip:slip ledger_session_changelist session:session cage machines machine:machine",
-    "psc": "correct_drop:counted read_meters pull_boxes take_back_reading:reading count_again:collection "
-    "put_back:pulled",
+    "psc": "correct_drop:counted read_meters pull_boxes take_back_reading:reading correct_reading:reading "
+    "count_again:collection put_back:pulled",
     "psa": "approval:payout table:table ledger_table_changelist ledger_limit_changelist ledger_round_changelist "
     "round:round games_paytableversion_changelist paytable:version paytable_file:version ledger_pool_changelist "
     "pool:pool gaming_day hold one_hold:hold reports_flag_changelist flag:flag reports_run_changelist "
