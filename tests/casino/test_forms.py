@@ -128,6 +128,7 @@ def test_every_task_sent_twice_happens_once(world):
         "count_pit": {f"{world.to_count.pk}-amount": "100"},
         "read_meters": {f"{world.machine.pk}-{meter}": "20" for meter in METERS},
         "correct_reading": {"staked": "30", **WHY},
+        "correct_first_count": {"cash": "1", "chips": "2", "with_players": "3", **WHY},
         "pull_boxes": {f"{world.machine.pk}-pulled": "on"},
         "count_machines": {f"{world.box.pk}-amount": "0"},
     }
