@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import F, Q, Sum
+from django.db.models import F, OuterRef, Q, Subquery, Sum
 from django.db.models.functions import TruncHour
 
 from casino.days.calendar import ONE_DAY, Calendar
@@ -99,7 +99,10 @@ def _recorded_wins(day: date, counted: Iterable[Session]) -> list[tuple[datetime
     for session in counted:
         until = Q(played_at__lte=session.closed_at) if session.closed_at else Q()
         rounds = rounds.exclude(until & Q(table=session.table_id, played_at__gte=session.opened_at))
-    hours = dict(rounds.filter(voids__isnull=False).values_list("voids__entry", TruncHour("played_at")))
+    # Asked of each of the day's rounds. Given a join, PostgreSQL may start from every round that was ever played.
+    a_void = Subquery(Void.objects.filter(round=OuterRef("pk")).values("pk")[:1])
+    played = dict(rounds.alias(a_void=a_void).filter(a_void__isnull=False).values_list("pk", TruncHour("played_at")))
+    hours = {void.entry_id: played[void.round_id] for void in Void.objects.filter(round__in=played)}
     voided = Wager.objects.filter(entry__in=hours).values_list("entry").annotate(win=-Sum(F("net") + F("overpaid")))
     return [
         *rounds.values_list(TruncHour("played_at")).annotate(Sum("win")),

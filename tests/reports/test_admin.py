@@ -199,8 +199,6 @@ def test_no_page_has_to_read_the_whole_journal(world):
     with connection.cursor() as cursor:
         for way in ("seqscan", "hashjoin", "mergejoin", "sort"):  # so few rows would otherwise be read whole
             cursor.execute(f"SET LOCAL enable_{way} = off")
-        # Statistics left by an earlier test may say that every round is today's, and so that no index helps.
-        cursor.execute("DELETE FROM pg_statistic WHERE starelid = 'ledger_round'::regclass")
         for address in [*addresses, f"{rounds}?q=nobody"]:
             with CaptureQueriesContext(connection) as made:
                 browser.get(address)
