@@ -12,7 +12,7 @@ from django.db.models.functions import TruncHour
 from casino.days.calendar import ONE_DAY, Calendar
 from casino.money import Pence
 from ledger.chips.counts import recorded_play
-from ledger.models import Round, Session, Table, Wager
+from ledger.models import Round, Session, Table, Void, Wager
 from ledger.night.estimates import Estimate, estimates_of
 
 HOUR = timedelta(hours=1)
