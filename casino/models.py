@@ -92,6 +92,31 @@ class Casino(models.Model):
         validators=[MinValueValidator(1), MaxValueValidator(100)],
         help_text="A month this far from the table's past year calls for an investigation.",
     )
+    id_threshold = PenceField(
+        "identity threshold",
+        default=2_000_00,
+        help_text="A player's identity is checked before their buy-ins, or cash-outs, reach this in a gaming day.",
+    )
+    little_play_from = PenceField(default=1_000_00, help_text="A cash-out this large, after little play, opens a case.")
+    large_loss = PenceField(default=2_000_00, help_text="The pit is told when a player has lost this much in a visit.")
+    long_visit = models.PositiveIntegerField(
+        "hours in a long visit",
+        default=5,
+        validators=[MinValueValidator(1), MaxValueValidator(24)],
+        help_text="The pit is told when a player has played for this long in a visit.",
+    )
+    comp_share = models.PositiveIntegerField(
+        "comps, in per cent",
+        default=20,
+        validators=[MaxValueValidator(100)],
+        help_text="The share of a player's theoretical win that may be given back.",
+    )
+    keep_years = models.PositiveIntegerField(
+        "years that a player's record is kept",
+        default=5,
+        validators=[MinValueValidator(1), MaxValueValidator(50)],
+        help_text="From their last visit. Then it may be erased.",
+    )
     flag_emails = ArrayField(models.EmailField(), default=list, blank=True)
     is_demo = models.BooleanField(default=False, editable=False)
 
@@ -189,6 +214,7 @@ class Pulse(models.Model):
         ROLL_UP = "roll_up", "Roll up play"
         RECONCILE = "reconcile"
         SETTLE_ABANDONED_ROUNDS = "settle_abandoned_rounds", "Settle abandoned rounds"
+        REVIEW_VISITS = "review_visits", "Review visits"
 
     job = models.CharField(primary_key=True, max_length=60, choices=Job.choices)
     at = models.DateTimeField()

@@ -12,6 +12,9 @@ class Refused(Exception):
         self.seat = seat
         self.bet = bet
 
+    def leave_a_record(self) -> None:
+        """Called once the refused work has been rolled back. Most refusals leave none."""
+
 
 class Conflict(Refused):
     """The input is well formed, but the floor is in no state to take it."""

@@ -37,6 +37,6 @@ def change_casino(casino: Casino, shifts: Mapping[str, time], *, by: Staff, now:
 
 
 def _shown(name: str, value: object) -> object:
-    if name in ("cap", "signing_limit") and isinstance(value, int):
+    if name in ("cap", "signing_limit", "id_threshold", "little_play_from", "large_loss") and isinstance(value, int):
         return plain(value)
     return [plain(chip) for chip in value] if name in ("chips", "banknotes") and isinstance(value, list) else value

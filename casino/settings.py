@@ -168,6 +168,7 @@ CELERY_BEAT_SCHEDULE = {
         ("ledger.tasks.settle_abandoned_rounds", 5, "urgent"),
         ("reports.tasks.roll_up", 5, "celery"),
         ("reports.tasks.reconcile", 10, "celery"),
+        ("reports.tasks.review_visits", 10, "celery"),
         ("reports.tasks.make_exports", 3, "celery"),
         ("reports.tasks.send_flags", 30, "celery"),
     ]

@@ -28,6 +28,9 @@ class Lock(IntEnum):
     RETRY = 0x917B000A
     USERNAMES = 0x917B000B
     FLAG_MAIL = 0x917B000C
+    PLAYER = 0x917B000D  # one person's money for the day, or their comps
+    RECORDS = 0x917B000E  # who the players are, and who is barred
+    CASES = 0x917B000F
 
 
 def lock(which: Lock, *, shared: bool = False) -> None:

@@ -13,5 +13,6 @@ class LedgerConfig(AppConfig):
         from ledger.journal import currency  # noqa: F401
         from ledger.machines import collecting, readings  # noqa: F401
         from ledger.machines.corrections import ReadingCorrection  # noqa: F401
+        from ledger.players import exclusions  # noqa: F401
         from ledger.rounds import payouts, voids  # noqa: F401
         from ledger.tables import access, schedule  # noqa: F401

@@ -6,6 +6,7 @@ from ledger.jackpots.models import Pool
 from ledger.journal.models import Book, Booked, Entry, Posting, Reversal
 from ledger.machines.models import Cabinet, Collection, Reading
 from ledger.night.models import Handover, PitNote
+from ledger.players.models import Alert, Attempt, Bar, Comp, Dispute, Exchange, Exclusion, Player, Rating, Talk
 from ledger.rounds.models import LargePayout, LargeWin, OpenRound, Round, Void, Wager
 from ledger.tables.models import KeptAs, Limit, Pit, Receipt, Refit, Stint, Table, Terminal, Traffic
 
@@ -13,12 +14,19 @@ BOOKED = {model.stands_for: model for model in Booked.__subclasses__()}
 
 __all__ = [
     "BOOKED",
+    "Alert",
+    "Attempt",
+    "Bar",
     "Book",
     "Cabinet",
     "Cage",
     "Collection",
+    "Comp",
+    "Dispute",
     "DropCount",
     "Entry",
+    "Exchange",
+    "Exclusion",
     "Handover",
     "Intake",
     "KeptAs",
@@ -29,8 +37,10 @@ __all__ = [
     "PastCount",
     "Pit",
     "PitNote",
+    "Player",
     "Pool",
     "Posting",
+    "Rating",
     "Reading",
     "Receipt",
     "Refit",
@@ -41,6 +51,7 @@ __all__ = [
     "Slip",
     "Stint",
     "Table",
+    "Talk",
     "Terminal",
     "Traffic",
     "Upload",

@@ -157,6 +157,7 @@ class Task(Page):
             with transaction.atomic():
                 return self.perform(data)
         except Refused as refusal:
+            refusal.leave_a_record()
             form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
             return self.show(403 if isinstance(refusal, Forbidden) else 200, form=form, **asked)
 

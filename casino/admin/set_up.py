@@ -74,7 +74,8 @@ class CasinoForm(forms.ModelForm):
         fields = (
             *("name", "time_zone", "currency", "cap", "day_starts", "shifts", "chips", "banknotes", "signing_limit"),
             *("check_every", "day_first", "abandon_after", "idle_minutes", "totp_roles", "false_alarm_years"),
-            *("drop_hold_gap", "noted_drop_gap", "flag_emails"),
+            *("drop_hold_gap", "noted_drop_gap", "id_threshold", "little_play_from", "large_loss", "long_visit"),
+            *("comp_share", "keep_years", "flag_emails"),
         )
         widgets = {"day_starts": forms.TimeInput({"type": "time"}, format="%H:%M")}
 
@@ -135,7 +136,7 @@ class StaffForm(forms.ModelForm):
         labels = {"is_superuser": "Administrator"}
         help_texts = {
             "username": "Rounds and signatures record it, so it cannot be changed later.",
-            "is_superuser": "Sets up the casino and may do what any role may, but never approves their own.",
+            "is_superuser": "Sets up the casino, and has every role but the compliance officer's.",
             "is_active": "Staff are never deleted. Turn this off when they leave.",
         }
 

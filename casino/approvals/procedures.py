@@ -17,6 +17,7 @@ SIGNS_AS = {
     Duty.DEAL: "dealer",
     Duty.RUN_TABLES: "pit boss",
     Duty.KEEP_CAGE: "cashier",
+    Duty.KEEP_RECORDS: "shift manager or the compliance officer",
     Duty.WITNESS: "witness",
     Duty.APPROVE: "shift manager",
 }

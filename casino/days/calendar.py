@@ -57,6 +57,11 @@ class Period:
         return first if first == last else f"{first} to {last}"
 
 
+def years_after(day: date, years: int) -> date:
+    """From 29 February, that is 1 March."""
+    return date(day.year + years, day.month, 1) + timedelta(days=day.day - 1)
+
+
 @lru_cache(maxsize=4096)
 def _in_utc(day: date, clock: time, zone: ZoneInfo) -> datetime:
     return datetime.combine(day, clock, zone).astimezone(UTC)

@@ -9,7 +9,7 @@ from django.utils.crypto import salted_hmac
 from casino import sql
 from casino.codes import find_code
 from casino.refusals import Conflict, Forbidden
-from casino.staff.roles import DUTIES, Duty, Role
+from casino.staff.roles import BY_ROLE_ALONE, DUTIES, Duty, Role
 
 
 class Staff(AbstractUser):
@@ -45,7 +45,8 @@ class Staff(AbstractUser):
         return ", ".join(["Administrator"] * self.is_superuser + [Role(role).label for role in self.roles])
 
     def may(self, duty: Duty) -> bool:
-        return self.is_active and (self.is_superuser or any(duty in DUTIES[role] for role in self.roles))
+        as_administrator = self.is_superuser and duty not in BY_ROLE_ALONE
+        return self.is_active and (as_administrator or any(duty in DUTIES[role] for role in self.roles))
 
     def require(self, duty: Duty) -> None:
         if not self.may(duty):

@@ -11,6 +11,7 @@ class Role(TextChoices):
     SHIFT_MANAGER = "shift_manager", "Shift manager"
     CASHIER = "cashier", "Cashier"
     AUDITOR = "auditor", "Auditor"
+    COMPLIANCE_OFFICER = "compliance_officer", "Compliance officer"
 
 
 class Duty(TextChoices):
@@ -30,6 +31,10 @@ class Duty(TextChoices):
     WITNESS = "witness", "witness a payment at the cage"
     CORRECT = "correct", "ask for a count to be put right"
     TEND_MACHINES = "tend_machines", "read meters or pull a machine's cash box"
+    SEE_PLAYERS = "see_players", "see players"
+    ENROL = "enrol", "enrol a player, correct or verify a record, or enter an exclusion"
+    KEEP_RECORDS = "keep_records", "merge players' records, or end an exclusion"
+    COMPLY = "comply", "do the compliance officer's work"
     SEE_APPROVALS = "see_approvals", "see approvals"
     SEE_CHIPS = "see_chips", "see slips and counts"
     SEE_FLOOR = "see_floor", "see the floor"
@@ -41,12 +46,19 @@ class Duty(TextChoices):
 _PIT_BOSS = {
     *(Duty.ASK, Duty.RUN_TABLES, Duty.SET_LIMITS, Duty.DRAFT, Duty.WORK_FLAGS, Duty.NOTE_FLAGS),
     *(Duty.SEE_APPROVALS, Duty.SEE_CHIPS, Duty.SEE_FLOOR, Duty.WITNESS, Duty.CORRECT, Duty.TEND_MACHINES),
+    *(Duty.SEE_PLAYERS, Duty.ENROL),
 }
-# Setting up is for administrators, who are Django's superusers and have every duty.
+_READER = {Duty.NOTE_FLAGS, Duty.AUDIT, Duty.SEE_APPROVALS, Duty.SEE_CHIPS, Duty.SEE_FLOOR, Duty.SEE_PLAYERS}
+# Setting up is for administrators, who are Django's superusers and have every duty but this.
+BY_ROLE_ALONE = {Duty.COMPLY}
 DUTIES: Mapping[str, set[Duty]] = {
     Role.DEALER: {Duty.DEAL, Duty.ASK, Duty.SEE_APPROVALS},
     Role.PIT_BOSS: _PIT_BOSS,
-    Role.SHIFT_MANAGER: _PIT_BOSS | {Duty.APPROVE, Duty.CLOSE_DAY, Duty.IMPORT, Duty.AUDIT},
-    Role.CASHIER: {Duty.KEEP_CAGE, Duty.WITNESS, Duty.CORRECT, Duty.TEND_MACHINES, Duty.SEE_APPROVALS, Duty.SEE_CHIPS},
-    Role.AUDITOR: {Duty.NOTE_FLAGS, Duty.AUDIT, Duty.SEE_APPROVALS, Duty.SEE_CHIPS, Duty.SEE_FLOOR, Duty.SEE_SET_UP},
+    Role.SHIFT_MANAGER: _PIT_BOSS | {Duty.APPROVE, Duty.CLOSE_DAY, Duty.IMPORT, Duty.AUDIT, Duty.KEEP_RECORDS},
+    Role.CASHIER: {
+        *(Duty.KEEP_CAGE, Duty.WITNESS, Duty.CORRECT, Duty.TEND_MACHINES, Duty.SEE_APPROVALS, Duty.SEE_CHIPS),
+        *(Duty.SEE_PLAYERS, Duty.ENROL),
+    },
+    Role.AUDITOR: _READER | {Duty.SEE_SET_UP},
+    Role.COMPLIANCE_OFFICER: _READER | {Duty.ENROL, Duty.KEEP_RECORDS, Duty.IMPORT, Duty.COMPLY},
 }

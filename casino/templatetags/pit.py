@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextvars import ContextVar
+from datetime import timedelta
 from typing import SupportsFloat
 
 from django import forms, template
@@ -67,3 +68,9 @@ def as_typed(field: forms.BoundField) -> SafeString:
 @register.filter
 def badge(state: str) -> SafeString:
     return format_html('<span class="badge is-{}">{}</span>', state, words(state))
+
+
+@register.filter
+def duration(time: timedelta) -> str:
+    hours, minutes = divmod(time // timedelta(minutes=1), 60)
+    return f"{hours:,} h {minutes:02}" if hours else f"{minutes} min"

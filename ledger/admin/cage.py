@@ -19,15 +19,16 @@ from casino.staff.roles import Duty
 from casino.templatetags.pit import money
 from ledger.admin.counting import box_in, cash_fields, chip_fields, form_of, value_field
 from ledger.admin.pits import counted_so_far, counters_badge
+from ledger.admin.player_fields import ReferenceField, doubts_about_reference
 from ledger.cage import counts, first_count, holdings, taking_back, window
 from ledger.cage.debts import debts, player_at
 from ledger.cage.window import ERRANDS, NOT_OWED, PAID_BY, Order, WriteOff
 from ledger.chips.counts import FIRST_IS_IN, THEY_DIFFER, unmatched
 from ledger.chips.models import Box
 from ledger.journal.events import CageMoved, CageStarted, Reversed, read_line
-from ledger.models import Cage, DropCount, Entry, KeptAs, Reversal, Settlement, Slip, Table
+from ledger.models import Cage, Dispute, DropCount, Entry, KeptAs, Reversal, Settlement, Slip, Table
 
-AT_THE_WINDOW = [errand for errand in ERRANDS if errand not in ("payout", "collect", "repay", "write_off")]
+AT_THE_WINDOW = [errand for errand in ERRANDS if errand not in ("payout", "goodwill", "collect", "repay", "write_off")]
 NEEDS = {"redeem_tickets": KeptAs.METERED, "hand_pay": KeptAs.METERED, "refill": KeptAs.RECORDED}  # such a machine
 WAYS = {"cash": "Cash", "chips": "Chips", "bank": "Card or bank transfer"}
 SIGNED_HERE = (Order, WriteOff, taking_back.CageReversal, first_count.FirstCountCorrection)
@@ -61,6 +62,7 @@ class TheCage(Page):
             "last_count": holdings.last_count(),
             "count_due_for": (shift or "This") if holdings.count_is_due(began) else "",
             "prizes": Slip.objects.filter(is_owed=True).select_related("table"),
+            "goodwill": Dispute.objects.filter(is_owed=True).select_related("table", "player"),
             "debts": debts(),
             "written_off": Settlement.objects.standing().filter(how="write_off").order_by("-entry__at")[:5],
             "waiting": waiting().filter(kind__in=[proposal.kind for proposal in SIGNED_HERE]),
@@ -91,7 +93,8 @@ class Ordering(Task):
         raise NotImplementedError
 
     def doubts(self, data: dict[str, Any]) -> list[str]:
-        return window.doubts_about(self.order(data), self.now)
+        order = self.order(data)
+        return window.doubts_about(order, self.now) + doubts_about_reference(data.get("player", ""))
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         order = self.order(data)
@@ -124,7 +127,7 @@ class AtTheWindow(Ordering):
             fields["table"] = forms.ModelChoiceField(theirs, label="Machine")
         if ERRANDS[self.errand].ways_to_pay:
             fields["paid_by"] = paid_by_field(self.errand)
-            fields["player"] = forms.CharField(label="Player, if known", required=False, max_length=100)
+            fields["player"] = ReferenceField()
         else:
             fields["reason"] = forms.CharField(label="Reference, if any", required=False, max_length=200)
         return form_of(fields, **bound)
@@ -133,22 +136,40 @@ class AtTheWindow(Ordering):
         return Order(self.errand, **data | {"table": data["table"].pk if "table" in data else None})
 
 
-@page("cage/prizes/<int:pk>/", "hand_over_prize")
-class HandOverPrize(Ordering):
-    explanation = "A witness signs after you. Hand nothing over until they have."
+class PayingWhatIsOwed(Ordering):
     submit = "Ask for a witness"
+    player: str
 
+    def form(self, **bound: Any) -> forms.BaseForm:
+        whose = f"It is {self.player}'s. " if self.player else ""
+        self.explanation = f"{whose}A witness signs after you. Hand nothing over until they have."
+        named = {} if self.player else {"player": ReferenceField()}
+        return form_of({"paid_by": paid_by_field("payout"), **named}, **bound)
+
+
+@page("cage/prizes/<int:pk>/", "hand_over_prize")
+class HandOverPrize(PayingWhatIsOwed):
     def load(self, pk: int) -> None:
         self.slip = get_object_or_404(Slip, pk=pk, kind=Slip.Kind.PAYOUT)
         self.title = f"Hand over {money(self.slip.amount)}, won at {self.slip.table}"
-
-    def form(self, **bound: Any) -> forms.BaseForm:
-        return form_of({"paid_by": paid_by_field("payout")}, **bound)
+        self.player = player_at(self.slip.round_id or 0, self.slip.seat or 0)
 
     def order(self, data: dict[str, Any]) -> Order:
-        slip = self.slip
-        player = player_at(slip.round_id or 0, slip.seat or 0)
-        return Order("payout", slip.amount, data["paid_by"], player, serial=slip.serial)
+        return Order(
+            "payout", self.slip.amount, data["paid_by"], data.get("player", self.player), serial=self.slip.serial
+        )
+
+
+@page("cage/goodwill/<int:pk>/", "pay_goodwill")
+class PayGoodwill(PayingWhatIsOwed):
+    def load(self, pk: int) -> None:
+        self.dispute = get_object_or_404(Dispute.objects.exclude(goodwill=0), pk=pk)
+        self.title = f"Pay {money(self.dispute.goodwill)} in goodwill, for dispute {pk} at {self.dispute.table}"
+        self.player = str(self.dispute.player or "")
+
+    def order(self, data: dict[str, Any]) -> Order:
+        whose = data["paid_by"], data.get("player", self.player)
+        return Order("goodwill", self.dispute.goodwill, *whose, dispute=self.dispute.pk)
 
 
 class DebtForm(forms.Form):

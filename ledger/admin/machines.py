@@ -75,7 +75,12 @@ class OneMachine(Page):
 
     def buttons(self) -> list[Link]:
         play = [] if self.machine.is_metered else [("Its play and limits", "table", self.machine.pk)]
-        return links(self.staff, *play, ("Change its details", "describe_machine", self.machine.pk))
+        return links(
+            self.staff,
+            *play,
+            ("Open a dispute", "dispute_at_table", self.machine.pk),
+            ("Change its details", "describe_machine", self.machine.pk),
+        )
 
     def context(self) -> dict[str, Any]:
         machine = self.machine

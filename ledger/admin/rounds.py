@@ -42,7 +42,12 @@ class OneRound(Page):
     def buttons(self) -> list[Link]:
         is_voidable = self.recall.state == "settled" and self.recall.deal.hands and not self.void_asked
         void = [("Void this round", "void_round", self.round.pk)] if is_voidable else []
-        return links(self.staff, *void, ("Its journal entry", "entry", self.round.pk))
+        return links(
+            self.staff,
+            *void,
+            ("Open a dispute", "dispute_round", self.round.pk),
+            ("Its journal entry", "entry", self.round.pk),
+        )
 
     def context(self) -> dict[str, Any]:
         voided_by = list(self.round.voids.values_list("entry", flat=True))

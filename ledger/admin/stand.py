@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.html import format_html
@@ -12,18 +13,24 @@ from casino.admin.filtering import any_row, days
 from casino.admin.pages import Link, Listing, Page, ReasonForm, Task, links, page
 from casino.admin.site import site
 from casino.approvals.procedures import waiting
+from casino.days.calendar import ONE_DAY
 from casino.fields import FORGETFUL, PoundsField
 from casino.models import Casino
 from casino.refusals import Refused
 from casino.staff.roles import Duty
 from casino.templatetags.pit import money
 from ledger.admin.pits import InAPit, pits
+from ledger.admin.player_fields import ReferenceField, doubts_about_reference
+from ledger.admin.ratings import doubts_about_bet
 from ledger.chips import doubts, slips
 from ledger.models import Handover, Pit, PitNote, Session, Slip, Table
 from ledger.night import notes
 from ledger.night.estimates import estimates_of
+from ledger.players.meeting import player_for
+from ledger.players.ratings import live_ratings, rate
+from ledger.players.talks import unanswered
 
-FILL = Slip.Kind.FILL
+FILL, RATE = Slip.Kind.FILL, "rate"
 
 
 @page("pits/", "pits")
@@ -38,16 +45,18 @@ class Pits(Page):
 
 class StandForm(forms.Form):
     table = forms.ModelChoiceField(Table.objects.none(), error_messages={"required": "Tap a table."})
-    what = forms.ChoiceField(choices=[*PitNote.What.choices, (FILL, "Fill")], error_messages={"required": "Tap one."})
+    what = forms.ChoiceField(
+        choices=[*PitNote.What.choices, (FILL, "Fill"), (RATE, "Average bet")], error_messages={"required": "Tap one."}
+    )
     amount = PoundsField()
-    player = forms.CharField(label="Player, if known", required=False, max_length=100)
+    player = ReferenceField(help_text="")
 
     amount.widget.attrs |= FORGETFUL
 
     def clean(self) -> None:
         data = self.cleaned_data
-        if not data.get("player", "").isprintable():
-            self.add_error("player", "This holds a control character.")
+        if data.get("what") == RATE and data.get("player") == "":
+            self.add_error("player", "A rating needs its player.")
         if data.get("what") == PitNote.What.HEADCOUNT and data.get("amount"):
             data["amount"], part = divmod(data["amount"], 100)
             if part:
@@ -78,13 +87,20 @@ class Stand(InAPit, Task):
             "tiles": tiles,
             "waiting": waiting().filter(terms__table__in=[table.pk for table in self.tables]),
             "notes": latest[:12],
+            "alerts": unanswered().filter(Q(table__pit=self.pit) | Q(table__pit=None), at__gte=self.now - ONE_DAY),
+            "ratings": live_ratings().filter(table__in=self.tables).select_related("player", "table"),
             "handover": Handover.objects.filter(pit=self.pit).select_related("by").first(),
         }
 
     def doubts(self, data: dict[str, Any]) -> list[str]:
         table, what, amount = data["table"].pk, data["what"], data["amount"]
         if what != FILL:
-            return doubts.about_note(table, what, amount)
+            odd = (
+                doubts_about_bet(data["table"], amount, self.now)
+                if what == RATE
+                else doubts.about_note(table, what, amount)
+            )
+            return odd + doubts_about_reference(data["player"])
         slip = table, what, slips.in_stacks(amount, Casino.get().chips)
         return doubts.about_slip(*slip) + doubts.about_repeat(*slip, self.now)
 
@@ -95,6 +111,9 @@ class Stand(InAPit, Task):
                 raise Refused("bad_player", "A fill has no player.", field="player")
             chips = slips.in_stacks(amount, Casino.get().chips)
             return self.asked(slips.ask_for_slip(table, what, chips, by=self.staff, now=self.now))
+        if what == RATE:
+            rating = rate(player_for(data["player"]), table, amount, by=self.staff, now=self.now)
+            return self.done(f"{table}: {rating.player} is being rated at {money(amount)}.", "stand", self.pit_id)
         notes.note(table.pk, what, amount, data["player"], by=self.staff, now=self.now)
         figure = amount if what == PitNote.What.HEADCOUNT else money(amount)
         return self.done(f"{table}: {PitNote.What(what).label.lower()} of {figure} noted.", "stand", self.pit_id)

@@ -99,6 +99,7 @@ class OneTable(AtATable):
             tasks.append(("Sign the dealer out", "sign_out_dealer"))
         tasks += [
             ("Set limits", "set_limits"),
+            ("Open a dispute", "dispute_at_table"),
             ("Add a terminal", "add_terminal"),
             ("Change its set-up", "refit_table"),
             *([] if table.is_machine else [("Change its pit or pace", "describe_table")]),

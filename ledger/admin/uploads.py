@@ -27,6 +27,7 @@ from ledger.history.undoing import IntakeReversal, ask_to_take_back_import
 from ledger.models import Intake, Upload
 
 LARGEST_UPLOAD = 16 * 1024**2  # what imports while its sender waits
+LEADS_TO = {"hands": "ledger_round_changelist", "counts": "intakes", "meters": "intakes"}
 AS_IT_SHOWS = ("", "As the file shows")
 
 
@@ -55,7 +56,7 @@ class ImportFile(Task):
     title = "Import a file"
     template = "ledger/upload.html"
     explanation = (
-        "Imported hands are evidence, and move no money. Past counts and meters are income. "
+        "Imported hands are evidence, and move no money. Past counts and meters are kept as past years. "
         "Nothing is written until you confirm."
     )
     submit = "Check the file"
@@ -97,7 +98,7 @@ class ImportFile(Task):
         summary = done.in_words(casino, dry_run=not is_confirmed)
         if is_confirmed:
             upload.delete()
-            return self.done(" ".join(summary), "ledger_round_changelist" if kind == "hands" else "intakes")
+            return self.done(" ".join(summary), LEADS_TO.get(kind, "players"))
         return self.show(
             form=self.bound,
             upload=upload,

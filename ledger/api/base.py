@@ -101,7 +101,11 @@ class TerminalView(APIView):
         if self.retryable is None or not isinstance(error, Refused | APIException):
             return problem
         try:
-            return self.retryable.refuse(problem)
+            with transaction.atomic():
+                answer = self.retryable.refuse(problem)
+                if answer is problem and isinstance(error, Refused):
+                    error.leave_a_record()
+            return answer
         except Exception as other:
             return super().handle_exception(other)
 

@@ -183,13 +183,16 @@ class ActionSerializer(Strict):
         )
 
 
-class CreditSerializer(Strict):
-    amount = MoneyField()
-
-
-class NoteSerializer(Strict):
-    amount = MoneyField()
+class CashOutSerializer(Strict):
     player = _optional(ReferenceField, allow_blank=True, max_length=100)
+
+
+class CreditSerializer(CashOutSerializer):
+    amount = MoneyField()
+
+
+class NoteSerializer(CreditSerializer):
+    pass
 
 
 class LeaveSeatSerializer(Strict):

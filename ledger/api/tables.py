@@ -13,6 +13,7 @@ from casino.refusals import quoted
 from ledger.api import answers
 from ledger.api.base import TerminalView, describe_get, describe_post
 from ledger.api.requests import (
+    CashOutSerializer,
     CreditSerializer,
     LeaveSeatSerializer,
     NoteSerializer,
@@ -36,17 +37,21 @@ class Credit(TerminalView):
     @describe_post("add_credit", CreditSerializer, answers.Table)
     def post(self, request: Request, table: str) -> HttpResponse:
         """Put money in a machine's credit box."""
-        amount = self.body(CreditSerializer)["amount"]
-        return self.once(lambda: answers.of_table(players.add_credit(self.caller.table_id, amount, now=timezone.now())))
+        data = self.body(CreditSerializer)
+        put_in = self.caller.table_id, data["amount"], data.get("player") or ""
+        return self.once(lambda: answers.of_table(players.add_credit(*put_in, now=timezone.now())))
 
 
 class CashOut(TerminalView):
-    @describe_post("cash_out", None, answers.CashOut)
+    @describe_post("cash_out", CashOutSerializer, answers.CashOut)
     def post(self, request: Request, table: str) -> HttpResponse:
         """Collect anything on offer, and empty the credit box."""
+        # It once took no body, and so any.
+        names_one = isinstance(request.data, dict) and "player" in request.data
+        player = self.body(CashOutSerializer)["player"] or "" if names_one else ""
 
         def cash_out() -> answers.CashOut:
-            state, paid = players.cash_out(self.caller.table_id, now=timezone.now())
+            state, paid = players.cash_out(self.caller.table_id, player, now=timezone.now())
             return answers.CashOut(**asdict(answers.of_table(state)), amount=plain(paid))
 
         return self.once(cash_out)

@@ -54,6 +54,11 @@ def handing_over(serial: int) -> str:
     return f"hand over {serial}"
 
 
+def paying_goodwill(dispute: int) -> str:
+    """And for paying what a dispute gave."""
+    return f"goodwill {dispute}"
+
+
 def stop_handing_over(round: Round, seat: int | None, *, by: Staff, now: datetime) -> None:
     for slip in round.slips.filter(is_owed=True):
         if seat in (None, slip.seat):

@@ -16,6 +16,7 @@ from ledger.cage.models import Cage
 from ledger.journal import accounts, movements
 from ledger.journal.batch import Batch, LockedBook
 from ledger.journal.events import Plain, write_line
+from ledger.players.exchanges import changed_in, keep_exchange
 
 
 class LockedCage:
@@ -34,7 +35,10 @@ class LockedCage:
     def enter(self, event: Plain) -> int:
         postings = movements.postings_of(event)
         self.balances.update(postings)
-        return self.batch.record(self.book, event, postings)
+        entry_id = self.batch.record(self.book, event, postings)
+        if changed_in(event):
+            keep_exchange(self.batch, entry_id, event, None, Casino.get().calendar.day_of(self.batch.now))
+        return entry_id
 
     def require(self, account: str, amount: Pence) -> None:
         """The books' own figure is never told, so that a count is not made to fit it."""

@@ -17,7 +17,7 @@ from ledger.cage.window import size_of, title_of
 from ledger.journal import accounts
 from ledger.journal.events import CageCounted, CageMoved, Transfer
 from ledger.journal.reversals import require_standing, reverse
-from ledger.models import Book, Entry, Slip, Void
+from ledger.models import Book, Dispute, Entry, Slip, Void
 from ledger.tables.locking import lock_table
 
 
@@ -44,8 +44,9 @@ class CageReversal(approvals.Proposal, frozen=True):
             describe(entry)
             with nullcontext() if entry.kind == "cage_count" else _undoing(cage, entry):
                 reverse(cage, self.reason, entry, witness=by.username)
-            if isinstance(event := entry.parsed.event, CageMoved) and event.slip:
+            if isinstance(event := entry.parsed.event, CageMoved):
                 Slip.objects.filter(pk=event.slip).update(is_owed=True)
+                Dispute.objects.filter(pk=event.dispute).update(is_owed=True)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from uuid import uuid4
 from django.db import transaction
 from msgspec import field
 
+from casino import sql
 from casino.approvals import procedures as approvals
 from casino.models import Approval, Casino, Staff
 from casino.money import LARGEST_AMOUNT, SLIP_OF_THE_FINGER, Pence
@@ -19,7 +20,9 @@ from ledger.cage.locking import lock_cage, started
 from ledger.chips.doubts import JUST_NOW, USUAL_BUY_IN, usual
 from ledger.journal import accounts
 from ledger.journal.events import CageMoved, Event, Transfer, kind_of
-from ledger.models import Slip, Table
+from ledger.models import Dispute, Exchange, Slip, Table
+from ledger.players.exchanges import PAID_OUT
+from ledger.players.gate import admit, require_identity
 from ledger.tables.locking import lock_table
 
 ACCOUNTS = {"cash": accounts.CASH, "chips": accounts.CAGE_CHIPS, "bank": accounts.BANK}
@@ -54,6 +57,7 @@ ERRANDS = {
     "redeem_tickets": Errand("Redeem tickets", "", PAID_BY),
     "hand_pay": Errand("Pay a machine's hand pay", "", PAID_BY, True),
     "payout": Errand("Hand over a prize", "due", PAID_BY, True),
+    "goodwill": Errand("Pay goodwill", "", PAID_BY, True),
     "bank": Errand("Bank cash", "bank", "cash", True),
     "draw": Errand("Draw cash from the bank", "cash", "bank", True),
     "issue_chips": Errand("Bring new chips into use", "chips", "", True),
@@ -81,12 +85,15 @@ class Order(approvals.Proposal, frozen=True):
     table: int | None = None  # the machine
     serial: int | None = None  # the prize's slip
     void: int | None = None  # that left the debt
+    dispute: int | None = None  # that gave the goodwill
     key: str = field(default_factory=lambda: uuid4().hex)
 
     @property
     def subject(self) -> str:
         if self.serial:
             return debts.handing_over(self.serial)
+        if self.dispute:
+            return debts.paying_goodwill(self.dispute)
         return f"debt {self.void}" if self.void else f"cage {self.key}"
 
     @property
@@ -144,7 +151,7 @@ def doubts_about(order: Order, now: datetime) -> list[str]:
     alike = [(line.at, e) for line in lines if isinstance(e := line.event, CageMoved) and e.purpose == order.errand]
     is_a_players = not ERRANDS[order.errand].is_witnessed
     likely = usual((size_of(event) for _, event in alike), USUAL_BUY_IN if is_a_players else 0)
-    if likely and order.amount >= SLIP_OF_THE_FINGER * likely and not (order.serial or order.void):
+    if likely and order.amount >= SLIP_OF_THE_FINGER * likely and not (order.serial or order.void or order.dispute):
         found.append(f"{money(order.amount)} is at least ten times the usual {money(likely)}.")
     twins = (at for at, event in alike if (size_of(event), event.player) == (order.amount, order.player))
     if (order.player or not is_a_players) and not order.serial and any(now - at < JUST_NOW for at in twins):
@@ -176,7 +183,17 @@ def _at_the_window(order: Order, cashier: Staff, witness: str, now: datetime) ->
         reference = ": ".join(filter(None, [_machine(order, metered=True).code, order.reason]))
     if order.errand == "redeem_tickets" and not Table.objects.metered().exists():
         raise Conflict("no_tickets", "The casino has no metered machine, so it has printed no tickets.")
+    sql.lock(sql.Lock.GAMING_DAY, shared=True)
+    if order.errand == "sell_chips":
+        admit(order.player, "a buy-in at the cage", now)
+        require_identity(order.player, Exchange.Way.BUY_IN, order.amount, "the cage", now)
+    elif order.errand in PAID_OUT and gives != "chips":
+        require_identity(order.player, Exchange.Way.CASH_OUT, order.amount, "the cage", now)
     with lock_cage(by=cashier, now=now) as cage:
+        if order.errand == "goodwill":
+            promised = Dispute.objects.filter(pk=order.dispute or 0, goodwill=order.amount, is_owed=True)
+            if not promised.update(is_owed=False):
+                raise Conflict("not_owed", "That goodwill has already been paid, or the decision has changed.")
         if order.errand == "payout":
             owed = Slip.objects.filter(pk=order.serial or 0, amount=order.amount, is_owed=True)
             if not owed.update(is_owed=False):
@@ -185,6 +202,7 @@ def _at_the_window(order: Order, cashier: Staff, witness: str, now: datetime) ->
             cage.require(ACCOUNTS[gives], order.amount)
         amounts = {side: sign * order.amount for side, sign in ((takes, 1), (gives, -1)) if side}
         about = {"slip": order.serial or 0, "player": order.player, "reference": reference, "witness": witness}
+        about["dispute"] = order.dispute or 0
         cage.enter(CageMoved(purpose=order.errand, **amounts, **about))  # type: ignore[arg-type]
 
 

@@ -15,7 +15,8 @@ from ledger.chips.models import Chips, value_of
 from ledger.chips.slips import checked_chips
 from ledger.journal import accounts
 from ledger.journal.events import Transfer
-from ledger.models import Book, Entry, KeptAs, Session, Slip, Table
+from ledger.models import Book, Entry, KeptAs, Rating, Session, Slip, Table
+from ledger.players.ratings import close_ratings
 from ledger.tables.access import change_dealer, may_sign_for_chips
 from ledger.tables.locking import LockedTable, lock_table
 
@@ -192,5 +193,6 @@ def _set_open(table: LockedTable, is_open: bool, *, by: Staff, now: datetime) ->
     else:
         tables.update(opened_at=None, seats={})
         change_dealer(table.state.id, None, now)
+        close_ratings(Rating.objects.filter(table=table.state.id), now)
     action = "Table opened" if is_open else "Table closed"
     trail.record(action, table.state.code, by=by, now=now, before={"open": not is_open}, after={"open": is_open})

@@ -37,6 +37,8 @@ class Layout:
     money: tuple[str, ...]
     telling: tuple[str, ...] = ()  # a sheet needs one of these too, as a summary may have the required ones
     optional_twice: tuple[str, ...] = ()
+    may_be_empty: tuple[str, ...] = ()
+    dates: tuple[str, ...] = ()  # in a list of people
 
     @cached_property
     def _by_letters(self) -> dict[str, str]:
@@ -62,8 +64,22 @@ HANDS = Layout(
 _COUNT = ("gaming_day", "table", "game", "drop", "win")
 COUNTS = Layout("counts", "a file of counts", _COUNT, _COUNT, ("drop", "win"))
 _READING = ("read_at", "machine", *Meters.__struct_fields__)
-METERS = Layout("meters", "a file of meters", (*_READING, "restart"), _READING, Meters.__struct_fields__)
-LAYOUTS = {layout.kind: layout for layout in (HANDS, COUNTS, METERS)}
+METERS = Layout(
+    *("meters", "a file of meters", (*_READING, "restart"), _READING, Meters.__struct_fields__),
+    may_be_empty=("hand_pays", "tickets_in", "tickets_out", "restart"),
+)
+_PERSON = ("player", "name", "born")
+EXCLUSIONS = Layout(
+    *("exclusions", "a list of exclusions", (*_PERSON, "from", "until", "kind"), ("from",), (), ("player", "name")),
+    may_be_empty=(*_PERSON, "until", "kind"),
+    dates=("born", "from", "until"),
+)
+PLAYERS = Layout(
+    *("players", "a list of players", (*_PERSON, "verified"), _PERSON, ()),
+    may_be_empty=("born", "verified"),
+    dates=("born", "verified"),
+)
+LAYOUTS = {layout.kind: layout for layout in (HANDS, COUNTS, METERS, PLAYERS, EXCLUSIONS)}
 
 
 def units_in(heading: Cell) -> list[str]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import date, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,8 +15,7 @@ from ledger.handlogs.columns import Cell, Layout
 from ledger.handlogs.faults import BadHandLog, Fault, naming
 from ledger.handlogs.reader import Conventions
 from ledger.handlogs.sheets import SheetRows
-
-MAY_BE_EMPTY = ("hand_pays", "tickets_in", "tickets_out", "restart")
+from ledger.handlogs.times import BirthdayReader, TimeReader
 
 
 class Figures(NamedTuple):
@@ -24,13 +25,14 @@ class Figures(NamedTuple):
 
 
 class FigureFile:
-    """Its first column is a day or a time, and its second a table or a machine."""
+    """Unless it lists people, its first column is a day or a time, and its second a table or a machine."""
 
     def __init__(self, path: Path, layout: Layout, conventions: Conventions, *, name: str = "") -> None:
         self.name, self.layout = name or str(path), layout
         self.remarks: list[str] = []
         self._faults: list[Fault] = []
-        self._amounts, self._times = conventions.readers()
+        self._amounts, self._times = conventions.readers(BirthdayReader if layout.dates else TimeReader)
+        self._today = datetime.now(conventions.calendar.zone).date()
         with naming(self.name):
             self._rows = SheetRows(path, layout, conventions.encoding, self._amounts)
             self._survey()
@@ -76,17 +78,26 @@ class FigureFile:
         for rows, (line, cells) in enumerate(self._rows, start=1):
             if rows > bounds.MOST_FIGURES:
                 raise Refused("too_large", f"There are more than the {bounds.MOST_FIGURES:,} rows allowed. Split it.")
-            self._times.survey(line, cells[0])
             for column, cell in zip(self.layout.columns, cells, strict=True):
                 if column in self.layout.money:
                     self._amounts.survey(cell)
+                elif column in (self.layout.dates or self.layout.columns[:1]):
+                    self._times.survey(line, cell)
         if not rows:
             self.remarks.append("The file has a header, but no rows.")
 
     def _reader(self, column: str) -> Callable[[Cell], Any]:
         special: dict[str, Callable[[Cell], Any]] = {"gaming_day": self._times.read_day, "read_at": self._times.read}
         read = special.get(column, self._amount if column in self.layout.money else read_reference)
-        return read if column in MAY_BE_EMPTY else required(read)
+        if column in self.layout.dates:
+            read = partial(self._date, column)
+        return read if column in self.layout.may_be_empty else required(read)
+
+    def _date(self, column: str, cell: Cell) -> date | None:
+        assert isinstance(self._times, BirthdayReader)
+        if text_of(cell) in ("", "-") and column in self.layout.may_be_empty:
+            return None
+        return self._times.read_born(cell, self._today) if column == "born" else self._times.read_date(cell)
 
     def _amount(self, cell: Cell) -> Pence:
         """A spreadsheet's accounting format shows nothing as a dash."""

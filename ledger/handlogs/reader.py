@@ -59,8 +59,8 @@ class Conventions:
     currency: str | None = None  # its symbol
     encoding: str | None = None
 
-    def readers(self) -> tuple[AmountReader, TimeReader]:
-        times = TimeReader(self.calendar, usual_order=self.usual_date_order, order=self.date_order)
+    def readers(self, time_reader: type[TimeReader] = TimeReader) -> tuple[AmountReader, TimeReader]:
+        times = time_reader(self.calendar, usual_order=self.usual_date_order, order=self.date_order)
         return AmountReader(self.decimal_mark, self.currency), times
 
 

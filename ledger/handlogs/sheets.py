@@ -10,7 +10,7 @@ from casino.refusals import Refused, quoted
 from ledger.handlogs import bounds
 from ledger.handlogs.amounts import AmountReader
 from ledger.handlogs.cells import text_of
-from ledger.handlogs.columns import HANDS, LAYOUTS, OF_SOME_GAMES, Cell, Layout, Row
+from ledger.handlogs.columns import EXCLUSIONS, HANDS, LAYOUTS, OF_SOME_GAMES, PLAYERS, Cell, Layout, Row
 from ledger.handlogs.text_files import TextFile
 from ledger.handlogs.workbooks import Workbook
 
@@ -28,6 +28,8 @@ class SheetRows:
     def _find_header(self) -> None:
         layout = self._layout
         named, (self.header_line, headings) = layout.likeliest_header(self._sheet)
+        if layout == PLAYERS and EXCLUSIONS.is_headed_by(headings):  # which has all the columns that it needs
+            raise _another_kind(EXCLUSIONS, layout)
         if not layout.is_headed_by(headings):
             self._require_no_other_kind()
         if named < 2:
@@ -55,8 +57,7 @@ class SheetRows:
     def _require_no_other_kind(self) -> None:
         for other in LAYOUTS.values():
             if other != self._layout and other.is_headed_by(other.likeliest_header(self._sheet)[1][1]):
-                cause = f"This looks like {other.title}, and not {self._layout.title}. Import it as {other.kind}."
-                raise Refused("wrong_kind", cause)
+                raise _another_kind(other, self._layout)
 
     def require_once(self, *columns: str) -> None:
         for column in (column for column in columns if column in self._twice):
@@ -83,6 +84,8 @@ class SheetRows:
         """Rather than an empty row, the header again, a total or a note. In doubt it does, and so gets refused."""
         if (filled := self._filled(line, cells)) is None:
             return False
+        if any(date in filled and filled[date][-1].isdigit() for date in self._layout.dates):
+            return True  # it is a person, whatever their name
         when, where = (text_of(cell) for cell in cells[:2])
         is_total = _TOTAL.search(when) or _TOTAL.fullmatch(where) or (not when and _TOTAL.search(where))
         is_note = len(filled) == 1 and " " in when and not when[0].isdigit()
@@ -116,6 +119,10 @@ class HandRows(SheetRows):
         words = [text for column, text in filled.items() if not re.fullmatch(r"[\d\W]+", text) or column == "played_at"]
         is_total = all(_TOTAL.match(word) for word in words) and (bool(words) or "round" not in filled)
         return not self._is_skipped(line, is_total or (len(filled) == 1 and " " in filled.get("round", "")))
+
+
+def _another_kind(found: Layout, wanted: Layout) -> Refused:
+    return Refused("wrong_kind", f"This looks like {found.title}, and not {wanted.title}. Import it as {found.kind}.")
 
 
 @lru_cache(256)

@@ -135,6 +135,45 @@ class TimeReader:
         return next(iter(self._proof), self._usual)
 
 
+class BirthdayReader(TimeReader):
+    """For a list of people. A date that is misread there lets the wrong one in, so none is guessed."""
+
+    def read_date(self, cell: Cell) -> date:
+        try:
+            moment = self._parse(cell)
+            if not 1800 <= moment.year < 2200:
+                raise ValueError("the year is out of range")
+        except (ValueError, OverflowError) as error:
+            raise Refused("bad_time", f"There is no such date: {error}.") from None
+        except Refused as refusal:
+            message = refusal.message.replace(" and time. Write it as 2026-03-14 20:02", ". Write it as 1980-03-14")
+            raise Refused(refusal.code, message) from None
+        self.notes.discard(_NO_TIME)
+        # A date alone has been put at the start of its gaming day, in UTC.
+        return (moment.astimezone(self._calendar.zone) if moment.tzinfo else moment).date()
+
+    def read_born(self, cell: Cell, today: date) -> date:
+        born = self.read_date(cell)
+        if isinstance(cell, date) or re.search(r"\d{4}", text_of(cell)):
+            return born
+        years = [year for year in (1900 + born.year % 100, 2000 + born.year % 100) if 0 <= today.year - year <= 105]
+        if len(years) != 1:
+            raise Refused("bad_time", "This year could be in either century. Write it in full.")
+        return born.replace(year=years[0])
+
+    def _day(self, text: str) -> date:
+        found = _YEAR_LAST.fullmatch(text)
+        either_way = found and int(found[1]) != int(found[2]) and max(int(found[1]), int(found[2])) <= 12
+        if either_way and not (self._stated or self._proof):
+            cause = "This could be day first or month first, and no other date shows which. Set the date order."
+            raise Refused("bad_time", cause)
+        return super()._day(text)
+
+    def _order(self) -> str:
+        self._in_doubt = False
+        return super()._order()
+
+
 def same_minute(one: datetime, other: datetime) -> bool:
     """A spreadsheet saves a time without its seconds."""
     return abs(one - other) < timedelta(minutes=1)

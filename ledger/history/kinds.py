@@ -11,9 +11,15 @@ from ledger.handlogs.importing import Imported, import_log
 from ledger.handlogs.reader import Conventions, HandLog
 from ledger.history.counts import CountImport
 from ledger.history.meters import MeterImport
-from ledger.history.taking_in import Summary
+from ledger.history.taking_in import Summary, TakingIn
+from ledger.players.importing import ExclusionImport, Listed, ListImport, PlayerImport
 
-_IMPORTS = {"counts": CountImport, "meters": MeterImport}
+_IMPORTS: dict[str, type[TakingIn | ListImport]] = {
+    "counts": CountImport,
+    "meters": MeterImport,
+    "players": PlayerImport,
+    "exclusions": ExclusionImport,
+}
 
 
 def open_file(path: Path, kind: str, conventions: Conventions, name: str) -> HandLog | FigureFile:
@@ -30,7 +36,7 @@ def import_file(
     by: Staff | str,
     now: datetime,
     progress: Progress = no_progress,
-) -> Imported | Summary:
+) -> Imported | Summary | Listed:
     if isinstance(file, HandLog):
         return import_log(file, add_tables=add_tables, dry_run=dry_run, by=by, now=now, progress=progress)
     return _IMPORTS[file.layout.kind](file, add_tables=add_tables, by=by, now=now).run(dry_run=dry_run)

@@ -28,6 +28,7 @@ TABLES = "tables"
 CHIPS_ISSUED = "chips_issued"
 PAYOUTS_DUE = "payouts_due"
 CAPITAL = "capital"
+GOODWILL = "goodwill"
 
 EVIDENCE = "Evidence"  # the type of whatever a hand log posts, as a count has booked that money or will
 PAST = "Past years"  # and of imported counts and meters, which were income in another system's books
@@ -58,6 +59,7 @@ CHART = {
     WIN_METERED: ("Income", "Staked, less won and hand pays, by the meters"),
     OVER_SHORT: ("Income", "What was counted, against what the books had"),
     WRITTEN_OFF: ("Expense", "What a void left owing, and will not be paid"),
+    GOODWILL: ("Expense", "Paid to settle a dispute"),
     PAYOUT_ERRORS: ("Expense", "Paid beyond what was due"),
     JACKPOT_COST: ("Expense", "Put into the pool, less the prizes that it paid"),
 }

@@ -29,7 +29,8 @@ from ledger.journal.events import (
     read_line,
 )
 from ledger.journal.replay import BookFault, BookReplay, Position, Replay, Replayed
-from ledger.models import BOOKED, Book, Cage, Entry, LargePayout, OpenRound, Reversal, Session, Slip, Void
+from ledger.models import BOOKED, Book, Cage, Entry, Exchange, LargePayout, OpenRound, Reversal, Session, Slip, Void
+from ledger.players.exchanges import changed_in
 
 CHUNK = 5000
 _ROW_NAMES = {rows.EntryRow: "columns", rows.PostingRow: "postings", rows.RoundRow: "round", rows.WagerRow: "wagers"}
@@ -139,6 +140,8 @@ class _Records:
         self.reversed = set(Reversal.objects.filter(entry__pk__range=(first, last)).values_list("entry", flat=True))
         reversals = Reversal.objects.filter(by_entry__pk__range=(first, last))
         self.reversals = dict(reversals.values_list("by_entry", "entry__number"))
+        exchanges = Exchange.objects.within(first, last).values_list("entry", "key", "way", "amount")
+        self.exchanges = {entry: tuple(facts) for entry, *facts in exchanges}
         booked = (row for model in BOOKED.values() for row in model.objects.within(first, last))
         self.booked = {row.entry_id: row for row in booked}
 
@@ -158,6 +161,8 @@ class _Records:
         reverses = read_line(bytes(event.corrects)).number if isinstance(event, Reversed) else None
         if self.reversals.get(entry_id) != reverses:
             return "what it reverses is not what is on record"
+        if self.exchanges.get(entry_id) != changed_in(event):
+            return "the money that a player changed in it is not what is on record"
         model, row = BOOKED.get(type(event)), self.booked.get(entry_id)
         facts = model.facts(event) if model else None
         if (row is None) != (facts is None) or any(getattr(row, name) != fact for name, fact in (facts or {}).items()):

@@ -99,6 +99,7 @@ class Transfer(_Event, frozen=True, kw_only=True, tag="transfer"):
     amount: Pence  # negative when it reverses another
     reference: str = ""
     after_count: bool = False  # in older books: a slip that was voided with its count left standing
+    player: str = ""  # at a machine
 
 
 class DropCounted(_Event, frozen=True, kw_only=True, tag="count"):
@@ -199,6 +200,7 @@ class CageMoved(_Event, frozen=True, kw_only=True, tag="cage"):
     book: str = ""  # with `number`, the table's entry whose other side this is
     number: int = 0
     slip: int = 0
+    dispute: int = 0
     player: str = ""
     reference: str = ""
     witness: str = ""

@@ -29,6 +29,7 @@ _OTHER_SIDE = {
     "hand_pay": accounts.HAND_PAYS,
     "issue_chips": accounts.CHIPS_ISSUED,
     "retire_chips": accounts.CHIPS_ISSUED,
+    "goodwill": accounts.GOODWILL,
     "explained": accounts.OVER_SHORT,
     "inherited": accounts.CAPITAL,
 }

@@ -13,6 +13,7 @@ from casino.staff.roles import Duty
 from ledger.journal.events import Noted
 from ledger.journal.reversals import reverse
 from ledger.models import Handover, Pit, PitNote, Session
+from ledger.players.gate import require_identity
 from ledger.tables.locking import LockedTable, lock_table
 from ledger.tables.state import TableState
 
@@ -24,8 +25,12 @@ def note(table_id: int, what: str, amount: Pence, player: str = "", *, by: Staff
     """With no `by`, it is from the table's own terminal."""
     if by:
         by.require(Duty.RUN_TABLES)
-    with lock_table(table_id, now=now, by=by) as table:
-        take_note(table, session_in_play(table), what, amount, player).save(force_insert=True)
+    with lock_table(table_id, now=now, by=by, players=[player]) as table:
+        noted = take_note(table, session_in_play(table), what, amount, player)
+        if what == PitNote.What.BUY_IN:
+            table.admit(player, "a buy-in")
+            require_identity(player, what, amount, table.state.code, now)
+        noted.save(force_insert=True)
     return table.state
 
 

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
+from casino.codes import folded
 from casino.models import Casino
 from casino.money import spoken
 from casino.refusals import Conflict, Refused, quoted
@@ -25,7 +26,7 @@ LATEST_ENTRY = timedelta(days=31)
 
 
 def settle_whole_round(table_id: int, deal: Deal, *, now: datetime) -> Recall:
-    with lock_table(table_id, now=now) as table:
+    with lock_table(table_id, now=now, players=[hand.player for hand in deal.hands]) as table:
         _require_hand_dealt(table.state)
         return play_whole_round(table, deal, now=now)
 
@@ -58,7 +59,7 @@ def open_round(table_id: int, hands: Sequence[Hand], *, shoe: str = "", now: dat
     for hand in (hand for hand in hands if hand.result is not None):
         cause = "A result is what was paid, so it comes only with a whole round."
         raise Refused("bad_result", cause, field="result", seat=hand.seat)
-    with lock_table(table_id, now=now) as table:
+    with lock_table(table_id, now=now, players=[hand.player for hand in hands]) as table:
         collect_any_offer(table)
         play = _begin(table, _take_bets(table, Deal(tuple(hands), shoe=shoe)), now)
         if table.state.server_deals:
@@ -109,13 +110,16 @@ def _take_bets(table: LockedTable, deal: Deal) -> Deal:
         raise breach
     if engine.is_machine and (laid := sum(map(engine.laid, deal.hands))) > state.credit:
         raise Conflict("not_enough_credit", f"The bet is {spoken(laid)} and the credit {spoken(state.credit)}.")
-    return replace(deal, hands=tuple(_seated(state, hand) for hand in deal.hands))
+    hands = tuple(_seated(state, hand) for hand in deal.hands)
+    for hand in hands:
+        table.admit(hand.player, "a bet", hand.seat)
+    return replace(deal, hands=hands)
 
 
 def _seated(state: TableState, hand: Hand) -> Hand:
     """A stake on an empty seat seats its player, named or not."""
     sitting = state.seats.get(hand.seat)
-    if sitting and hand.player not in ("", sitting):
+    if sitting and hand.player not in ("", sitting) and folded(hand.player) != folded(sitting):
         raise Conflict("seat_taken", f"Seat {hand.seat} is taken by {quoted(sitting)}.", field="player", seat=hand.seat)
     state.seats[hand.seat] = player = sitting or hand.player
     return hand if player == hand.player else replace(hand, player=player)

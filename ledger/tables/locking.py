@@ -1,6 +1,6 @@
 """The lock under which a table changes, and the writing of those changes.
 
-Locks are taken in one order everywhere: approval, gaming day, table, pool, cage.
+Locks are taken in one order everywhere: approval, gaming day, table, pool, player, cage.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -12,12 +12,15 @@ from django.db import transaction
 from msgspec.structs import replace
 
 from casino import sql
+from casino.codes import folded
 from casino.models import Staff, first_open_day
 from ledger.cage.locking import LockedCage
 from ledger.jackpots.meter import LockedPool
 from ledger.journal import accounts, movements
 from ledger.journal.batch import Batch, LockedBook
 from ledger.journal.events import Event, Plain, Postings, write_line
+from ledger.players.exchanges import keep_exchange
+from ledger.players.gate import admit
 from ledger.tables.state import Play, TableState, read_table
 
 LOCK_TIMEOUT = "2s"
@@ -62,7 +65,13 @@ class LockedTable:
         return entry_id
 
     def enter(self, event: Plain) -> int:
-        return self.record(event, movements.postings_of(event))
+        entry_id = self.record(event, movements.postings_of(event))
+        keep_exchange(self.batch, entry_id, event, self.state.id, self.state.calendar.day_of(self.batch.now))
+        return entry_id
+
+    def admit(self, player: str, to: str, seat: int | None = None) -> None:
+        if self.state.barred:
+            admit(player, f"{to} at {self.state.code}", self.batch.now, barred=self.state.barred, seat=seat)
 
     @cached_property
     def cage(self) -> LockedCage | None:
@@ -78,8 +87,9 @@ class LockedTable:
         state, batch = self.state, self.batch
         credit, seats, play = self._as_read
         if (state.credit, state.seats) != (credit, seats):
-            update = "UPDATE ledger_table SET credit = %s, seats = %s WHERE id = %s"
-            batch.also(update, state.credit, write_line(state.seats).decode(), state.id)
+            update = "UPDATE ledger_table SET credit = %s, seats = %s, seated = %s::text[] WHERE id = %s"
+            seated = [folded(player) for player in state.seats.values() if player]
+            batch.also(update, state.credit, write_line(state.seats).decode(), seated, state.id)
         if state.play is not play:
             self._save_play(state.play)
         for pool in self._pools.values():
@@ -108,12 +118,18 @@ class LockedTable:
 
 @contextmanager
 def lock_table(
-    table_id: int, *, now: datetime, by: Staff | None = None, at: datetime | None = None, book: str = "table"
+    table_id: int,
+    *,
+    now: datetime,
+    by: Staff | None = None,
+    at: datetime | None = None,
+    book: str = "table",
+    players: Iterable[str] = (),
 ) -> Iterator[LockedTable]:
-    """All that is done to the table inside is written at the end, or none of it is."""
+    """All that is done to the table inside is written at the end, or none of it is. `players` are to pass its gate."""
     with transaction.atomic(savepoint=False):
         locked = lock_book(table_id, book)
         # A statement of its own: one that had waited for the lock would still see what was there before the wait.
-        table = LockedTable(locked, read_table(table_id, at or now), now=now, by=by.username if by else "")
+        table = LockedTable(locked, read_table(table_id, at or now, players), now=now, by=by.username if by else "")
         yield table
         table.write()

@@ -1,6 +1,7 @@
 from datetime import datetime
 from typing import Self
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models.functions import Lower
 
@@ -60,6 +61,7 @@ class Table(models.Model):
     opened_at = models.DateTimeField(null=True, blank=True, help_text="Empty while the table is closed.")
     dealer = models.ForeignKey("casino.Staff", models.PROTECT, null=True, blank=True, related_name="+")
     seats = models.JSONField(default=dict, blank=True, help_text="The player's reference for each taken seat.")
+    seated = ArrayField(models.TextField(), db_default=[], help_text="The keys of those who have lately had them.")
     credit = PenceField(default=0)
 
     objects = TableQuerySet.as_manager()

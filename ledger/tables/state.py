@@ -1,11 +1,13 @@
 """A table as it stands, read in one statement."""
 
+from collections.abc import Iterable
 from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
 import msgspec
 
 from casino import sql
+from casino.codes import folded
 from casino.days.calendar import Calendar
 from casino.money import Pence
 from casino.refusals import Conflict
@@ -24,6 +26,10 @@ SELECT to_json(state)::text FROM (
         (SELECT max(day) FROM casino_closedday) AS last_closed,
         coalesce((SELECT username FROM casino_staff WHERE id = t.dealer_id), '') AS dealer,
         (SELECT code FROM ledger_pool WHERE id = t.pool_id) AS pool,
+        ARRAY(
+            SELECT key FROM ledger_bar
+            WHERE key = ANY(t.seated || %(players)s::text[]) AND starts_at <= %(at)s AND %(at)s < ends_at
+        ) AS barred,
         (SELECT to_json(v) FROM (
             SELECT id, number, digest, source FROM games_paytableversion
             WHERE paytable_id = t.paytable_id AND in_force_from <= %(at)s AND withdrawn_at IS NULL
@@ -92,6 +98,7 @@ class TableState(msgspec.Struct):
     in_force: InForce | None  # a counted table or a metered machine may have no paytable
     limits: dict[str, tuple[Pence, Pence]]
     play: Play | None
+    barred: frozenset[str]  # the keys of any such who are seated, or were asked about
     cap: Pence
     time_zone: str
     day_starts: time
@@ -138,6 +145,7 @@ class TableState(msgspec.Struct):
 _decode = msgspec.json.Decoder(TableState).decode
 
 
-def read_table(table_id: int, at: datetime) -> TableState:
+def read_table(table_id: int, at: datetime, players: Iterable[str] = ()) -> TableState:
     """With the paytable version and limits that are in force `at` that time."""
-    return _decode(next(sql.execute(_READ, {"table": table_id, "at": at}))[0])
+    keys = [folded(player) for player in players if player]
+    return _decode(next(sql.execute(_READ, {"table": table_id, "at": at, "players": keys}))[0])

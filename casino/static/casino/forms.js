@@ -35,3 +35,27 @@ document.addEventListener("click", ({ target }) => {
   if (target.matches("[data-print]")) print();
   if (target.dataset.then) document.getElementById(target.dataset.then).focus();
 });
+
+// A box that finds players as one types. Unless it is to open their page, choosing one puts their number in it.
+let finding;
+document.addEventListener("input", ({ target: box }) => {
+  if (!box.dataset.finds) return;
+  finding?.abort();
+  const { signal } = (finding = new AbortController());
+  const body = new URLSearchParams({ q: box.value, as_typed: 1, csrfmiddlewaretoken: box.form.csrfmiddlewaretoken.value });
+  if (!box.nextElementSibling?.matches(".found")) box.insertAdjacentHTML("afterend", '<div class="found floats"></div>');
+  setTimeout(async () => {
+    const response = await fetch(box.dataset.finds, { method: "POST", body, signal }).catch(() => {});
+    const found = response?.ok && !response.redirected ? await response.text().catch(() => {}) : undefined;
+    if (!signal.aborted) box.nextElementSibling.innerHTML = found ?? "Pitbook is not answering.";
+  }, 120);
+});
+document.addEventListener("click", (event) => {
+  const list = document.querySelector(".found.floats");
+  const chosen = event.target.closest(".found.floats [data-reference]");
+  if (chosen) {
+    event.preventDefault();
+    list.previousElementSibling.value = chosen.dataset.reference;
+  }
+  if (list && event.target !== list.previousElementSibling) finding.abort(), list.remove();
+});

@@ -14,10 +14,10 @@ from ledger.history.kinds import import_file, open_file
 
 
 class Command(PitbookCommand):
-    help = "Bring a hand log, past counts or meter readings into the ledger: all of it, or none."
+    help = "Bring in a hand log, past counts, meter readings, players or exclusions: all of the file, or none."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        add_hand_log_arguments(parser, "a hand log, counts or meter readings")
+        add_hand_log_arguments(parser, "a hand log, or a file of another kind")
         parser.add_argument("--kind", choices=LAYOUTS, default="hands", help="what the file holds; default: hands")
         parser.add_argument(
             "--add-tables", action="store_true", help="add the tables or machines that the casino lacks"

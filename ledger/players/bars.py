@@ -1,0 +1,65 @@
+"""Working out who is barred, and when. It is done as records change, so that the gate has only to look."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, time
+
+from django.db.models import QuerySet
+
+from casino.days.calendar import LAST_DAY, ONE_DAY, Calendar, years_after
+from casino.models import Casino
+from ledger.models import Bar, Exclusion, Player
+
+ADULT = 18
+FIRST_MINOR = date(2000, 1, 1)  # anyone born earlier was an adult before any play that a casino still keeps
+FOR_EVER = datetime.combine(LAST_DAY, time(), UTC)
+
+Link = Exclusion.players.through
+
+
+def apply_exclusions(records: QuerySet[Player]) -> None:
+    """To these records, and to any that are merged with them. The caller holds the lock on records."""
+    _match_by_name(records)
+    family, calendar = Player.objects.filter(person__in=records.values("person")), Casino.get().calendar
+    times: defaultdict[str, set[tuple[str, datetime, datetime]]] = defaultdict(set)
+    for link in Link.objects.filter(player__in=family).select_related("player", "exclusion"):
+        exclusion = link.exclusion
+        times[link.player.person].add((exclusion.kind, exclusion.starts_at, ends_at(exclusion, calendar)))
+    # A duplicate's date of birth may be the very mistake that made it one, so only the main record's counts.
+    for person, born in family.people().filter(born__gte=FIRST_MINOR).values_list("person", "born"):
+        assert born
+        birth, adulthood = (datetime.combine(day, time(), calendar.zone) for day in (born, years_after(born, ADULT)))
+        times[person].add((Bar.UNDER_AGE, birth, adulthood))
+    Bar.objects.filter(key__in=family.values("key")).delete()
+    Bar.objects.bulk_create(
+        (
+            Bar(key=key, why=why, starts_at=starts, ends_at=ends)
+            for key, person in family.values_list("key", "person")
+            for why, starts, ends in times.get(person, ())
+        ),
+        batch_size=2000,
+    )
+
+
+def ends_at(exclusion: Exclusion, calendar: Calendar) -> datetime:
+    """A self-exclusion runs on past its date, until it is lifted."""
+    runs_out = FOR_EVER
+    if exclusion.kind == Exclusion.Kind.HOUSE and exclusion.until:
+        runs_out = calendar.start_of(exclusion.until + ONE_DAY)
+    return min(runs_out, exclusion.lifted_at or FOR_EVER)
+
+
+def _match_by_name(records: QuerySet[Player]) -> None:
+    """An exclusion also holds for another record of the same person, as enrolling again is no way round it."""
+    named = records.exclude(born=None).exclude(name_key="")
+    listed = Exclusion.objects.filter(born__in=named.values("born")).values_list("name_key", "born", "pk")
+    linked = Link.objects.filter(player__born__in=named.values("born"))
+    theirs = defaultdict(set)
+    for name, born, exclusion in (*listed, *linked.values_list("player__name_key", "player__born", "exclusion")):
+        theirs[name, born].add(exclusion)
+
+    def links() -> Iterator[Link]:  # type: ignore[valid-type]
+        for pk, name, born in named.values_list("pk", "name_key", "born") if theirs else ():
+            yield from (Link(player_id=pk, exclusion_id=exclusion) for exclusion in theirs.get((name, born), ()))
+
+    Link.objects.bulk_create(links(), batch_size=2000, ignore_conflicts=True)
