@@ -23,7 +23,7 @@ from casino.refusals import Forbidden, quoted
 from casino.staff.roles import Duty
 from games.catalogue import GAMES
 from ledger.models import Terminal
-from reports.definitions.catalogue import EVIDENCE, REPORTS
+from reports.definitions.catalogue import EVIDENCE, REPORTS, reports_for
 from reports.definitions.report import GROUPINGS, PRESETS, Filters
 from reports.evidence.keys import public_key_pem
 from reports.exports.delivery import download, make_or_queue
@@ -107,7 +107,7 @@ def pending(export: Export) -> Response:
 class AllReports(AuditorView):
     @extend_schema(operation_id="list_reports", responses={200: ReportSerializer(many=True), **_PROBLEMS})
     def get(self, request: Request) -> Response:
-        return Response(ReportSerializer(REPORTS.values(), many=True).data)
+        return Response(ReportSerializer(reports_for(self.auditor), many=True).data)
 
 
 class OneReport(AuditorView):

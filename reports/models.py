@@ -1,11 +1,14 @@
 from reports.checks.models import Run, Summons
+from reports.compliance.models import Case, CaseNote
 from reports.evidence.models import Checkpoint
 from reports.exports.models import Export, ExportPart
 from reports.flags.models import Flag, Note
-from reports.rollups.models import AccountTotal, DayTotal, Mark, ShoeTotal, Watch
+from reports.rollups.models import AccountTotal, DayTotal, Mark, PlayerDay, ShoeTotal, Watch
 
 __all__ = [
     "AccountTotal",
+    "Case",
+    "CaseNote",
     "Checkpoint",
     "DayTotal",
     "Export",
@@ -13,6 +16,7 @@ __all__ = [
     "Flag",
     "Mark",
     "Note",
+    "PlayerDay",
     "Run",
     "ShoeTotal",
     "Summons",

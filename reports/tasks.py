@@ -11,6 +11,7 @@ from casino.models import Pulse
 from ledger.models import Table
 from reports.checks.registry import urgent_findings
 from reports.checks.runs import reconcile_table, tables_due
+from reports.compliance import reviewing
 from reports.exports.jobs import make_waiting_exports
 from reports.flags.casework import send_new_flags
 from reports.flags.findings import raise_flags
@@ -54,6 +55,11 @@ def reconcile() -> None:
 @app.task
 def reconcile_one_table(table_id: int) -> None:
     reconcile_table(Table.objects.get(pk=table_id), timezone.now(), if_due=True)
+
+
+@app.task
+def review_visits() -> None:
+    reviewing.review_visits(timezone.now())
 
 
 @app.task

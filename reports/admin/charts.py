@@ -7,6 +7,7 @@ from itertools import pairwise
 from math import floor, log10
 from typing import Any
 
+from casino.money import Pence
 from casino.wording import in_words
 from games.odds.lookout import Lookout
 from reports.night import HOUR, Point
@@ -81,9 +82,9 @@ def night_curves(tonight: Sequence[Point], earlier: Sequence[Point], day_starts:
     }
 
 
-def waterfall(hold: Hold) -> dict[str, Any]:
-    parts = {"Decisions": hold.decisions, "Payout errors": hold.tally.payout_errors, "Luck": hold.luck}
-    steps = [("Theoretical", 0, level := hold.theoretical, "whole-bar")]
+def waterfall(theoretical: Pence, decisions: Pence, payout_errors: Pence, luck: Pence) -> dict[str, Any]:
+    parts = {"Decisions": decisions, "Payout errors": payout_errors, "Luck": luck}
+    steps = [("Theoretical", 0, level := theoretical, "whole-bar")]
     for name, amount in parts.items():
         steps.append((name, level, level := level + amount, "gain" if amount >= 0 else "loss"))
     steps.append(("Actual win", 0, level, "whole-bar"))

@@ -18,11 +18,27 @@ from ledger.admin.rounds import rounds_url
 from ledger.admin.schedule import scheduled
 from ledger.admin.tables import demo_terminals
 from ledger.cage.holdings import count_is_due
-from ledger.models import Book, Collection, Handover, KeptAs, Limit, Pool, Reading, Round, Session, Slip, Table, Wager
+from ledger.models import (
+    Book,
+    Collection,
+    Dispute,
+    Handover,
+    KeptAs,
+    Limit,
+    Pool,
+    Reading,
+    Round,
+    Session,
+    Slip,
+    Table,
+    Wager,
+)
+from ledger.players.talks import unanswered
 from ledger.tables.set_up import ANY_BET
 from reports.admin.charts import night_curves
-from reports.models import DayTotal, Flag, Run
+from reports.models import Case, DayTotal, Flag, Run
 from reports.night import Standing, curve_of, estimates_by_table, standing_of
+from reports.players.visits import biggest
 from reports.rollups.totals import play_by_table
 
 STOPPED_AFTER = timedelta(seconds=60)
@@ -54,6 +70,10 @@ class Floor(Page):
         own: dict[str, Any] = {"mine": mine[:20], "terminals": demo_terminals(self.staff)}
         if self.staff.may(Duty.KEEP_CAGE):
             own |= self.cashiers_work()
+        if self.staff.may(Duty.COMPLY):
+            own["open_cases"] = Case.objects.exclude(state=Case.State.CLOSED).select_related("player")[:8]
+        if self.staff.may(Duty.RUN_TABLES):
+            own["alerts"] = unanswered().filter(at__gte=self.now - ONE_DAY)[:5]
         if not self.sees_floor:
             return own | {"dealing": self.dealing()}
         flags = Flag.objects.exclude(state=Flag.State.CLOSED)
@@ -68,6 +88,7 @@ class Floor(Page):
             **self.tables(own["terminals"]),
             **self.night(),
             "metered": self.metered(),
+            "biggest": biggest(self.today),
             "runs_tables": self.staff.may(Duty.RUN_TABLES),
             "scheduled": scheduled(self.staff, self.now),
             "pools": Pool.objects.filter(successor=None),
@@ -140,6 +161,7 @@ class Floor(Page):
             "to_count": [(pit, name, in_pits[pit]) for pit, name in pits() if in_pits[pit]],
             "machines_to_count": Collection.objects.filter(entry=None).count(),
             "prizes": Slip.objects.filter(is_owed=True).select_related("table"),
+            "goodwill": Dispute.objects.filter(is_owed=True),
             "cage_is_due": count_is_due(self.casino.shift_and_its_start(self.now)[1]),
         }
 

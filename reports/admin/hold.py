@@ -91,7 +91,7 @@ class OneHold(Page):
             "chance": one_in(hold.probability),
             "running": running,
             "links": list(zip(running["dots"], running["strips"], rounds, strict=True)),
-            "waterfall": charts.waterfall(hold),
+            "waterfall": charts.waterfall(hold.theoretical, hold.decisions, hold.tally.payout_errors, hold.luck),
             "classes": charts.hand_classes(so_far.seen, analyst.lookout),
         }
 

@@ -19,6 +19,11 @@ MENU = {
         ("Handovers", "ledger_handover_changelist", "swap_horiz"),
         ("Gaming day", "gaming_day", "event_available"),
     ],
+    "People": [
+        ("Players", "players", "person_search"),
+        ("Disputes", "ledger_dispute_changelist", "gavel"),
+        ("Cases", "reports_case_changelist", "policy"),
+    ],
     "Cash": [
         ("Cage", "cage", "payments"),
         ("Machines", "machines", "toll"),

@@ -12,7 +12,7 @@ from casino.refusals import Refused
 from casino.staff.roles import Duty
 from reports.admin.filters import FilterForm
 from reports.admin.tabulating import as_table
-from reports.definitions.catalogue import EVIDENCE, REPORTS
+from reports.definitions.catalogue import EVIDENCE, REPORTS, reports_for
 from reports.definitions.report import Filters
 from reports.exports.delivery import make_or_queue
 from reports.exports.jobs import has_backlog
@@ -32,7 +32,7 @@ class AllReports(Page):
     def context(self) -> dict[str, Any]:
         return {
             "form": FilterForm(self.request.GET, with_grouping=True),
-            "reports": REPORTS.values(),
+            "reports": reports_for(self.staff),
             "formats": FILE_FORMATS,
         }
 
@@ -46,6 +46,7 @@ class OneReport(Page):
         if name not in REPORTS:
             raise Http404
         self.report, self.title = REPORTS[name], REPORTS[name].title
+        self.staff.require(self.report.duty)
 
     def context(self) -> dict[str, Any]:
         # The list of reports sends its grouping to them all.
@@ -83,6 +84,8 @@ class ReportFile(Page):
         if (name, format) != (EVIDENCE, "zip") and (name not in REPORTS or format not in FILE_FORMATS):
             raise Http404
         self.name, self.format = name, format
+        if name in REPORTS:
+            self.staff.require(REPORTS[name].duty)
 
     def get(self, request: HttpRequest) -> HttpResponseBase:
         back = redirect(f"{url('reports')}?{request.GET.urlencode()}")

@@ -62,6 +62,8 @@ def _detail(event: events.Event) -> str:
         case events.Reversed():
             return f"Entry {events.read_line(bytes(event.corrects)).number}: {event.reason}"
         case events.CageMoved():
+            if event.dispute:
+                return f"dispute {event.dispute}"
             return f"slip {event.slip}" if event.slip else event.reference
     return ""
 

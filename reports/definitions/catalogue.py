@@ -1,5 +1,6 @@
 """Every report."""
 
+from casino.models import Staff
 from reports.definitions.accounts import JACKPOTS, TRIAL_BALANCE
 from reports.definitions.cage import CAGE
 from reports.definitions.chips import MASTER_GAMES, SLIPS
@@ -8,14 +9,23 @@ from reports.definitions.exceptions import EXCEPTIONS
 from reports.definitions.machines import MACHINES
 from reports.definitions.par_sheet import BEST_PLAY, PAR_SHEET, RULE_EFFECTS
 from reports.definitions.play import HOLD, LARGE_PAYOUTS, WAGERS
-from reports.definitions.report import Filters
+from reports.definitions.players import CASES, PLAYERS
+from reports.definitions.report import Filters, Report
 
 _ALL = (
     *(HOLD, MASTER_GAMES, SLIPS, CAGE, MACHINES, LARGE_PAYOUTS, JACKPOTS, WAGERS, TRIAL_BALANCE),
-    *(FLAGS, EXCEPTIONS, ACCESS, PAR_SHEET, RULE_EFFECTS, BEST_PLAY),
+    *(PLAYERS, CASES, FLAGS, EXCEPTIONS, ACCESS, PAR_SHEET, RULE_EFFECTS, BEST_PLAY),
 )
 REPORTS = {report.name: report for report in _ALL}
 EVIDENCE = "evidence"  # exported like a report, but a ZIP file of entries and not rows
+
+
+def reports_for(staff: Staff) -> list[Report]:
+    return [report for report in REPORTS.values() if staff.may(report.duty)]
+
+
+def is_secret(name: str) -> bool:
+    return name in REPORTS and REPORTS[name].is_secret
 
 
 def heeded_by(name: str, filters: Filters) -> Filters:

@@ -16,6 +16,7 @@ from casino.codes import find_code
 from casino.days.calendar import ONE_DAY, Period
 from casino.models import Casino
 from casino.refusals import Refused, quoted
+from casino.staff.roles import Duty
 from casino.wording import in_words
 from games.catalogue import GAMES
 from ledger.models import Pool, Table
@@ -179,6 +180,12 @@ class Report:
     details: Collection[str] = ()  # the columns that a page puts under each row, to leave room for the rest
     carry: Carry | None = None
     is_grouped: bool = False  # whether it heeds `Filters.by`
+    duty: Duty = Duty.AUDIT
+
+    @property
+    def is_secret(self) -> bool:
+        """It is never filed, queued or recorded, as other people read those lists."""
+        return self.duty != Duty.AUDIT
 
     @contextmanager
     def reading(self, filters: Filters) -> Iterator[Iterator[Row]]:

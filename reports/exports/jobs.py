@@ -16,7 +16,7 @@ from casino.models import Staff
 from casino.progress import Progress
 from casino.refusals import Refused
 from ledger.models import Book
-from reports.definitions.catalogue import EVIDENCE
+from reports.definitions.catalogue import EVIDENCE, is_secret
 from reports.definitions.report import Filters
 from reports.exports.making import record_export, write_export
 from reports.models import Export, ExportPart
@@ -33,6 +33,8 @@ _MAKING, _QUEUEING = 0, 1  # the two export locks
 
 def is_large(export: Export) -> bool:
     """Whether it needs a job, rather than being made while its reader waits."""
+    if is_secret(export.report):
+        return False
     if export.report == EVIDENCE:
         return sum(Book.objects.values_list("length", flat=True)) > _QUICK["csv"]
     return export.expected_rows > _QUICK[export.format] or has_backlog()

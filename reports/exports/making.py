@@ -15,7 +15,8 @@ from casino.refusals import Refused
 from casino.staff import trail
 from casino.staff.roles import Duty
 from reports.checks.registry import urgent_findings
-from reports.definitions.catalogue import EVIDENCE, REPORTS, heeded_by
+from reports.compliance.reviewing import review_visits
+from reports.definitions.catalogue import EVIDENCE, REPORTS, heeded_by, is_secret
 from reports.definitions.report import Filters, Report
 from reports.evidence.packing import write_pack
 from reports.flags.findings import raise_flags
@@ -48,7 +49,7 @@ def media_type(format: str) -> str:
 def new_export(report: str, format: str, filters: Filters, *, by: Staff | str, now: datetime) -> Export:
     """Not yet saved. `by` is a member of staff, or whoever is at the command line."""
     if isinstance(by, Staff):
-        by.require(Duty.AUDIT)
+        by.require(REPORTS[report].duty if report in REPORTS else Duty.AUDIT)
     size = REPORTS[report].size if report in REPORTS else None
     expected = size(filters) if size else 0
     if format == "pdf":
@@ -80,6 +81,8 @@ def write_export(
     else:
         bring_up_to_date(now, progress)
         report = REPORTS[export.report]
+        if report.is_secret:
+            review_visits(now)
         if export.format == "csv" and for_excel:
             out.write(BOM_UTF8)  # without it, Excel takes UTF-8 for Windows-1252
         with report.reading(filters) as rows:
@@ -95,6 +98,8 @@ def write_export(
 
 @transaction.atomic
 def record_export(export: Export, state: str, now: datetime) -> None:
+    if is_secret(export.report):
+        return
     export.state = state
     export.save()
     after = {**export.filters, "rows": export.rows, "sha256": export.sha256}

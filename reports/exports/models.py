@@ -37,7 +37,7 @@ class Export(models.Model):
 
     def __str__(self) -> str:
         """Its file name. A day's report is filed only once, so that needs no number."""
-        chosen, number = self.chosen, "" if self.filed_for else f"no{self.pk}"
+        chosen, number = self.chosen, "" if self.filed_for or not self.pk else f"no{self.pk}"
         parts = (self.report, _days_in_a_name(chosen.period), _fit_for_a_name(chosen.table), chosen.game, number)
         return f"{'-'.join(filter(None, parts))}.{self.format}"
 

@@ -1,6 +1,10 @@
 """Roll-ups can all be made again from the journal. A row with no `day` is for the version's whole life."""
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
+
+from casino.fields import PenceField
+from ledger.journal.models import unchecked_link
 
 
 class Mark(models.Model):
@@ -37,6 +41,38 @@ class DayTotal(models.Model):
 
     def __str__(self) -> str:
         return f"{self.table} on {self.day}"
+
+
+class SpellsField(models.Field):
+    """A bit for each five minutes of a gaming day, which may be 25 hours long."""
+
+    def db_type(self, connection: object) -> str:
+        return "bit(300)"
+
+
+class PlayerDay(models.Model):
+    """One player's recorded play on one day, at one table. The unnamed have the empty key."""
+
+    pk = models.CompositePrimaryKey("key", "day", "table_id", "version_id")
+    key = models.TextField()
+    day = models.DateField(db_index=True)
+    table = unchecked_link("ledger.Table")
+    version = unchecked_link("games.PaytableVersion")
+    hands = models.IntegerField()
+    laid = PenceField(help_text="Before any raise, double or playoff.")
+    staked = PenceField()
+    win = PenceField()
+    payout_errors = PenceField()
+    theoretical = models.DecimalField(max_digits=30, decimal_places=0, help_text="In millionths of a penny.")
+    decisions = models.DecimalField(max_digits=30, decimal_places=0, help_text="The same.")
+    first_at = models.DateTimeField()
+    last_at = models.DateTimeField()
+    spells = SpellsField(help_text="When they played.")
+    first_bets = ArrayField(models.BigIntegerField())
+    last_bets = ArrayField(models.BigIntegerField(), help_text="From the latest.")
+
+    def __str__(self) -> str:
+        return f"{self.key} on {self.day}"
 
 
 class ShoeTotal(models.Model):

@@ -1,15 +1,18 @@
 """Reports read the roll-ups, so `verify` sums the journal again to see that their money is right."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 
 from django.db import connection, transaction
+from django.db.models import Sum
 
 from casino import sql
+from casino.codes import folded
 from casino.refusals import printable
 from ledger.journal.models import BOOK_SPAN
 from ledger.models import Book, Table
-from reports.models import AccountTotal, DayTotal, Mark, ShoeTotal, Watch
+from reports.models import AccountTotal, DayTotal, Mark, PlayerDay, ShoeTotal, Watch
 
 _ROLLED_UP = f"JOIN reports_mark m ON m.book_id = x.entry_id / {BOOK_SPAN} AND x.entry_id % {BOOK_SPAN} <= m.rolled_up"
 _ACCOUNTS = f"""
@@ -20,6 +23,10 @@ _PLAY = f"""
 SELECT r.table_id, r.played_on, r.version_id, x.wager, sum(sign(x.stake)), sum(x.stake), -sum(x.net + x.overpaid)
 FROM ledger_wager x {_ROLLED_UP} JOIN ledger_round r ON r.entry_id = x.round_id
 GROUP BY r.table_id, r.version_id, x.wager, ROLLUP (r.played_on) HAVING sum(x.stake) <> 0
+"""
+_PLAYERS = f"""
+SELECT r.table_id, r.played_on, x.player, sum(x.stake), -sum(x.net + x.overpaid)
+FROM ledger_wager x {_ROLLED_UP} JOIN ledger_round r ON r.entry_id = x.round_id GROUP BY 1, 2, 3
 """
 
 
@@ -40,6 +47,14 @@ def disagreements() -> Iterator[str]:
     }
     for table, day, *_ in play ^ _rows(_PLAY):
         yield _named(Table.objects.get(pk=table), day)
+    by_players: defaultdict[tuple[int, date, str], list[int]] = defaultdict(lambda: [0, 0])
+    for table, day, player, staked, win in _rows(_PLAYERS):
+        figures = by_players[table, day, folded(player)]
+        figures[:] = figures[0] + staked, figures[1] + win
+    kept = PlayerDay.objects.values_list("table", "day", "key").annotate(Sum("staked"), Sum("win"))
+    journal: set[tuple] = {(*place, *figures) for place, figures in by_players.items() if any(figures)}
+    for table, day, *_ in {row for row in kept if any(row[3:])} ^ journal:
+        yield _named(Table.objects.get(pk=table), day)
 
 
 @transaction.atomic
@@ -47,7 +62,7 @@ def forget_roll_ups() -> None:
     """The next sweep starts from each book's first entry. Flags, and the work on them, are kept."""
     for book in Book.objects.order_by("pk"):
         sql.lock_one(sql.Lock.ROLL_UP, book.table_id or -book.pk)
-    for roll_up in (Mark, DayTotal, AccountTotal, ShoeTotal, Watch):
+    for roll_up in (Mark, DayTotal, AccountTotal, PlayerDay, ShoeTotal, Watch):
         roll_up.objects.all().delete()
 
 

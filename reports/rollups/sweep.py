@@ -20,6 +20,7 @@ from reports.checks.registry import CAGE_CHECKS, ROUND_CHECKS
 from reports.checks.scope import PlayedRound
 from reports.flags.findings import Finding, raise_flags
 from reports.models import AccountTotal, DayTotal, Mark, Summons
+from reports.rollups.players import PlayerDays
 from reports.rollups.shoes import Shoes
 from reports.rollups.watching import Watcher
 from reports.statistics.cards import CardCounter
@@ -99,6 +100,7 @@ class _Play:
         rounds = [line.event for line in lines if isinstance(line.event, RoundSettled)]
         voids = (line.event for line in lines if isinstance(line.event, events.HandsVoided))
         self.shoes = Shoes(table_id, [*rounds, *(events.round_in(bytes(void.corrects)) for void in voids)])
+        self.players = PlayerDays(table_id, self.casino.calendar)
         self.watcher = Watcher(table_id, rounds, self.casino.false_alarm_years)
         for line in lines:
             match line.event:
@@ -139,6 +141,7 @@ class _Play:
         )
         self.watcher.save()
         self.shoes.save()
+        self.players.save()
         raise_flags([*self.findings, *self.shoes.findings], now)
         if self.is_news or self.watcher.has_new_suspect:
             Summons.objects.update_or_create(table_id=self.table_id, defaults={"entry": self.last_entry})
@@ -147,7 +150,7 @@ class _Play:
         tallier, cards = self._counters_for(event)
         engine, round_id = tallier.analyst.engine, self.book.entry_id(line.number)
         results = engine.settle(event.deal)
-        tallier.count(event.deal, results)
+        self.players.add(event, self.version_ids[event.paytable], tallier.count(event.deal, results), is_new=True)
         cards.count(event.deal, results, self.shoes.take(round_id, event, engine))
         self.watcher.watch(tallier.analyst, event, line.at)
         played = PlayedRound(self.casino, self.table_id, round_id, event, results)
@@ -160,8 +163,9 @@ class _Play:
         event = events.round_in(bytes(void.corrects))
         tallier, _ = self._counters_for(event)
         results = tallier.analyst.engine.settle(event.deal)
-        tallier.count(event.deal, results, void.voided_before, sign=-1)
-        tallier.count(event.deal, results, (*void.voided_before, *void.seats))
+        worths = tallier.count(event.deal, results, void.voided_before, sign=-1)
+        worths += tallier.count(event.deal, results, (*void.voided_before, *void.seats))
+        self.players.add(event, self.version_ids[event.paytable], worths, is_new=False)
         if len(void.voided_before + void.seats) == len(results):
             self.shoes.give_back(event)
         self.is_news = True

@@ -29,6 +29,7 @@ from ledger.chips.counts import count_drop, recorded_play
 from ledger.chips.models import value_of
 from ledger.chips.sessions import ask_to_close, ask_to_open, last_closer, switch_machine
 from ledger.chips.slips import ask_for_slip
+from ledger.handlogs.columns import PLAYERS
 from ledger.jackpots.changes import add_pool
 from ledger.models import KeptAs, PitNote, Table
 from ledger.night.notes import hand_over, note, session_in_play, take_note
@@ -41,6 +42,7 @@ from reports.closing import close_day
 from reports.simulation.croupier import HONEST, Croupier, Players
 from reports.simulation.demo_cash import BackOffice
 from reports.simulation.demo_floor import COUNTED, FLOAT, FLOOR, METERED, STAFF, WITH_RESULTS, Pitch, in_chips, pit_of
+from reports.simulation.demo_players import a_few_hours_in, members
 from reports.simulation.trade import Night, night_at_a_table
 
 __all__ = ["FLOOR", "STAFF", "Demo", "Pitch"]
@@ -75,6 +77,7 @@ class Demo:
         self._hire()
         self.back_office = BackOffice(self.staff, self.chance)
         self._lay_out_floor(self.calendar.start_of(self.today - timedelta(days=DAYS)))
+        self._enrol_members()
         for days_ago in range(DAYS, 0, -1):
             day = self.today - timedelta(days=days_ago)
             if days_ago == WHOLE_FLOOR_DAYS:
@@ -114,6 +117,11 @@ class Demo:
             self.tables[code] = table
             self.secrets["tables"][code] = {"token": issue_terminal(table, "Terminal 1", by=by, now=now)[1]}
         switch_machine(self.tables["VP-1"], on=True, by=self.staff["pit_boss"], now=now)
+
+    def _enrol_members(self) -> None:
+        seats = ((table, seat) for table in self.tables.values() for seat in range(1, 2 if table.is_machine else 6))
+        listed = members((_member(table.pk, seat) for table, seat in seats), self.today)
+        self.back_office.import_rows("players", PLAYERS.columns, listed, self.now)
 
     def _take_on_the_rest(self, day: date) -> None:
         by, now = self.staff["administrator"], self.calendar.start_of(day)
@@ -166,6 +174,7 @@ class Demo:
             self.tables[OVERDUE].pit, f"{OVERDUE} is short of green chips. Ask for a fill.", by=pit_boss, now=opens
         )
         Table.objects.update(seats={})
+        a_few_hours_in(self.tables, self.staff, opens, self.now)
         poker = shipped_paytables()["jacks-or-better"]
         nine_six = {**poker.pays["bet"], "full_house": Pay(9, 1, False), "flush": Pay(6, 1, False)}
         propose_paytable(replace(poker, pays={**poker.pays, "bet": nine_six}), None, by=pit_boss, now=self.now)
@@ -209,7 +218,7 @@ class Demo:
         rounds = ROUNDS_A_DAY if days_ago else ROUNDS_A_DAY // 2
         if is_machine:
             players, rounds = Players(1, (1_00, 5_00, 5_00), side_bets=0.3, careless=True), 3 * rounds
-            put_in_credit_box(table, 5_00 * rounds)
+            put_in_credit_box(table, 5_00 * rounds, _member(table.state.id, 1))
         else:
             players = Players(5, STAKES, side_bets=0.6, careless=pitch.dealt_by == "hand")
         croupier = Croupier(shipped_paytables()[pitch.paytable], players, faults, seed=f"{table.state.code} {days_ago}")
@@ -217,7 +226,7 @@ class Demo:
             table.batch.now = now = start + (end - start) * number / rounds
             shoe = Shoe(source=croupier.chance, pack=croupier.engine.pack)
             deal = croupier.play_from(shoe) if table.state.server_deals else croupier.play()
-            named = tuple(changed(hand, player=f"M{table.state.id}0{hand.seat}") for hand in deal.hands)
+            named = tuple(changed(hand, player=_member(table.state.id, hand.seat)) for hand in deal.hands)
             play_whole_round(table, changed(deal, hands=named), now=now, decks=shoe.written)
         if is_machine:
             empty_credit_box(table)
@@ -240,3 +249,7 @@ class Demo:
         sign(ask_to_close(table, closer, by=pit_boss, now=closes), by=dealer, now=closes)
         for cashier in ("cashier", "second_cashier"):
             count_drop(session, night.drop + on_table - value_of(closer), by=self.staff[cashier], now=counts)
+
+
+def _member(table_id: int, seat: int) -> str:
+    return f"M{table_id}0{seat}"

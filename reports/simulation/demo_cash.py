@@ -25,6 +25,7 @@ from ledger.machines.models import METERS
 from ledger.machines.readings import read_meters
 from ledger.models import Cage, Table
 from reports.simulation.demo_floor import COUNTED, METERED
+from reports.simulation.demo_players import REGULARS
 from reports.simulation.trade import day_at_a_machine, night_at_a_table
 
 PAST_DAYS = 35
@@ -53,8 +54,8 @@ class BackOffice:
                 counts.append((past, code, pitch.plays, plain(night.drop), plain(night.win)))
             for machine, shown in self._a_day_later(past).items():
                 readings.append((start + timedelta(hours=22), machine, *map(plain, astuple(shown))))
-        self._import("counts", ("gaming_day", "table", "game", "drop", "win"), counts, now)
-        self._import("meters", ("read_at", "machine", *METERS), readings, now)
+        self.import_rows("counts", ("gaming_day", "table", "game", "drop", "win"), counts, now)
+        self.import_rows("meters", ("read_at", "machine", *METERS), readings, now)
         for cashier in self.cashiers:
             count_cage(Box(CASH, chips=CHIPS, with_players=WITH_PLAYERS), by=cashier, now=now)
 
@@ -83,7 +84,7 @@ class BackOffice:
         """In a few large sums, to keep the demo quick."""
         while amount > 0:
             part = min(amount, self.chance.randrange(3_000, 5_000) * 1_00)
-            self._order(Order(errand, part), now)
+            self._order(Order(errand, part, player=self.chance.choice(REGULARS)), now)
             amount -= part
 
     def _order(self, order: Order, now: datetime) -> None:
@@ -95,7 +96,7 @@ class BackOffice:
             self.meters[machine] = day_at_a_machine(self.chance, day, shown, float(METERED[machine.code]), VOLATILITY)
         return self.meters
 
-    def _import(self, kind: str, header: Iterable[str], rows: Iterable[Iterable[object]], now: datetime) -> None:
+    def import_rows(self, kind: str, header: Iterable[str], rows: Iterable[Iterable[object]], now: datetime) -> None:
         with TemporaryDirectory() as folder:
             with (path := Path(folder) / f"{kind}.csv").open("w", newline="") as file:
                 csv.writer(file).writerows([header, *rows])

@@ -21,6 +21,7 @@ STAFF = {
     "second_cashier": Role.CASHIER,
     "dealer": Role.DEALER,
     "second_dealer": Role.DEALER,
+    "compliance_officer": Role.COMPLIANCE_OFFICER,
 }
 
 

@@ -18,6 +18,7 @@ from reports.statistics.counting import add_counts
 from reports.statistics.together import Together
 
 LONG_SHOT = 20  # stakes: an outcome this large is too rare and too big to pass for a normal curve
+FINE = 10**6  # parts of a penny, in which a hand's expected values are kept
 
 
 class Tally(msgspec.Struct, omit_defaults=True):
@@ -48,6 +49,19 @@ class Tally(msgspec.Struct, omit_defaults=True):
         self.together.add(other.together)
 
 
+class Worth(msgspec.Struct, gc=False):
+    """What one hand was worth to the house."""
+
+    player: str
+    hands: int
+    laid: Pence
+    staked: Pence = 0
+    win: Pence = 0
+    payout_errors: Pence = 0
+    theoretical: int = 0  # these two are in `FINE` parts
+    decisions: int = 0
+
+
 class _Round(msgspec.Struct):
     """What the seats of one round have in common, by wager."""
 
@@ -66,13 +80,18 @@ class Tallier:
         self._tallies: defaultdict[str, Tally] = defaultdict(Tally)
         self._bets: Counter[tuple[str, Pence, Pence]] = Counter()
         self._means: Counter[str] = Counter()  # of bets that hang on one result, summed over all its ways
+        self._edges: dict[tuple[str, Pence, Pence], tuple[Fraction, int]] = {}
 
-    def count(self, deal: Deal, results: Sequence[HandResult], voided: Sequence[int] = (), sign: int = 1) -> None:
-        """Add a round, less its voided seats. A sign of -1 takes it out again."""
+    def count(
+        self, deal: Deal, results: Sequence[HandResult], voided: Sequence[int] = (), sign: int = 1
+    ) -> list[Worth]:
+        """Add a round, less its voided seats, and say what each hand added. A sign of -1 takes it out again."""
         round, ways = _Round(), self._fall_ways
-        for hand, result in zip(deal.hands, results, strict=True):
-            if hand.seat not in voided:
-                self._count_hand(deal, hand, result, round, sign)
+        worths = [
+            self._count_hand(deal, hand, result, round, sign)
+            for hand, result in zip(deal.hands, results, strict=True)
+            if hand.seat not in voided
+        ]
         if len(results) > 1:
             for wager, each in round.exposures.items():
                 self._tallies[wager].shared_variance += sign * (sum(each) ** 2 - sum([one * one for one in each]))
@@ -81,22 +100,25 @@ class Tallier:
             self._means[wager] += sign * sum(map(mul, nets.tolist(), ways))
         if round.nets and self.analyst.has_one_result:
             self.all_bets.count(np.sum([*round.nets_by_fall.values()], axis=0), ways, sum(round.nets.values()), sign)
+        return worths
 
     def finish(self) -> dict[str, Tally]:
         for (wager, stake, meter), bets in self._bets.items():
             tally = self._tallies[wager]
             if wager not in self._means:
-                tally.theoretical -= bets * self.analyst.mean(wager, stake, meter or None)
+                tally.theoretical -= bets * self._mean((wager, stake, meter))[0]
             add_counts(tally.bets.setdefault(rounded_up(meter), {}), {stake: bets})
         for wager, summed in self._means.items():
             self._tallies[wager].theoretical -= Fraction(summed, sum(self._fall_ways))
         self._bets.clear()
         self._means.clear()
+        self._edges.clear()
         return dict(self._tallies)
 
-    def _count_hand(self, deal: Deal, hand: Hand, result: HandResult, round: _Round, sign: int) -> None:
+    def _count_hand(self, deal: Deal, hand: Hand, result: HandResult, round: _Round, sign: int) -> Worth:
         analyst, engine = self.analyst, self.analyst.engine
         error = 0 if hand.result is None else result.net - hand.result
+        worth = Worth(hand.player, sign, sign * engine.laid(hand), payout_errors=sign * error)
         misplays = list(analyst.misplays(deal, hand)) if hand.cards and hand.decisions else []
         for wager, nets in zip(result.wagers, analyst.nets_by_fall(hand, result), strict=True):
             name, tally, kind = wager.wager, self._tallies[wager.wager], engine.offered[wager.wager]
@@ -104,10 +126,16 @@ class Tallier:
             tally.staked += sign * wager.stake
             tally.win += sign * (error - wager.net)
             tally.payout_errors += sign * error
+            worth.staked += sign * wager.stake
+            worth.win += sign * (error - wager.net)
             error = 0  # it counts under the hand's first wager
             for risk in engine.risks(deal, hand, wager):
-                self._bets[name, risk, (deal.meter or 0) if kind.feeds_pool else 0] += sign
+                self._bets[bet := (name, risk, (deal.meter or 0) if kind.feeds_pool else 0)] += sign
+                if nets is None:
+                    worth.theoretical -= sign * self._mean(bet)[1]
             if nets is not None:
+                ways = self._fall_ways
+                worth.theoretical -= sign * (FINE * sum(map(mul, nets.tolist(), ways)) // sum(ways))
                 round.nets_by_fall[name] = round.nets_by_fall.get(name, 0) + nets
                 round.nets[name] = round.nets.get(name, 0) + wager.net
             if nets is not None or kind.taken_by:
@@ -116,6 +144,7 @@ class Tallier:
             exposure = wager.stake * sqrt(analyst.seat_covariance(name))
             for misplay in misplays:
                 if misplay.wager == name:
+                    worth.decisions += sign * (FINE * misplay.cost.numerator // misplay.cost.denominator)
                     exposure += self._count_misplay(tally, misplay, wager.stake, sign)
                     tally.worth_seen += 0 if is_main else sign * float(misplay.cost)
             round.exposures[name].append(exposure)
@@ -124,6 +153,14 @@ class Tallier:
                 tally.unseen_stake += sign * wager.stake
             else:
                 tally.worth_seen += sign * (analyst.worth(deal, hand) if is_main else wager.stake + wager.net)
+        return worth
+
+    def _mean(self, bet: tuple[str, Pence, Pence]) -> tuple[Fraction, int]:
+        """The player's, exactly and in `FINE` parts."""
+        if (known := self._edges.get(bet)) is None:
+            mean = self.analyst.mean(bet[0], bet[1], bet[2] or None)
+            known = self._edges[bet] = mean, round(FINE * mean)
+        return known
 
     def _count_misplay(self, tally: Tally, misplay: Misplay, stake: Pence, sign: int) -> float:
         """Tally what it cost and how it changed the odds. Returns the change in exposure to the house's cards."""

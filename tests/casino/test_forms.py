@@ -18,6 +18,7 @@ from games.models import PaytableVersion
 from ledger.jackpots.changes import add_pool
 from ledger.machines.models import METERS
 from ledger.models import DropCount, Slip, Terminal
+from ledger.players.meeting import player_for
 from tests.support.floor import FLOAT, PASSWORD, PIN, race
 from tests.support.forms import Forms, everything_stored, filled_in, submit, words_on
 from tests.support.play import THREE_CARD, WORKED, source
@@ -74,7 +75,7 @@ def taken_back():
 
 
 def every_form(world):
-    browser = world.floor.browser("administrator")
+    browser = world.everywhere()
     browser.post(url("upload_paytable"), {"file": SimpleUploadedFile("mine.toml", source(THREE_CARD).encode())})
     for _, name, address in world.pages():
         if name in PAGES and issubclass(PAGES[name], Task):
@@ -112,7 +113,7 @@ def test_no_form_takes_what_it_cannot_read_as_empty(world):
 
 
 def test_every_task_sent_twice_happens_once(world):
-    floor, browser = world.floor, world.floor.browser("administrator")
+    floor, browser = world.floor, world.everywhere()
     stud, heir = (
         world.pool.paytable.pk,
         add_pool("heir", "Heir", world.pool.paytable, by=floor.administrator, now=now()),
@@ -129,6 +130,22 @@ def test_every_task_sent_twice_happens_once(world):
         "read_meters": {f"{world.machine.pk}-{meter}": "20" for meter in METERS},
         "correct_reading": {"staked": "30", **WHY},
         "correct_first_count": {"cash": "1", "chips": "2", "with_players": "3", **WHY},
+        "enrol": {"name": "Di New", "born": "1 Jan 1970"},
+        "correct_player": {"name": "Ann Other"},
+        "verify_player": {"document": "Passport"},
+        "exclude_player": {"kind": "house"},
+        "merge_player": {"duplicate": player_for("M9").reference},
+        "erase_player": {"number": "M2"},
+        "log_talk": {"said": "Hello", "done": "Nothing"},
+        "give_comp": {"what": "Tea", "amount": "0.01"},
+        "move_rating": {"amount": "50"},
+        "correct_rating": {"minutes": "0"},
+        "dispute_at_table": {"claim": "Underpaid"},
+        "dispute_round": {"seat": "1", "claim": "Underpaid"},
+        "decide_dispute": {"decision": "Upheld"},
+        "case": WHY,
+        **{name: {} for name in ("unverify_player", "part_player", "wrong_exclusion", "lift_exclusion")},
+        **{name: {} for name in ("stop_rating", "strike_out_comp", "pay_goodwill")},
         "pull_boxes": {f"{world.machine.pk}-pulled": "on"},
         "count_machines": {f"{world.box.pk}-amount": "0"},
     }

@@ -30,7 +30,7 @@ def every_list():
 
 
 def test_no_list_takes_any_field_that_it_has_not_declared(world):
-    browser = world.floor.browser("administrator")
+    browser = world.everywhere()
     for model, listing, address in every_list():
         names = [field.name for field in model._meta.get_fields()]
         for link in (field for field in model._meta.fields if field.is_relation):
@@ -44,7 +44,7 @@ def test_no_list_takes_any_field_that_it_has_not_declared(world):
 
 
 def test_every_declared_filter_works_and_refuses_what_it_cannot_read(world):
-    browser = world.floor.browser("administrator")
+    browser = world.everywhere()
     for _, listing, address in every_list():
         for name, field in browser.get(address).context["cl"].form.fields.items():
             choices = [str(value) for value, _ in getattr(field, "choices", [])][1:3]
@@ -57,7 +57,7 @@ def test_every_declared_filter_works_and_refuses_what_it_cannot_read(world):
 
 
 def test_a_lists_own_links_to_its_pages_and_orders_all_open(world, monkeypatch):
-    browser = world.floor.browser("administrator")
+    browser = world.everywhere()
     for _, listing, address in every_list():
         monkeypatch.setattr(listing, "list_per_page", 1)
         for link in set(re.findall(r'href="(\?[^"]*)"', browser.get(address).content.decode())):

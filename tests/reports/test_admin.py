@@ -1,5 +1,8 @@
 """Every role against every page and action, from one table of who may do what."""
 
+import io
+from datetime import date
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
@@ -29,20 +32,35 @@ from ledger.machines import collecting, readings
 from ledger.machines.categories import describe_machine
 from ledger.models import Round, Slip, Table
 from ledger.night import notes
+from ledger.players import disputes, exclusions, ratings, records
+from ledger.players.talks import log_talk
 from ledger.rounds import voids
 from ledger.tables import access, set_up
 from reports.closing import close_day
+from reports.compliance import casework as cases
+from reports.compliance.dossier import write_dossier
+from reports.compliance.erasing import erase
 from reports.definitions.catalogue import REPORTS
 from reports.definitions.report import Filters
 from reports.exports.delivery import download
 from reports.exports.making import new_export
 from reports.flags import casework
+from reports.players import comps
 from tests.support.floor import FLOAT, PASSWORD, run
 from tests.support.play import ROYAL_RIDE, THREE_CARD, WORKED, deal, hand, source
 from tests.support.world import HTML
 
-ROLES = {"d": "dealer", "p": "pit_boss", "s": "shift_manager", "c": "cashier", "a": "auditor", "*": "administrator"}
+ROLES = {
+    "d": "dealer",
+    "p": "pit_boss",
+    "s": "shift_manager",
+    "c": "cashier",
+    "a": "auditor",
+    "o": "compliance_officer",
+    "*": "administrator",
+}
 
+BORN = date(1970, 1, 1)
 ACTIONS = [
     ("d", lambda w, **who: access.sign_in_dealer(w.table.pk, who["by"], now=now())),
     ("dps", lambda w, **who: slips.ask_for_slip(w.table, "fill", FLOAT, **who)),
@@ -62,11 +80,11 @@ ACTIONS = [
     ("ps", lambda w, **who: pools.ask_to_retire(w.pool, w.pool, "Why", **who)),
     ("ps", lambda w, **who: casework.take_flag(w.flag, **who)),
     ("ps", lambda w, **who: casework.close_flag(w.flag, "Why", **who)),
-    ("psa", lambda w, **who: casework.add_note(w.flag, "Why", **who)),
+    ("psao", lambda w, **who: casework.add_note(w.flag, "Why", **who)),
     ("s", lambda w, **who: approvals.sign(w.payout, **who)),
     ("s", lambda w, **who: approvals.refuse(w.payout, "Why", **who)),
     ("s", lambda w, **who: close_day(w.session.gaming_day, **who)),
-    ("s", lambda w, **who: import_log(HandLog(WORKED, Conventions()), add_tables=False, dry_run=True, **who)),
+    ("so", lambda w, **who: import_log(HandLog(WORKED, Conventions()), add_tables=False, dry_run=True, **who)),
     ("c", lambda w, **who: counts.count_drop(w.session, 0, **who)),
     ("ps", lambda w, **who: notes.note(w.dice.pk, "buy_in", 100, **who)),
     ("ps", lambda w, **who: notes.strike_out(w.note, "Why", **who)),
@@ -84,12 +102,37 @@ ACTIONS = [
     ("psc", lambda w, **who: collecting.put_back(w.pulled, **who)),
     ("psc", lambda w, **who: collecting.ask_to_count_again(w.collection, "Why", **who)),
     ("c", lambda w, **who: collecting.count_cash_boxes({w.box: Box(0)}, **who)),
-    ("s", lambda w, **who: ask_to_take_back_import(w.intake, "Why", **who)),
+    ("so", lambda w, **who: ask_to_take_back_import(w.intake, "Why", **who)),
+    ("psco", lambda w, **who: records.enrol("", "Di New", BORN, **who)),
+    ("psco", lambda w, **who: records.correct_record(w.unused, "Di New", BORN, **who)),
+    ("psco", lambda w, **who: records.verify_identity(w.unused, "Passport", **who)),
+    ("psco", lambda w, **who: records.withdraw_check(w.player, **who)),
+    ("psco", lambda w, **who: exclusions.exclude(w.player, "self", date(2199, 1, 1), **who)),
+    ("psco", lambda w, **who: exclusions.ask_to_strike_out(w.exclusion, **who)),
+    ("psco", lambda w, **who: log_talk(w.player, "Said", "Done", **who)),
+    ("ps", lambda w, **who: exclusions.exclude(w.player, "house", None, **who)),
+    ("so", lambda w, **who: exclusions.lift(w.exclusion, **who)),
+    ("so", lambda w, **who: records.merge(w.unused, w.player, **who)),
+    ("so", lambda w, **who: records.part(w.duplicate, **who)),
+    ("ps", lambda w, **who: ratings.rate(w.player, w.dice, 100, **who)),
+    ("ps", lambda w, **who: ratings.stop(w.rating, pause=True, **who)),
+    ("ps", lambda w, **who: ratings.correct_rating(w.rating, 100, 0, **who)),
+    ("ps", lambda w, **who: comps.give_comp(w.player, "Tea", 1, **who)),
+    ("ps", lambda w, **who: comps.strike_out_comp(w.comp, **who)),
+    ("ps", lambda w, **who: disputes.open_dispute(w.table, None, None, "Claim", "", **who)),
+    ("ps", lambda w, **who: disputes.decide(w.dispute, "No", "", 20_00, **who)),
+    ("s", lambda w, **who: disputes.decide(w.dispute, "Yes", "", 30_00, **who)),
+    ("o", lambda w, **who: cases.take_case(w.case, **who)),
+    ("o", lambda w, **who: cases.note_case(w.case, "Why", **who)),
+    ("o", lambda w, **who: cases.close_case(w.case, "Why", **who)),
+    ("o", lambda w, **who: erase(w.unused, **who)),
+    ("o", lambda w, **who: write_dossier(w.player, io.BytesIO(), with_laundering=False, **who)),
+    ("o", lambda w, **who: new_export("compliance-cases", "csv", Filters(), **who)),
     ("", lambda w, **who: set_up.describe_table(w.dice, "", None, None, **who)),
     ("", lambda w, **who: describe_machine(w.machine, {"category": "C"}, **who)),
-    ("sa", lambda w, **who: new_export("hold", "csv", Filters(), **who)),
-    ("sa", lambda w, **who: download(w.export, **who)),
-    ("sa", lambda w, **who: staff.replace_token(who["by"], revoke=False, now=now())),
+    ("sao", lambda w, **who: new_export("hold", "csv", Filters(), **who)),
+    ("sao", lambda w, **who: download(w.export, **who)),
+    ("sao", lambda w, **who: staff.replace_token(who["by"], revoke=False, now=now())),
     ("", lambda w, **who: change_casino(Casino.get(), {}, **who)),
     ("", lambda w, **who: staff.save_staff(w.staff, "", **who)),
     ("", lambda w, **who: staff.remove_authenticator(w.staff, **who)),
@@ -99,6 +142,10 @@ ACTIONS = [
     ("", lambda w, **who: set_up.revoke_terminal(w.terminal, **who)),
     ("", lambda w, **who: pools.add_pool("new", "New", w.pool.paytable, **who)),
 ]
+
+
+def is_allowed(role, roles):
+    return role in roles or (role == "*" and roles != "o")
 
 
 def test_the_table_names_every_page(world):
@@ -113,7 +160,7 @@ def test_each_role_opens_its_own_pages_and_no_others(world, role):
     browser.post(url("upload_paytable"), {"file": SimpleUploadedFile("mine.toml", source(THREE_CARD).encode())})
     for roles, name, address in world.pages():
         page = browser.get(address, follow=True)
-        assert page.status_code == (200 if role in roles + "*" else 403), name
+        assert page.status_code == (200 if is_allowed(role, roles) else 403), name
         if page["Content-Type"].startswith("text/html"):
             assert HTML.encode() not in page.content, name
         if page.status_code == 403:
@@ -139,11 +186,11 @@ def test_each_procedure_checks_the_role_itself(world, role):
             except Refused as refusal:
                 is_forbidden = isinstance(refusal, Forbidden)
             transaction.set_rollback(True)
-        assert is_forbidden == (role not in roles + "*"), number
+        assert is_forbidden != is_allowed(role, roles), number
 
 
 def test_the_ledger_is_read_only_for_superusers_too(world):
-    browser = world.floor.browser("administrator")
+    browser = world.everywhere()
     for model in site._registry:
         listing = url(f"{model._meta.app_label}_{model._meta.model_name}_changelist")
         assert {browser.post(listing + path).status_code for path in ("add/", "1/change/", "1/delete/")} == {404}
@@ -152,7 +199,7 @@ def test_the_ledger_is_read_only_for_superusers_too(world):
 
 
 def test_no_pages_queries_grow_with_its_rows(world):
-    floor, browser = world.floor, world.floor.browser("administrator")
+    floor, browser = world.floor, world.everywhere()
     addresses = [address for _, name, address in world.pages() if name not in ("report", "report_file")]
     addresses += [url("report", name) for name in REPORTS if name != "wagers"]  # which reads a book at a time
 
@@ -194,7 +241,7 @@ def whole_scans(plan):
 
 
 def test_no_page_has_to_read_the_whole_journal(world):
-    browser, rounds = world.floor.browser("administrator"), url("ledger_round_changelist")
+    browser, rounds = world.everywhere(), url("ledger_round_changelist")
     addresses = [address for _, name, address in world.pages() if name not in ("report", "report_file")]
     with connection.cursor() as cursor:
         for way in ("seqscan", "hashjoin", "mergejoin", "sort"):  # so few rows would otherwise be read whole

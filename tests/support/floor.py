@@ -6,7 +6,7 @@ import uuid
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from threading import Barrier
 from unittest import mock
@@ -39,8 +39,9 @@ from ledger.journal.events import Meters
 from ledger.machines.categories import add_metered_machine
 from ledger.machines.collecting import count_cash_boxes, pull_boxes
 from ledger.machines.readings import read_meters
-from ledger.models import PitNote, Pool, Posting, Round, Slip, Table
+from ledger.models import PitNote, Player, Pool, Posting, Round, Slip, Table
 from ledger.night.notes import note
+from ledger.players.records import enrol
 from ledger.rounds.play import settle_whole_round
 from ledger.tables.access import sign_in_dealer
 from ledger.tables.set_up import add_table, issue_terminal, put_on_the_floor, usual_limits
@@ -104,7 +105,13 @@ class Floor:
 
     def counted(self, code="DICE-1", paytable=None, pit="Pit 1", is_open=True):
         paytable = paytable and Paytable.objects.get(name=paytable)
-        table = Table(code=code, game="craps", paytable=paytable, kept_as="counted")
+        table = Table(
+            code=code,
+            game="craps",
+            paytable=paytable,
+            kept_as="counted",
+            stated_edge=None if paytable else Decimal("0.014"),
+        )
         who = {"by": self.administrator, "now": self.began}
         self.tables[code] = put_on_the_floor(table, usual_limits(paytable, 1_00, 500_00), pit=pit, **who)
         self.tokens[code] = issue_terminal(table, "Terminal 1", **who)[1]
@@ -133,7 +140,9 @@ class Floor:
         return outcome
 
     def order(self, errand, amount, **more):
-        """At the cage's window, with a witness if it needs one."""
+        """At the cage's window, with a witness if it needs one, and a verified player if the sum does."""
+        if amount >= 1_000_00 and "player" not in more:
+            more["player"] = self.verified
         if approval := place(Order(errand, amount, **more), by=self.cashier, now=timezone.now()):
             self.approve(approval, self.second_cashier)
         return cage_entries().first()
@@ -154,6 +163,15 @@ class Floor:
         for cashier in (self.cashier, self.second_cashier):
             count_cash_boxes({collection: Box(cash)}, by=cashier, now=timezone.now())
         return collection
+
+    def enrol(self, reference, name="Ann Example", born=date(1980, 3, 14), document=""):
+        return enrol(reference, name, born, document, by=self.cashier, now=timezone.now())
+
+    @property
+    def verified(self):
+        if not Player.objects.filter(key="v1").exists():
+            self.enrol("V1", "Val Verified", document="Passport")
+        return "V1"
 
     def badge(self, name):
         """Gives them one, and returns it as a form takes it."""

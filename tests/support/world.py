@@ -16,38 +16,53 @@ from ledger.chips import slips
 from ledger.machines.collecting import pull_boxes
 from ledger.models import Intake, Pit, Slip
 from ledger.night.notes import hand_over
+from ledger.players import disputes, records
+from ledger.players.exclusions import exclude
+from ledger.players.ratings import rate
+from ledger.players.talks import log_talk
 from ledger.rounds.voids import ask_to_void
 from ledger.tables import set_up
+from reports.compliance.casework import note_case
+from reports.compliance.reviewing import review_visits
 from reports.flags import casework
-from reports.models import Checkpoint, Export, Flag
+from reports.models import Case, Checkpoint, Export, Flag
+from reports.players.comps import give_comp
 from tests.support.floor import FLOAT, run
 from tests.support.logs import import_figures
 from tests.support.play import ROYAL_RIDE, STUD, STUD_DEALER, THREE_CARD, deal, hand
 
 HTML = "<img src=x onerror=alert(1)>"
 
-# An administrator may do all of it. The rest: dealer, pit boss, shift manager, cashier, auditor.
+# Dealer, pit boss, shift manager, cashier, auditor and compliance officer. An administrator may open all that is not
+# the officer's alone.
 PAGES = {
-    "dpsca": "index password_change authenticator badge casino_approval_changelist",
+    "dpscao": "index password_change authenticator badge casino_approval_changelist",
     "dps": "fill:table credit:table misdeal:table void_round:round void_slip:slip",
-    "psca": "ledger_slip_changelist slip:slip ledger_session_changelist session:session cage machines machine:machine",
+    "pscao": "ledger_slip_changelist slip:slip ledger_session_changelist session:session cage machines machine:machine "
+    "players player:player",
+    "psco": "enrol correct_player:player verify_player:player unverify_player:player exclude_player:player "
+    "wrong_exclusion:exclusion log_talk:player",
     "psc": "correct_drop:counted read_meters pull_boxes take_back_reading:reading correct_reading:reading "
     "count_again:collection put_back:pulled",
-    "psa": "approval:payout table:table ledger_table_changelist ledger_limit_changelist ledger_round_changelist "
+    "psao": "approval:payout table:table ledger_table_changelist ledger_limit_changelist ledger_round_changelist "
     "round:round games_paytableversion_changelist paytable:version paytable_file:version ledger_pool_changelist "
     "pool:pool gaming_day hold one_hold:hold reports_flag_changelist flag:flag reports_run_changelist "
-    "ledger_handover_changelist",
+    "ledger_handover_changelist ledger_dispute_changelist dispute:dispute",
     "ps": "open_table:table close_table:table switch_machine:table set_limits:table edit_paytable:version "
     "upload_paytable edit_uploaded_paytable adjust_pool:pool retire_pool:pool withdraw_limit:limit "
     "sign_out_dealer:table pits stand:pit open_pit:pit close_pit:pit hand_over:pit strike_out:note "
-    "correct_opener:counted correct_closer:counted fall_back:session",
-    "sa": "reports report:report report_file:file exports download:export reports_checkpoint_changelist "
+    "correct_opener:counted correct_closer:counted fall_back:session move_rating:rating stop_rating:rating "
+    "correct_rating:rating give_comp:player strike_out_comp:comp dispute_at_table:table dispute_round:round "
+    "decide_dispute:dispute",
+    "sao": "reports report:report report_file:file exports download:export reports_checkpoint_changelist "
     "checkpoint:checkpoint public_key ledger_entry_changelist entry:round casino_trailentry_changelist "
     "trail_entry:trail token",
-    "s": "import intakes take_back_import:intake withdraw_version:next_version",
+    "so": "import intakes take_back_import:intake merge_player:player part_player:duplicate lift_exclusion:exclusion",
+    "s": "withdraw_version:next_version",
     "c": "count_drop:session count_pit:pit count_machines count_cage correct_first_count errand:errand "
-    "hand_over_prize:prize settle_debt:debt take_back_at_cage:sale",
+    "hand_over_prize:prize pay_goodwill:dispute settle_debt:debt take_back_at_cage:sale",
     "a": "casino casino_staff_changelist staff:staff ledger_terminal_changelist terminal:terminal",
+    "o": "reports_case_changelist case:case export_player:player erase_player:unused due_for_erasure",
     "": "add_staff remove_authenticator:staff add_table refit_table:table add_terminal:table add_pool "
     "add_counted_table describe_table:table add_machine describe_machine:machine",
 }
@@ -76,6 +91,7 @@ class World:
         self.version, self.trail = self.round.version, TrailEntry.objects.first()
         self.hold, self.report, self.file = (self.table.pk, self.version.pk, "ante"), ("wagers",), ("hold", "csv")
         self.add_the_rest_of_the_floor(floor)
+        self.add_the_players(floor)
 
     def add_the_rest_of_the_floor(self, floor):
         self.dice, self.pit = floor.counted("DICE-1", pit=HTML), Pit.objects.get()
@@ -96,6 +112,25 @@ class World:
         with TemporaryDirectory() as folder:
             import_figures(Path(folder), "counts", f"2025-03-01,DICE-1,{HTML},1000,150")
         self.intake = Intake.objects.get()
+
+    def add_the_players(self, floor):
+        who = {"by": floor.shift_manager, "now": now()}
+        self.player, self.unused = floor.enrol(HTML, f"Ann {HTML}", document=HTML), floor.enrol("M2", "Bo Unused")
+        self.duplicate = floor.enrol("M3", f"Ann B. {HTML}")
+        records.merge(self.duplicate, self.player, **who)
+        self.duplicate.refresh_from_db()
+        self.exclusion = exclude(floor.enrol("M4", HTML + " Cy"), "house", None, HTML, **who)
+        self.rating, self.comp = rate(self.player, self.dice, 25_00, **who), give_comp(self.player, HTML, 1_00, **who)
+        self.dispute = disputes.open_dispute(self.round, 1, None, HTML, HTML, **who)
+        disputes.decide(self.dispute, HTML, HTML, 20_00, **who), log_talk(self.player, HTML, HTML, **who)
+        floor.note("DICE-1", "buy_in", 2_000_00, HTML), review_visits(now())
+        self.case = Case.objects.get()
+        note_case(self.case, HTML, by=floor.compliance_officer, now=now())
+
+    def everywhere(self):
+        """A browser that may open every page."""
+        Staff.objects.filter(is_superuser=True).update(roles=["compliance_officer"])
+        return self.floor.browser("administrator")
 
     def pages(self):
         for roles, pages in PAGES.items():

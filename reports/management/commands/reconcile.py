@@ -11,6 +11,7 @@ from casino.wording import count
 from ledger.models import Table
 from reports.checks.registry import urgent_findings
 from reports.checks.runs import reconcile_tables
+from reports.compliance.reviewing import review_visits
 from reports.definitions.catalogue import REPORTS
 from reports.definitions.report import Filters
 from reports.exports.making import heading_for
@@ -57,6 +58,7 @@ class Command(PitbookCommand):
                 if run and run.failure:
                     self.say(f"{printable(run.table.code)} could not be fully reconciled. {run.failure}")
         catch_up(books_behind().filter(table=None), now)
+        review_visits(now)
         self.print_hold(period)
         self.print_flags(period)
 

@@ -1,0 +1,1 @@
+"""What players are worth: their visits, and the comps that follow from those."""

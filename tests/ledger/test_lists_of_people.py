@@ -1,0 +1,98 @@
+"""Importing players and exclusions."""
+
+from datetime import date
+
+import pytest
+from django.utils.timezone import now
+
+from casino.refusals import Refused
+from ledger.models import Bar, Player
+from tests.support.floor import run
+from tests.support.forms import everything_stored
+
+PLAYERS, EXCLUSIONS = "player,name,born,verified", "player,name,born,from,until"
+
+
+@pytest.fixture
+def bring_in(floor, tmp_path):
+    def bring_in(kind, *lines, options=(), encoding="utf-8"):
+        (tmp_path / "list.csv").write_text("\r\n".join(lines), encoding)
+        return run("import", tmp_path / "list.csv", f"--kind={kind}", *options)
+
+    return bring_in
+
+
+def barred():
+    return set(Bar.objects.at(now()).values_list("key", flat=True))
+
+
+def test_players_are_read_as_a_spreadsheet_saves_them_and_a_second_import_changes_nothing(bring_in):
+    lines = [
+        "Members",
+        "Player;Name;Born;Verified;Town",
+        "M1;Zoë Total;14/03/55;02/01/2024;Leeds",
+        "",
+        "M2; Bo  Ng ;2 Jan 1968;-;",
+    ]
+    before = everything_stored()
+    assert "Would import 2 players" in bring_in("players", *lines, options=["--dry-run"], encoding="cp1252")
+    assert everything_stored() == before
+    bring_in("players", *lines, encoding="cp1252")
+    assert list(Player.objects.order_by("key").values_list("name", "born", "verified_on")) == [
+        ("Zoë Total", date(1955, 3, 14), date(2024, 1, 2)),
+        ("Bo Ng", date(1968, 1, 2), None),
+    ]
+    before = everything_stored()
+    assert ("Skipped 2 players" in bring_in("players", *lines), everything_stored()) == (True, before)
+
+
+@pytest.mark.parametrize(
+    ("kind", "row", "cause"),
+    [
+        ("players", "M2,Bo Ng,03/04/1980,", "day first or month first"),
+        ("players", "M2,Bo Ng,1980-02-30,", "There is no such date"),
+        ("players", "M2,Bo Ng,2090-02-01,", "has not come yet"),
+        ("players", "M2,Bo Ng,1980-02-01,2090-01-01", "between that and today"),
+        ("players", "m1,Bo Ng,1980-03-14,", "already has another name"),
+        ("players", ",Bo Ng,1980-03-14,", "Every row needs this"),
+        ("exclusions", "M2,,,2026-03-01,2026-02-01", "ends before it starts"),
+        ("exclusions", ",Bo Ng,,2026-03-01,", "both their name and their date of birth"),
+        ("exclusions", ",,1980-03-14,2026-03-01,", "both their name and their date of birth"),
+    ],
+)
+def test_a_bad_row_is_named_and_nothing_is_written(bring_in, kind, row, cause):
+    first = [PLAYERS, "M1,Ann Example,1980-03-14,"] if kind == "players" else [EXCLUSIONS, "M1,,,2026-01-01,"]
+    before = everything_stored()
+    with pytest.raises(Refused, match=f"line 3.*{cause}"):
+        bring_in(kind, *first, row)
+    assert everything_stored() == before
+
+
+def test_a_stated_order_settles_a_doubtful_date_and_twins_are_told(bring_in):
+    rows = "M1,Ann Example,03/04/1980,", 'M2,"EXAMPLE, Ann",03/04/1980,'
+    assert "look like one person: 1 set" in bring_in("players", PLAYERS, *rows, options=["--date-order=month-first"])
+    assert {player.born for player in Player.objects.all()} == {date(1980, 3, 4)}
+
+
+def test_an_exclusion_matches_by_reference_or_by_name_and_birthday_and_waits_for_the_rest(floor, bring_in):
+    (
+        floor.enrol("M1", "Zoë Anne Ødegård"),
+        floor.enrol("0041", "Bo Ng"),
+        floor.enrol("M3", "Zoe Anne Odegard", date(1981, 3, 14)),
+    )
+    rows = ',"ODEGARD, Zoe Anne",1980-03-14,2026-01-01,2026-06-30', "41,,,2026-01-01,", "m9,,,2026-01-01,"
+    rows += ",Total Newcomer,1975-12-01,2026-01-01,2031-01-01", "M8,,,2090-01-01,"
+    assert "Matching a player: 2. Kept for when the person enrols: 3" in bring_in("exclusions", EXCLUSIONS, *rows)
+    assert barred() == {"m1", "0041", "m9"}
+    (
+        floor.enrol("M4", "Newcomer Total", date(1975, 12, 1)),
+        bring_in("players", PLAYERS, "M5,total newcomer,1975-12-01,"),
+    )
+    before = everything_stored()
+    bring_in("exclusions", EXCLUSIONS, *rows)
+    assert (barred(), everything_stored()) == ({"m1", "0041", "m9", "m4", "m5"}, before)
+
+
+def test_a_list_of_exclusions_is_not_taken_for_one_of_players(bring_in):
+    with pytest.raises(Refused, match="looks like a list of exclusions"):
+        bring_in("players", EXCLUSIONS, "M1,Ann Example,1980-03-14,2026-01-01,")
