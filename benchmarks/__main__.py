@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 
 NAMES = (
-    *("live", "resort", "importing", "last_release", "odds", "blackjack", "scale"),
+    *("live", "resort", "importing", "last_release", "odds", "blackjack", "scale", "players"),
     *("false_alarms", "shared_luck", "detection"),
 )
 

@@ -183,11 +183,11 @@ class ActionSerializer(Strict):
         )
 
 
-class CashOutSerializer(Strict):
+class WhoseSerializer(Strict):
     player = _optional(ReferenceField, allow_blank=True, max_length=100)
 
 
-class CreditSerializer(CashOutSerializer):
+class CreditSerializer(WhoseSerializer):
     amount = MoneyField()
 
 

@@ -13,12 +13,12 @@ from casino.refusals import quoted
 from ledger.api import answers
 from ledger.api.base import TerminalView, describe_get, describe_post
 from ledger.api.requests import (
-    CashOutSerializer,
     CreditSerializer,
     LeaveSeatSerializer,
     NoteSerializer,
     SignInSerializer,
     TakeSeatSerializer,
+    WhoseSerializer,
 )
 from ledger.models import PitNote, Pool
 from ledger.night.notes import note
@@ -43,12 +43,12 @@ class Credit(TerminalView):
 
 
 class CashOut(TerminalView):
-    @describe_post("cash_out", CashOutSerializer, answers.CashOut)
+    @describe_post("cash_out", WhoseSerializer, answers.CashOut)
     def post(self, request: Request, table: str) -> HttpResponse:
         """Collect anything on offer, and empty the credit box."""
         # It once took no body, and so any.
         names_one = isinstance(request.data, dict) and "player" in request.data
-        player = self.body(CashOutSerializer)["player"] or "" if names_one else ""
+        player = self.body(WhoseSerializer)["player"] or "" if names_one else ""
 
         def cash_out() -> answers.CashOut:
             state, paid = players.cash_out(self.caller.table_id, player, now=timezone.now())

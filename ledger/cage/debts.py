@@ -37,7 +37,7 @@ def debts(void: int | None = None) -> list[Debt]:
     settlements = Settlement.objects.standing().filter(void=OuterRef("pk")).order_by()
     settled = Coalesce(Subquery(settlements.values("void").annotate(sum=Sum("amount")).values("sum")), 0)
     unsettled = voids.annotate(left=ExpressionWrapper(F("owing") - settled, PenceField())).exclude(left=0)
-    return [Debt(each, int(each.left)) for each in unsettled.select_related("round__table").order_by("pk")]
+    return [Debt(each, int(each.left)) for each in unsettled.prefetch_related("round__table").order_by("pk")]
 
 
 def settle(table: LockedTable, void: Void, how: Purpose, amount: Pence) -> None:

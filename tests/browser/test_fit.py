@@ -5,11 +5,14 @@ from django.utils.timezone import now
 
 from casino.admin.pages import url
 from casino.approvals.procedures import sign
+from casino.models import Staff
 from ledger.jackpots.changes import ask_to_adjust
 from ledger.models import Round
+from ledger.players.disputes import open_dispute
+from ledger.players.ratings import rate
 from reports.definitions.catalogue import REPORTS
 from reports.flags.casework import add_note
-from reports.models import Flag
+from reports.models import Case, Flag
 from reports.statistics.hold import ALL_BETS
 from tests.support.floor import report, run
 from tests.support.play import ROYAL_RIDE, WORKED, chips, deal, hand
@@ -53,12 +56,17 @@ def addresses(live_floor):
     spin = floor.settle("AR-1", deal("", *(chips(EVERY_KIND, seat) for seat in range(1, 11)), outcome="17"))
     split = floor.settle("BJ-1", deal("7H QS", hand("8S 8D 8H 3C KD 10S 9H", "split split double stand stand")))
     report("hold"), report("par-sheet")  # which counts every paytable's odds, on a new machine
+    player = floor.enrol("W" * 100, "M" * 100, document="Passport")
     floor.start_cage(), floor.order("sell_chips", 250_000_00, player="W" * 100)
     dice, slip = floor.counted(), floor.slip("AR-1", "fill", {"10000": 20})
     floor.note("DICE-1", "buy_in", 123_456_00, "W" * 100), floor.note("DICE-1", "float_check", 1_000_00)
     floor.counted("DICE-2", is_open=False), floor.counted("DICE-3"), floor.close("DICE-3")
     floor.read("SL-1"), floor.read("SL-1", staked=9_876_543, won=9_000_000), floor.collect("SL-1", 0)
-    lists = ("reports_flag", "casino_approval", "casino_trailentry", "ledger_round", "ledger_session")
+    rate(player, dice, 5_000_00, by=floor.pit_boss, now=now()), run("reconcile")
+    dispute = open_dispute(spin, 1, None, "W" * 200, "", by=floor.pit_boss, now=now())
+    Staff.objects.filter(is_superuser=True).update(roles=["compliance_officer"])
+    lists = ("reports_case", "ledger_dispute")
+    lists += ("reports_flag", "casino_approval", "casino_trailentry", "ledger_round", "ledger_session")
     return [
         *(url("report", name) for name in REPORTS),
         *(url(f"{name}_changelist") for name in lists),
@@ -66,6 +74,7 @@ def addresses(live_floor):
         *(url(name, dice.pit_id) for name in ("stand", "open_pit", "close_pit")),
         url("session", dice.sessions.get().pk),
         url("slip", slip.pk),
+        *(url("player", player.pk), url("dispute", dispute.pk), url("case", Case.objects.first().pk)),
         url("machine", floor["SL-1"].pk),
         url("one_hold", royal.table_id, royal.version_id, "bet"),
         url("round", folded.pk),

@@ -15,6 +15,7 @@ from casino.admin.pages import PAGES, Task, url
 from casino.approvals.procedures import waiting
 from casino.models import Casino, Staff
 from games.models import PaytableVersion
+from ledger.admin.player_fields import ReferenceField
 from ledger.jackpots.changes import add_pool
 from ledger.machines.models import METERS
 from ledger.models import DropCount, Slip, Terminal
@@ -27,6 +28,7 @@ from tests.support.play import THREE_CARD, WORKED, source
 ONE_CLICK = {
     *("Release the payout", "Take this flag", "Replace my token", "Revoke its token", "Sign them out"),
     *("Close TCP-1", "Remove it", "It was not pulled", "Ask for a witness"),
+    *("Withdraw it", "Part them", "Lift it", "Ask to strike it out", "Stop it", "Strike it out", "Take this case"),
 }
 WHY = {"reason": "Why"}
 # For each form, something that it accepts.
@@ -100,7 +102,7 @@ def test_no_form_takes_what_it_cannot_read_as_empty(world):
     for name, address, browser, page in every_form(world):
         assert b'type="number"' not in page.content, name  # a browser sends one that it cannot read as empty
         for field in page.context["form"].visible_fields():
-            is_any_text = type(field.field) in (forms.CharField, forms.BooleanField, forms.FileField)
+            is_any_text = type(field.field) in (forms.CharField, ReferenceField, forms.BooleanField, forms.FileField)
             if is_any_text or field.field.disabled or field.name not in filled_in(page, **{field.name: ""}):
                 continue
             if "password" not in field.name and field.name not in ("username", "decision", "step"):

@@ -97,7 +97,7 @@ def test_tables_that_move_chips_at_one_instant_all_reach_its_book(live_floor):
 
 @pytest.mark.parametrize(("amount", "waits"), [(5_000_00, False), (5_000_01, True)])
 def test_a_payment_over_the_signing_limit_waits_for_a_second_person(cage, amount, waits):
-    approval = place(Order("redeem_chips", amount), by=cage.cashier, now=now())
+    approval = place(Order("redeem_chips", amount, player=cage.verified), by=cage.cashier, now=now())
     assert (bool(approval), held().cash == 100_000_00) == (waits, waits)
 
 
@@ -114,7 +114,7 @@ def test_a_jackpot_is_handed_over_once_on_two_signatures_and_its_terminal_is_not
         "0.00",
     )
     prize = Slip.objects.get(is_owed=True)
-    order = Order("payout", prize.amount, serial=prize.serial)
+    order = Order("payout", prize.amount, player=cage.verified, serial=prize.serial)
     approval = place(order, by=cage.cashier, now=now())
     assert (held().payouts_due, held().cash) == (5_000_03, 100_000_00)
     cage.approve(approval, cage.pit_boss)
@@ -135,7 +135,7 @@ def test_a_payout_over_the_cap_falls_due_only_when_it_is_released(cage):
 @pytest.mark.parametrize("is_counted", [False, True])
 def test_a_void_cancels_a_prize_that_has_not_been_handed_over_and_it_is_no_fill(cage, is_counted):
     round, as_paid = cage.settle("STUD-1", JACKPOT), FLOAT | {"10000": 84, "100": 96}  # the table paid £504
-    place(Order("payout", 5_000_03, serial=Slip.objects.get().serial), by=cage.cashier, now=now())
+    place(Order("payout", 5_000_03, player=cage.verified, serial=Slip.objects.get().serial), by=cage.cashier, now=now())
     if is_counted:
         cage.count(cage.close("STUD-1", as_paid), 0), void(cage, round)
     else:
@@ -148,7 +148,11 @@ def test_a_void_cancels_a_prize_that_has_not_been_handed_over_and_it_is_no_fill(
 
 def test_a_prize_is_handed_over_while_its_table_is_counted(live_floor):
     live_floor.start_cage(), live_floor.settle("STUD-1", JACKPOT)
-    payout = place(Order("payout", 5_000_03, serial=Slip.objects.get().serial), by=live_floor.cashier, now=now())
+    payout = place(
+        Order("payout", 5_000_03, player=live_floor.verified, serial=Slip.objects.get().serial),
+        by=live_floor.cashier,
+        now=now(),
+    )
     session, take_up = live_floor.close("STUD-1"), counts._take_up_payouts
     counts.count_drop(session, 100_00, by=live_floor.cashier, now=now())
     with mock.patch.object(counts, "_take_up_payouts", lambda session: (take_up(session), sleep(0.4))):

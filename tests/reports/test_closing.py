@@ -19,7 +19,7 @@ from ledger.rounds.play import settle_whole_round
 from ledger.rounds.voids import ask_to_void
 from ledger.tables.locking import lock_table
 from ledger.tables.players import add_credit
-from reports.closing import close_day, next_day_to_close
+from reports.closing import FILED_AS, close_day, next_day_to_close
 from reports.definitions.catalogue import REPORTS
 from reports.exports.jobs import content_of, make_waiting_exports
 from reports.models import Checkpoint, Export, Flag
@@ -71,7 +71,7 @@ def test_closing_signs_a_checkpoint_and_files_the_days_reports_for_good(live_flo
     make_waiting_exports(now() + timedelta(days=2000))
     assert not list(Export.objects.exclude(failure="").values_list("report", "failure"))
     filed = Export.objects.filter(filed_for=day, state="ready")
-    assert (Checkpoint.objects.get().occasion, filed.count()) == (f"Gaming day {day} closed", len(REPORTS))
+    assert (Checkpoint.objects.get().occasion, filed.count()) == (f"Gaming day {day} closed", len(FILED_AS))
     assert b"".join(content_of(filed.get(report="master-games"))).startswith(b"%PDF")
 
 
@@ -91,7 +91,7 @@ def test_a_day_with_more_flags_than_a_pdf_holds_closes_and_they_are_all_filed(li
     make_waiting_exports(now())
     format, rows = filed("flags")
     assert (format, [row["reason"] for row in rows]) == ("csv", [f"Error {n}" for n in range(501)])
-    assert Export.objects.filter(state="ready", format="pdf").count() == len(REPORTS) - 2
+    assert Export.objects.filter(state="ready", format="pdf").count() == len(FILED_AS) - 2
     assert "A PDF holds 500 rows at most" in live_floor.browser("auditor").get("/admin/exports/").text
 
 
@@ -99,7 +99,7 @@ def test_a_report_that_cannot_tell_its_size_is_filed_whole_when_it_proves_too_lo
     monkeypatch.setattr(pdf, "MOST_ROWS", 5)
     close(live_floor), make_waiting_exports(now())
     format, rows = filed("access")
-    assert (REPORTS["access"].size, format, len(rows)) == (None, "csv", 9)
+    assert (REPORTS["access"].size, format, len(rows)) == (None, "csv", 10)
 
 
 def test_a_report_whose_pdf_keeps_killing_the_worker_is_filed_as_csv(live_floor):

@@ -152,7 +152,9 @@ def test_nobody_but_the_officer_can_find_a_case(world, tmp_path):
         for address in addresses if who == "administrator" else [url("index"), *addresses[-len(REPORTS) - 1 :]]:
             page = browser.get(address, follow=True)
             if page.status_code == 200 and not page.streaming:
-                seen[who, address] = page.content.decode().replace("Little play from", "")
+                seen[who, address] = (
+                    page.content.decode().replace("Little play from", "").replace("little_play_from", "")
+                )
     for name in (name for name in REPORTS if name != "compliance-cases"):
         seen[name] = run("export", name, "--format=csv")
     api = Client(headers={"Authorization": f"Bearer {replace_token(floor.auditor, revoke=False, now=now())}"})

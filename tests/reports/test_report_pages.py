@@ -24,7 +24,7 @@ from tests.support.play import PAIR_OF_SEVENS, ROYAL_RIDE, deal, hand
 
 def for_people(floor, name):
     """The report's page, its PDF, and its table in a shell."""
-    browser = floor.browser("auditor")
+    browser = floor.browser("compliance_officer")
     page = browser.get(url("report", name)).text
     pdf = PdfReader(io.BytesIO(b"".join(browser.get(url("report_file", name, "pdf")).streaming_content)))
     texts = (
@@ -40,7 +40,16 @@ def test_no_report_shows_people_a_code_or_alters_a_users_text(floor):
     floor.settle("LIR-1", ROYAL_RIDE), floor.count(floor.close("TCP-1"), 50_00)
     sign(ask_to_adjust(floor.pool, 1_00, "Promotion", by=floor.pit_boss, now=now()), by=floor.shift_manager, now=now())
     floor.start_cage(), floor.slip("LIR-1", "fill", {"500": 20}), floor.read("SL-1"), floor.read("SL-1", staked=100)
-    names = {"a_b", "pit_boss", "shift_manager", "second_cashier", "second_dealer", "second_pit_boss"}
+    names = {
+        "a_b",
+        "pit_boss",
+        "shift_manager",
+        "second_cashier",
+        "second_dealer",
+        "second_pit_boss",
+        "compliance_officer",
+    }
+    floor.terminal("VP-1").ok("credit/", amount=5000)
     words = {
         "hold": ("verdict", "as_expected", "As expected"),
         "flags": ("kind", "over_cap", "Over the cap"),

@@ -46,6 +46,7 @@ def busy(floor):
     floor.count(floor.close("TCP-1"), 50_00)
     floor.start_cage(), floor.slip("LIR-1", "fill", {"500": 20}), floor.read("SL-1"), floor.read("SL-1", staked=100)
     run("import", WORKED, "--add-tables")
+    floor.terminal("LIR-1").post("buy-in/", amount=5000, player=AWKWARD[0])
     return floor
 
 

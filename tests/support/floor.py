@@ -125,6 +125,8 @@ class Floor:
         return Slip.objects.get(approval=approval)
 
     def note(self, code, what, amount, player=""):
+        if what == "buy_in" and amount >= 2_000_00:
+            player = player or self.verified
         note(self[code].pk, what, amount, player, by=self.pit_boss, now=timezone.now())
         return PitNote.objects.last()
 

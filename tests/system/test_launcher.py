@@ -40,6 +40,7 @@ def test_the_demo_is_a_working_casino_that_stops_all_it_started(casino_in):
     counts = casino.rows("master-games")
     assert Counter({row["table"]: row["kept_as"] for row in counts}.values()) == {"counted": 12, "recorded": 11}
     drop, win = (sum(float(row[name]) for row in counts) for name in ("drop", "win"))
+    assert {case["kind"] for case in casino.rows("compliance-cases")} == {"threshold", "little_play", "safer_gambling"}
     assert (0.12 < win / drop < 0.22, len(casino.rows("machines"))) == (True, 20)
     assert casino.settle({"outcome": "17"}, "AR-2").status == 201
     assert "already running" in casino.run("up", "--port=0", status=2).errors

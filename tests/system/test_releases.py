@@ -4,6 +4,7 @@ import gzip
 import json
 import zipfile
 from datetime import date, timedelta
+from decimal import Decimal
 from itertools import product
 
 import psycopg
@@ -19,7 +20,7 @@ from casino.approvals.procedures import sign, waiting
 from casino.models import Staff
 from games.models import Paytable
 from games.paytables.files import shipped_paytables
-from ledger.models import OpenRound, Refit, Stint, Table
+from ledger.models import OpenRound, Player, Refit, Stint, Table, Wager
 from reports.flags.casework import close_flag
 from reports.models import Flag
 from tests.support.floor import PASSWORD, Terminal, faults, report, run
@@ -108,6 +109,15 @@ def test_every_report_has_the_rows_that_it_had(night):
             if row["state"] == "inactive":
                 row["signs_in_with"] = row["signs_in_with"].removesuffix(", token")
         assert today == [pytest.approx(row) for row in rows], name
+
+
+def test_its_references_become_players_with_no_name_whose_play_sums_to_its_hold(night):
+    played = {reference.lower() for reference in Wager.objects.exclude(player="").values_list("player", flat=True)}
+    assert played
+    assert played <= set(Player.objects.filter(name="").values_list("key", flat=True))
+    for column in ("staked", "win", "theoretical", "decisions"):
+        players, hold = (sum(Decimal(row[column]) for row in report(name)) for name in ("players", "hold"))
+        assert players == hold
 
 
 def test_it_gains_the_paytables_that_have_been_shipped_since(night):
