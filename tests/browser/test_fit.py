@@ -64,7 +64,7 @@ def addresses(live_floor):
     floor.read("SL-1"), floor.read("SL-1", staked=9_876_543, won=9_000_000), floor.collect("SL-1", 0)
     rate(player, dice, 5_000_00, by=floor.pit_boss, now=now()), run("reconcile")
     dispute = open_dispute(spin, 1, None, "W" * 200, "", by=floor.pit_boss, now=now())
-    Staff.objects.filter(is_superuser=True).update(roles=["compliance_officer"])
+    Staff.objects.update(is_superuser=True, roles=["compliance_officer"])
     lists = ("reports_case", "ledger_dispute")
     lists += ("reports_flag", "casino_approval", "casino_trailentry", "ledger_round", "ledger_session")
     return [

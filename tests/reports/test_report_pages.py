@@ -49,7 +49,7 @@ def test_no_report_shows_people_a_code_or_alters_a_users_text(floor):
         "second_pit_boss",
         "compliance_officer",
     }
-    floor.terminal("VP-1").ok("credit/", amount=5000)
+    floor.terminal("VP-1").ok("credit/", amount=5000), run("reconcile")
     words = {
         "hold": ("verdict", "as_expected", "As expected"),
         "flags": ("kind", "over_cap", "Over the cap"),

@@ -17,6 +17,7 @@ from psycopg.conninfo import make_conninfo
 from casino import models
 from casino.admin.pages import url
 from casino.approvals.procedures import sign, waiting
+from casino.codes import folded
 from casino.models import Staff
 from games.models import Paytable
 from games.paytables.files import shipped_paytables
@@ -112,7 +113,7 @@ def test_every_report_has_the_rows_that_it_had(night):
 
 
 def test_its_references_become_players_with_no_name_whose_play_sums_to_its_hold(night):
-    played = {reference.lower() for reference in Wager.objects.exclude(player="").values_list("player", flat=True)}
+    played = {folded(reference) for reference in Wager.objects.exclude(player="").values_list("player", flat=True)}
     assert played
     assert played <= set(Player.objects.filter(name="").values_list("key", flat=True))
     for column in ("staked", "win", "theoretical", "decisions"):
