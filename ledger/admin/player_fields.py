@@ -11,12 +11,13 @@ from casino.models import Casino
 from casino.refusals import Refused, quoted
 from ledger.handlogs.times import BirthdayReader
 from ledger.models import Player
+from ledger.players.finding import A_DATE
 
 FINDS_PLAYERS = {"data-finds": reverse_lazy("admin:players"), "autocomplete": "off"}
 
 
 class ReferenceField(forms.CharField):
-    """What is typed here goes into the journal for good, so it must not be a name."""
+    """What is typed here goes into the journal for good, so it must not be a name or a date of birth."""
 
     def __init__(self, label: str = "Player, if known", **options: Any) -> None:
         options = {"required": False, "help_text": "Their number, or type a name to find it.", **options}
@@ -28,7 +29,7 @@ class ReferenceField(forms.CharField):
             raise forms.ValidationError("This holds a control character.")
         if player := Player.objects.known_as(reference) if reference else None:
             return player.reference
-        if reference and (" " in reference or not any(map(str.isdigit, reference))):
+        if reference and (" " in reference or A_DATE.fullmatch(reference) or not any(map(str.isdigit, reference))):
             raise forms.ValidationError(
                 f"{quoted(reference)} is nobody's number. Choose them from the list, or enrol them."
             )

@@ -187,7 +187,9 @@ def _at_the_window(order: Order, cashier: Staff, witness: str, now: datetime) ->
     if order.errand == "sell_chips":
         admit(order.player, "a buy-in at the cage", now)
         require_identity(order.player, Exchange.Way.BUY_IN, order.amount, "the cage", now)
-    elif order.errand in PAID_OUT and gives != "chips":
+    elif order.errand in PAID_OUT and gives == "chips":
+        admit(order.player, "chips at the cage", now)
+    elif order.errand in PAID_OUT:
         require_identity(order.player, Exchange.Way.CASH_OUT, order.amount, "the cage", now)
     with lock_cage(by=cashier, now=now) as cage:
         if order.errand == "goodwill":

@@ -16,7 +16,7 @@ from ledger.chips.slips import checked_chips
 from ledger.journal import accounts
 from ledger.journal.events import Transfer
 from ledger.models import Book, Entry, KeptAs, Rating, Session, Slip, Table
-from ledger.players.ratings import close_ratings
+from ledger.players.ratings import close_ratings, pause_ratings
 from ledger.tables.access import change_dealer, may_sign_for_chips
 from ledger.tables.locking import LockedTable, lock_table
 
@@ -81,6 +81,7 @@ class Closer(approvals.Proposal, frozen=True):
             Session.objects.filter(pk=session.pk).update(plays_on=self.plays_on, **ended)
             if self.plays_on:
                 _begin_session(table, self.chips, max(session.gaming_day + ONE_DAY, table.batch.booked_on), now)
+                pause_ratings(Rating.objects.filter(table=self.table), now)  # or a forgotten one would run for ever
                 trail.record("Table counted, and plays on", table.state.code, by=by, now=now)
             else:
                 _set_open(table, False, by=by, now=now)

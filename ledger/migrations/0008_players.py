@@ -74,7 +74,15 @@ class Migration(migrations.Migration):
                 ("verified_on", models.DateField(null=True)),
                 ("verified_by", models.CharField(db_default="", max_length=200)),
                 ("document", models.CharField(db_default="", help_text="What was shown.", max_length=100)),
+                (
+                    "withdrawn_on",
+                    models.DateField(help_text="No list brings back a check from this day or before.", null=True),
+                ),
                 ("enrolled_on", models.DateField(null=True)),
+                (
+                    "merged_on",
+                    models.DateField(help_text="The rules then look again at all of the person's money.", null=True),
+                ),
             ],
             options={
                 "indexes": [

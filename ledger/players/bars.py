@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from casino.days.calendar import LAST_DAY, ONE_DAY, Calendar, years_after
 from casino.models import Casino
@@ -18,7 +18,9 @@ Link = Exclusion.players.through
 
 
 def apply_exclusions(records: QuerySet[Player]) -> None:
-    """To these records, and to any that are merged with them. The caller holds the lock on records."""
+    """To these records, and to any that may be the same people. The caller holds the lock on records."""
+    merged = Player.objects.filter(person__in=records.values("person"))
+    records = Player.objects.filter(pk__in=merged.values("pk").union(_born_with(merged).values("pk")))
     _match_by_name(records)
     family, calendar = Player.objects.filter(person__in=records.values("person")), Casino.get().calendar
     times: defaultdict[str, set[tuple[str, datetime, datetime]]] = defaultdict(set)
@@ -49,17 +51,27 @@ def ends_at(exclusion: Exclusion, calendar: Calendar) -> datetime:
     return min(runs_out, exclusion.lifted_at or FOR_EVER)
 
 
+def _born_with(records: QuerySet[Player]) -> QuerySet[Player]:
+    return Player.objects.filter(born__in=records.exclude(born=None).values("born"))
+
+
 def _match_by_name(records: QuerySet[Player]) -> None:
     """An exclusion also holds for another record of the same person, as enrolling again is no way round it."""
     named = records.exclude(born=None).exclude(name_key="")
     listed = Exclusion.objects.filter(born__in=named.values("born")).values_list("name_key", "born", "pk")
-    linked = Link.objects.filter(player__born__in=named.values("born"))
-    theirs = defaultdict(set)
+    linked = Link.objects.filter(player__person__in=named.values("person"))
+    theirs: defaultdict[tuple[str, date | None], set[tuple[int, str]]] = defaultdict(set)
     for name, born, exclusion in (*listed, *linked.values_list("player__name_key", "player__born", "exclusion")):
-        theirs[name, born].add(exclusion)
+        theirs[name, born].add((exclusion, ""))
+    # One that a person has by a merge goes to their namesakes, but must still leave them if the records are parted.
+    by_merge = list(linked.exclude(player__person=F("player__key")).values_list("player__person", "exclusion"))
+    mains = Player.objects.in_bulk({person for person, _ in by_merge}, field_name="key")
+    for person, exclusion in by_merge:
+        theirs[mains[person].name_key, mains[person].born].add((exclusion, person))
 
     def links() -> Iterator[Link]:  # type: ignore[valid-type]
-        for pk, name, born in named.values_list("pk", "name_key", "born") if theirs else ():
-            yield from (Link(player_id=pk, exclusion_id=exclusion) for exclusion in theirs.get((name, born), ()))
+        for pk, person, name, born in named.values_list("pk", "person", "name_key", "born") if theirs else ():
+            found = theirs.get((name, born), ())
+            yield from (Link(player_id=pk, exclusion_id=exclusion) for exclusion, but in found if but != person)
 
     Link.objects.bulk_create(links(), batch_size=2000, ignore_conflicts=True)

@@ -3,7 +3,7 @@
 from datetime import date, datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from casino import sql
 from casino.approvals import procedures as approvals
@@ -32,7 +32,7 @@ class WrongExclusion(approvals.Proposal, frozen=True):
         return f"exclusion {self.exclusion}"
 
     def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
-        exclusion = _standing(self.exclusion, now)
+        exclusion = _fresh(self.exclusion, now)
         _end(exclusion, exclusion.starts_at, "Exclusion struck out", by=by, now=now)
 
 
@@ -47,9 +47,8 @@ def exclude(player: Player, kind: str, until: date | None, reason: str = "", *, 
     exclusion = Exclusion.objects.create(
         kind=kind, starts_at=now, until=until, reason=reason, entered_by=by.username, entered_at=now
     )
-    exclusion.players.set(player.records)  # so that parting a merged record does not free it
-    same_birthday = Q(born__in=player.records.exclude(born=None).values("born"))
-    apply_exclusions(Player.objects.filter(Q(pk=player.pk) | same_birthday))
+    exclusion.players.add(player, *player.records.filter(name=""))  # parting frees only one who is somebody else
+    apply_exclusions(player.records)
     close_ratings_of(player, now)
     trail.record("Player excluded", player, by=by, now=now, after={"kind": kind, "until": str(until or "")})
     return exclusion
@@ -67,9 +66,7 @@ def lift(exclusion: Exclusion, *, by: Staff, now: datetime) -> None:
 @transaction.atomic
 def ask_to_strike_out(exclusion: Exclusion, *, by: Staff, now: datetime) -> Approval:
     by.require(Duty.ENROL)
-    exclusion = _standing(exclusion.pk, now)
-    if not is_fresh(exclusion, now):
-        raise Conflict("too_late", "An exclusion can be struck out as a mistake only within a day of being entered.")
+    exclusion = _fresh(exclusion.pk, now)
     title = f"Strike out the exclusion of {_whom(exclusion)}, which was entered by mistake"
     return approvals.ask(WrongExclusion(exclusion.pk), title[:200], by=by, now=now)
 
@@ -99,6 +96,12 @@ def _standing(pk: int, now: datetime) -> Exclusion:
     exclusion = Exclusion.objects.filter(pk=pk).first()
     if exclusion is None or exclusion.lifted_at or ends_at(exclusion, Casino.get().calendar) <= now:
         raise Conflict("no_change", "That exclusion has already ended.")
+    return exclusion
+
+
+def _fresh(pk: int, now: datetime) -> Exclusion:
+    if not is_fresh(exclusion := _standing(pk, now), now):
+        raise Conflict("too_late", "An exclusion can be struck out as a mistake only within a day of being entered.")
     return exclusion
 
 

@@ -15,9 +15,7 @@ from ledger.models import Player
 from ledger.players.names import name_key
 
 MOST = 20
-_A_DATE = re.compile(
-    r"\d{1,4}(?:[-/.]\d{1,2}[-/.]|(?:st|nd|rd|th)?[-\s]*[a-z]{3,9}[-\s]*)\d{2,4}|\d{4}-\d\d-\d\d", re.I
-)
+A_DATE = re.compile(r"\d{1,4}(?:[-/.]\d{1,2}[-/.]|(?:st|nd|rd|th)?[-\s]*[a-z]{3,9}[-\s]*)\d{2,4}|\d{4}-\d\d-\d\d", re.I)
 
 
 def find_players(words: str, today: date) -> list[Player]:
@@ -36,7 +34,7 @@ def find_players(words: str, today: date) -> list[Player]:
 
 
 def _without_a_date(words: str, today: date) -> tuple[str, list[date]]:
-    if found := _A_DATE.search(words):
+    if found := A_DATE.search(words):
         casino = Casino.get()
         order = "day-first" if casino.day_first else "month-first"
         try:

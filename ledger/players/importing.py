@@ -21,7 +21,7 @@ from ledger.players.bars import Link, apply_exclusions
 from ledger.players.exclusions import check_dates
 from ledger.players.meeting import meet
 from ledger.players.names import name_key
-from ledger.players.records import check_born, check_person
+from ledger.players.records import check_born, check_person, check_reference
 
 MOST_REMARKS = 50
 KINDS = {
@@ -128,7 +128,7 @@ class PlayerImport(ListImport):
         before = player.name, player.born, player.verified_on
         player.name, player.name_key, player.born = player.name or name, name_key(name), player.born or born
         player.enrolled_on = player.enrolled_on or self.today
-        if verified and not player.verified_on:
+        if verified and not player.verified_on and verified > (player.withdrawn_on or date.min):
             player.verified_on, player.verified_by = verified, "an earlier system"
         return before != (player.name, player.born, player.verified_on)
 
@@ -183,6 +183,7 @@ class ExclusionImport(ListImport):
         if not (key or (name and born)):
             cause = "A row needs the player's reference, or both their name and their date of birth."
             raise Refused("missing", cause, field="born" if name else "name")
+        check_reference(values["player"], values["name"])
         if born:
             check_born(born, self.today)
         first: date = values["from"]

@@ -25,6 +25,14 @@ def meet(references: Iterable[str]) -> None:
     sql.execute(statement, [spelt])
 
 
+def meet_many(references: Iterable[str]) -> None:
+    """It waits for any list that is being imported, as each could come to hold a new record that the other needs."""
+    spelt = {folded(reference): reference for reference in references if reference}
+    if Player.objects.filter(key__in=spelt).count() < len(spelt):
+        sql.lock(sql.Lock.RECORDS, shared=True)
+        meet(spelt.values())
+
+
 def player_for(reference: str) -> Player:
     if (player := Player.objects.known_as(reference)) is None:
         meet([reference])

@@ -40,7 +40,9 @@ class Player(models.Model):
     verified_on = models.DateField(null=True)
     verified_by = models.CharField(max_length=200, db_default="")
     document = models.CharField(max_length=100, db_default="", help_text="What was shown.")
+    withdrawn_on = models.DateField(null=True, help_text="No list brings back a check from this day or before.")
     enrolled_on = models.DateField(null=True)
+    merged_on = models.DateField(null=True, help_text="The rules then look again at all of the person's money.")
 
     objects = PlayerQuerySet.as_manager()
 

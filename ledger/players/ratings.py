@@ -86,6 +86,10 @@ def close_ratings(ratings: QuerySet[Rating], now: datetime) -> None:
     ratings.filter(state__in=LIVE).update(state=Rating.State.CLOSED, ended_at=_ended(now))
 
 
+def pause_ratings(ratings: QuerySet[Rating], now: datetime) -> None:
+    ratings.filter(state=Rating.State.OPEN).update(state=Rating.State.PAUSED, ended_at=now)
+
+
 def edge_of(table: Table, now: datetime) -> Decimal:
     """Its paytable's first wager's, with best play, or else what is stated for it."""
     if version := table.paytable.version_at(now) if table.paytable else None:

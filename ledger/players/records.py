@@ -45,10 +45,10 @@ def correct_record(player: Player, name: str, born: date, *, by: Staff, now: dat
     by.require(Duty.ENROL)
     player = _locked(player)
     check_person(player.reference, name, born, _today(now))
-    if player.born and player.born != born and age_on(_today(now), player.born) < ADULT <= age_on(_today(now), born):
+    if player.born and born < player.born and age_on(_today(now), player.born) < ADULT:
         by.require(Duty.KEEP_RECORDS)
     if (name_key(name), born) != (player.name_key, player.born):
-        player.verified_on, player.verified_by, player.document = None, "", ""
+        _forget_checks(player, now)
     changed = [what for what, is_new in (("name", name != player.name), ("born", born != player.born)) if is_new]
     player.enrolled_on = player.enrolled_on or _today(now)
     _describe(player, name, born)
@@ -69,7 +69,7 @@ def verify_identity(player: Player, document: str, *, by: Staff, now: datetime) 
 @transaction.atomic
 def withdraw_check(player: Player, *, by: Staff, now: datetime) -> None:
     by.require(Duty.ENROL)
-    if not _locked(player).records.exclude(verified_on=None).update(verified_on=None, verified_by="", document=""):
+    if not _forget_checks(_locked(player), now):
         raise Conflict("no_change", f"{player} is not verified.")
     trail.record("Check of identity withdrawn", player, by=by, now=now)
 
@@ -81,9 +81,13 @@ def merge(duplicate: Player, into: Player, *, by: Staff, now: datetime) -> None:
     duplicate, into = _locked(duplicate), _locked(into)
     if duplicate.person == into.person:
         raise Conflict("no_change", f"{duplicate} and {into} are already one player.", field="duplicate")
-    if duplicate.name and not into.name:
-        raise Refused("no_name", f"{into} has no name. Merge it into {duplicate} instead.", field="duplicate")
-    duplicate.records.update(person=into.person)
+    if (
+        lacks := "name"
+        if duplicate.name and not into.name
+        else "date of birth" * bool(duplicate.born and not into.born)
+    ):
+        raise Refused("no_name", f"{into} has no {lacks}. Merge it into {duplicate} instead.", field="duplicate")
+    duplicate.records.update(person=into.person, merged_on=Casino.get().calendar.day_of(now))
     apply_exclusions(into.records)
     trail.record("Records merged", into, by=by, now=now, after={"takes_in": duplicate.reference})
 
@@ -105,12 +109,19 @@ def check_person(reference: str, name: str, born: date | None, today: date) -> N
         )
     if not re.search("[a-z]", name_key(name)):
         raise Refused("bad_name", "A name has letters in it.", field="name")
-    names = {word for word in name_key(name).split() if len(word) > 2 and word.isalpha()}
-    if names & {*name_key(reference).split()} and not Player.objects.filter(key=folded(reference)).exists():
-        cause = "A reference goes into the books for good, so it must not hold the player's name."
-        raise Refused("bad_reference", cause, field="reference")
+    check_reference(reference, name)
     if born:
         check_born(born, today)
+
+
+def check_reference(reference: str, name: str) -> None:
+    """Unless the books hold it already."""
+    words = name_key(reference).split()
+    is_a_name = " " in reference.strip() and all(map(str.isalpha, words))
+    is_a_name |= any(len(word) > 2 and word.isalpha() and word in words for word in name_key(name).split())
+    if is_a_name and not Player.objects.filter(key=folded(reference)).exists():
+        cause = "A reference goes into the books for good, so it must not hold the player's name."
+        raise Refused("bad_reference", cause, field="reference")
 
 
 def check_born(born: date, today: date) -> None:
@@ -130,6 +141,13 @@ def _describe(player: Player, name: str, born: date) -> None:
     player.name, player.name_key, player.born = " ".join(name.split()), name_key(name), born
     player.save()
     apply_exclusions(player.records)
+
+
+def _forget_checks(player: Player, now: datetime) -> bool:
+    checked = player.records.exclude(verified_on=None)
+    were_any = checked.update(verified_on=None, verified_by="", document="", withdrawn_on=_today(now)) > 0
+    player.refresh_from_db()
+    return were_any
 
 
 def _locked(player: Player) -> Player:

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date
 
+from django.db.models import Q
+
 from casino import sql
 from ledger.models import Attempt, Bar, Table
 from ledger.players.gate import BARRED
@@ -23,10 +25,12 @@ SELECT * FROM (
     UNION ALL
     SELECT b.id, r.day, r.table_id, 'Was rated', 0, b.key
     FROM ledger_bar b JOIN ledger_player p ON p.key = b.key JOIN ledger_rating r ON r.player_id = p.id
-    WHERE r.state <> 'struck_out' AND r.began_at >= b.starts_at AND r.began_at < b.ends_at
+    WHERE r.state <> 'struck_out' AND coalesce(r.ended_at, %s) > b.starts_at AND r.began_at < b.ends_at
+        AND b.starts_at < b.ends_at
 ) found WHERE NOT EXISTS (
     SELECT FROM reports_case c JOIN ledger_player p ON p.id = c.player_id JOIN ledger_player own ON own.key = found.key
     WHERE c.kind = 'barred' AND c.day = found.day AND c.day < %s AND p.person = own.person
+        AND (c.amount IS NOT NULL OR found.did <> 'Played')
 )
 ORDER BY day, did DESC, table_id
 """
@@ -34,7 +38,7 @@ ORDER BY day, did DESC, table_id
 
 def barred(review: Review) -> Iterator[Lead]:
     did: defaultdict[tuple[str, date], list[str]] = defaultdict(list)
-    found, money = sql.fetch_all(_FOUND, [review.since]), review.casino.money
+    found, money = sql.fetch_all(_FOUND, [review.now, review.since]), review.casino.money
     bars, tables = Bar.objects.in_bulk({row[0] for row in found}), dict(Table.objects.values_list("pk", "code"))
     amounts: Counter[tuple[str, date]] = Counter()
     places: dict[tuple[str, date], tuple[int | None, str]] = {}
@@ -45,8 +49,10 @@ def barred(review: Review) -> Iterator[Lead]:
             did[place].append(told)
             amounts[place] += amount if what == "Played" else 0
             places.setdefault(place, (table_id, str(bar)))
-    for attempt in Attempt.objects.filter(code=BARRED, day__gte=review.since).order_by("pk"):
-        did[review.person(attempt.key), attempt.day].append(f"Was refused {attempt.what}.")
+    on_those_days = Q(day__gte=review.since) | Q(day__in={day for _, day in did})
+    for attempt in Attempt.objects.filter(on_those_days, code=BARRED).order_by("pk"):
+        if (place := (review.person(attempt.key), attempt.day)) in did or attempt.day >= review.since:
+            did[place].append(f"Was refused {attempt.what}.")
     for place, things in did.items():
         table_id, why = places.get(place, (None, "Barred"))
         reason = f"{why}. {' '.join(list(dict.fromkeys(things))[:20])}"

@@ -6,12 +6,13 @@ from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from casino import sql
-from casino.days.calendar import ONE_DAY, years_after
+from casino.days.calendar import years_after
 from casino.models import Casino, Staff
 from casino.refusals import Conflict
 from casino.staff import trail
 from casino.staff.roles import Duty
 from ledger.models import Attempt, Bar, Comp, Dispute, Exchange, Exclusion, Player, Rating, Talk, Upload
+from ledger.players.exclusions import exclusions_of
 from reports.models import Case, PlayerDay
 from reports.rollups.sweep import books_behind, catch_up
 
@@ -21,18 +22,19 @@ _BY_KEY, _BY_RECORD = (PlayerDay, Exchange, Attempt), (Rating, Comp)
 def due_for_erasure(today: date) -> QuerySet[Player]:
     """Those whose time is up, if nothing else stands in the way."""
     kept_since = years_after(today, -Casino.get().keep_years)
-    due = Player.objects.people().filter(enrolled_on__lt=kept_since)
+    seen = Q(Exists(Bar.objects.filter(key=OuterRef("key"), ends_at__date__gt=today)))
     for model in _BY_KEY:
-        due = due.exclude(Exists(model._default_manager.filter(key=OuterRef("key"), day__gte=kept_since)))
+        seen |= Q(Exists(model._default_manager.filter(key=OuterRef("key"), day__gte=kept_since)))
     for other in _BY_RECORD:
-        due = due.exclude(Exists(other._default_manager.filter(player=OuterRef("pk"), day__gte=kept_since)))
-    return due.exclude(Exists(Bar.objects.filter(key=OuterRef("key"), ends_at__date__gt=today)))
+        seen |= Q(Exists(other._default_manager.filter(player=OuterRef("pk"), day__gte=kept_since)))
+    due = Player.objects.people().filter(~seen, enrolled_on__lt=kept_since)
+    return due.exclude(key__in=Player.objects.merged().filter(seen).values("person"))
 
 
 def why_it_is_kept(player: Player, now: datetime) -> str:
     """A record that has never been used, as one made by mistake, may go at once."""
     casino, records, keys = Casino.get(), player.records, player.keys
-    if not records.exclude(name="").exists():
+    if not (records.exclude(name="").exists() or exclusions_of(player).exclude(name_key="").exists()):
         return f"{player} has no name or date of birth to erase."
     visits = [model._default_manager.filter(key__in=keys) for model in _BY_KEY]
     visits += [model._default_manager.filter(player__in=records) for model in _BY_RECORD]
@@ -67,7 +69,7 @@ def erase(player: Player, *, by: Staff, now: datetime) -> None:
         Talk.objects.filter(player__in=records).delete()
         Comp.objects.filter(player__in=records).update(what="")
         Dispute.objects.filter(player__in=records).update(claim="", camera="", decision="")
-        Upload.objects.filter(at__lt=now - ONE_DAY).delete()  # a list that was checked, and never imported
+        Upload.objects.all().delete()  # any may be a list with them on it, checked and never imported
         nothing = dict.fromkeys(("name", "name_key", "verified_by", "document"), "")
-        records.update(**nothing, born=None, verified_on=None, enrolled_on=None)
+        records.update(**nothing, born=None, verified_on=None, withdrawn_on=None, enrolled_on=None)
         trail.record("Player erased", player, by=by, now=now)

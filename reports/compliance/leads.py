@@ -50,6 +50,12 @@ class Review:
     def _merged(self) -> dict[str, str]:
         return merged_keys()
 
+    @cached_property
+    def newly_merged(self) -> list[str]:
+        """The keys of people whose days may add up differently than they did."""
+        persons = Player.objects.merged().filter(merged_on__gte=self.since).values("person")
+        return list(Player.objects.filter(person__in=persons).values_list("key", flat=True))
+
     def person(self, key: str) -> str:
         return self._merged.get(key, key)
 

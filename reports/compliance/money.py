@@ -4,14 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from django.db.models import Sum
+from django.db.models import Q, Sum
 
 from casino.days.calendar import ONE_DAY
 from casino.money import Pence
 from ledger.models import Attempt, Book, Exchange, Wager
 from ledger.players.gate import ID_NEEDED
+from ledger.players.meeting import player_for
 from reports.compliance.leads import Lead, Review
 from reports.models import Case
+from reports.players.visits import Visit
 
 Way = Exchange.Way
 WEEK = timedelta(days=6)  # from its first day to its last
@@ -55,19 +57,27 @@ def structuring(review: Review) -> Iterator[Lead]:
 
 def little_play(review: Review) -> Iterator[Lead]:
     """A cash-out is judged only once all the play before it has been rolled up."""
-    least, judged = review.casino.little_play_from, Counter[tuple[str, date]]()
-    for one in review.sources.exchanges.filter(way=Way.CASH_OUT, at__lte=review.rolled_up_to):
+    least, judged = review.casino.little_play_from, defaultdict[tuple[str, date], list[Exchange]](list)
+    for one in review.sources.exchanges.filter(way=Way.CASH_OUT, at__lte=review.rolled_up_to).order_by("at"):
         if one.key:
-            judged[review.person(one.key), one.day] += one.amount
-        elif one.table_id and one.amount >= least and (reason := _judge(review, one.amount, *_on_the_machine(one))):
-            yield Lead(
-                Case.Kind.LITTLE_PLAY, "", one.day, f"{one.table}: {reason}", one.amount, one.table_id, str(one.pk)
-            )
-    for (person, day), cashed in judged.items():
-        visit = review.visits.get((person, day)) if cashed >= least else None
-        if visit and (reason := _judge(review, cashed, visit.buy_ins, visit.staked + visit.rated_stakes)):
-            estimate = " The stakes are partly an estimate." if visit.rated_stakes else ""
-            yield Lead(Case.Kind.LITTLE_PLAY, person, day, reason + estimate, cashed)
+            judged[review.person(one.key), one.day].append(one)
+        if one.table_id and one.amount >= least:
+            yield from _on_the_machine(review, one)
+    for (person, day), cash_outs in judged.items():
+        if (cashed := sum(one.amount for one in cash_outs)) >= least and (person, day) in review.visits:
+            yield from _in_the_visit(review, person, cash_outs[-1], cashed)
+
+
+def _in_the_visit(review: Review, person: str, last: Exchange, cashed: Pence) -> Iterator[Lead]:
+    """What they bought in since cashing out has yet to be played. With no buy-in, they came before the day began."""
+    visit = Visit().add(review.visits[person, last.day])
+    since = review.sources.of(player_for(person)).exchanges.filter(way=Way.BUY_IN, day=last.day, at__gt=last.at)
+    visit.buy_ins -= since.aggregate(sum=Sum("amount", default=0))["sum"]
+    if not visit.buy_ins and (before := review.visits.get((person, last.day - ONE_DAY))):
+        visit.add(before)
+    if reason := _judge(review, cashed, visit.buy_ins, visit.staked + visit.rated_stakes):
+        estimate = " The stakes are partly an estimate." if visit.rated_stakes else ""
+        yield Lead(Case.Kind.LITTLE_PLAY, person, last.day, reason + estimate, cashed)
 
 
 def _judge(review: Review, cashed: Pence, put_in: Pence, staked: Pence) -> str:
@@ -76,18 +86,24 @@ def _judge(review: Review, cashed: Pence, put_in: Pence, staked: Pence) -> str:
     return told if 5 * staked < put_in else ""
 
 
-def _on_the_machine(cash_out: Exchange) -> tuple[Pence, Pence]:
-    """With no name to go by: what was put in, and staked, since it was last emptied."""
+def _on_the_machine(review: Review, cash_out: Exchange) -> Iterator[Lead]:
+    """Where the money is not all one named player's: what was put in, and staked, since it was last emptied."""
     first = Book.objects.get(table=cash_out.table_id, kind=Book.Kind.TABLE).entry_id(0)
-    before = Exchange.objects.within(first, cash_out.pk - 1)
+    before, person = Exchange.objects.within(first, cash_out.pk - 1), review.person(cash_out.key)
     emptied = before.filter(way=Way.CASH_OUT).order_by("-entry_id").values_list("pk", flat=True).first() or first
-    put_in = before.filter(pk__gt=emptied).aggregate(sum=Sum("amount", default=0))["sum"]
-    bets = Wager.objects.filter(entry__pk__range=(emptied, cash_out.pk))
-    return put_in, bets.aggregate(sum=Sum("stake", default=0))["sum"]
+    put_in = dict(before.filter(pk__gt=emptied).values_list("key").annotate(Sum("amount")))
+    if person and all(review.person(key) == person for key in put_in):
+        return
+    bets = Wager.objects.filter(entry__pk__range=(emptied, cash_out.pk)).aggregate(sum=Sum("stake", default=0))
+    if reason := _judge(review, cash_out.amount, sum(put_in.values()), bets["sum"]):
+        reason = f"{cash_out.table}: {reason}{' It was not all put in under their number.' * bool(person)}"
+        about = cash_out.amount, cash_out.table_id, str(cash_out.pk)
+        yield Lead(Case.Kind.LITTLE_PLAY, person, cash_out.day, reason, *about)
 
 
 def _day_totals(review: Review, since: date) -> Counter[tuple[str, date, str]]:
-    named = Exchange.objects.standing().filter(day__gte=since).exclude(key="").exclude(way=Way.CHIPS_OUT)
+    lately = Exchange.objects.standing().filter(Q(day__gte=since) | Q(key__in=review.newly_merged))
+    named = lately.exclude(key="").exclude(way=Way.CHIPS_OUT)
     totals: Counter[tuple[str, date, str]] = Counter()
     for key, day, way, amount in named.values_list("key", "day", "way").annotate(Sum("amount")):
         totals[review.person(key), day, way] += amount

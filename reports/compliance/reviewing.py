@@ -33,7 +33,8 @@ def _open(leads: list[Lead], now: datetime) -> None:
     players = Player.objects.in_bulk({lead.key for lead in leads}, field_name="key")
     cases = Case.objects.filter(day__in={lead.day for lead in leads}).select_related("player")
     there = {(c.kind, c.day, c.player.person if c.player else c.cause): c for c in cases.select_for_update(of=["self"])}
-    for place, lead in {(lead.kind, lead.day, lead.key or lead.cause): lead for lead in leads}.items():
+    largest_last = sorted(leads, key=lambda lead: lead.amount or 0)
+    for place, lead in {(lead.kind, lead.day, lead.key or lead.cause): lead for lead in largest_last}.items():
         facts = {"reason": lead.reason, "amount": lead.amount, "table_id": lead.table_id}
         if (case := there.get(place)) is None:
             about = {"kind": lead.kind, "day": lead.day, "cause": place[2], "player": players.get(lead.key)}

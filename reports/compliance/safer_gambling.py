@@ -26,8 +26,10 @@ def safer_gambling(review: Review) -> Iterator[Lead]:
         if signs := dict(_signs(review, visit, plays[place], max(0, at_counted[place]))):
             table_id = _last_table(review, *place, plays[place])
             about = {"player": player_for(place[0]), "day": place[1], "table_id": table_id, "at": review.now}
-            alerts = [Alert(**about, cause=cause, reason=reason) for cause, reason in signs.items()]
-            Alert.objects.bulk_create(alerts, ignore_conflicts=True)
+            told = set(Alert.objects.filter(player__person=place[0], day=place[1]).values_list("cause", flat=True))
+            Alert.objects.bulk_create(
+                Alert(**about, cause=cause, reason=signs[cause]) for cause in signs if cause not in told
+            )
             loss = visit.win + max(0, at_counted[place])
             yield Lead(Case.Kind.SAFER_GAMBLING, *place, " ".join(signs.values()), max(0, loss) or None, table_id)
 

@@ -10,7 +10,7 @@ from casino.codes import folded
 from casino.days.calendar import Calendar
 from casino.money import Pence
 from ledger.journal.events import RoundSettled
-from ledger.players.meeting import meet
+from ledger.players.meeting import meet_many
 from reports.statistics.tally import Worth
 
 SPELL = timedelta(minutes=5)
@@ -87,4 +87,4 @@ class PlayerDays:
         ]
         if rows:
             sql.execute(_ADD, [msgspec.json.encode(rows).decode()])
-            meet(reversed(self._keys))  # the first spelling is the one that stays
+            meet_many(reversed(self._keys))  # the first spelling is the one that stays

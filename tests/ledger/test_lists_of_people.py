@@ -1,13 +1,19 @@
 """Importing players and exclusions."""
 
 from datetime import date
+from threading import Event
+from time import sleep
 
 import pytest
+from django.db.models import QuerySet
 from django.utils.timezone import now
 
 from casino.refusals import Refused
 from ledger.models import Bar, Player
-from tests.support.floor import run
+from ledger.players.records import withdraw_check
+from reports.rollups.sweep import books_behind, catch_up
+from tests.ledger.test_players import folds
+from tests.support.floor import race, run
 from tests.support.forms import everything_stored
 
 PLAYERS, EXCLUSIONS = "player,name,born,verified", "player,name,born,from,until"
@@ -96,3 +102,35 @@ def test_an_exclusion_matches_by_reference_or_by_name_and_birthday_and_waits_for
 def test_a_list_of_exclusions_is_not_taken_for_one_of_players(bring_in):
     with pytest.raises(Refused, match="looks like a list of exclusions"):
         bring_in("players", EXCLUSIONS, "M1,Ann Example,1980-03-14,2026-01-01,")
+
+
+def test_a_list_does_not_bring_back_a_check_that_was_withdrawn(floor, bring_in):
+    bring_in("players", PLAYERS, row := "M1,Ann Example,1980-03-14,2024-01-20")
+    withdraw_check(Player.objects.get(), by=floor.cashier, now=now()), bring_in("players", PLAYERS, row)
+    assert not Player.objects.get().is_verified
+
+
+def test_a_name_in_the_column_for_references_is_refused(bring_in):
+    with pytest.raises(Refused, match="must not hold the player's name"):
+        bring_in("exclusions", EXCLUSIONS, "Ann Example,,1980-03-14,2026-01-20,")
+
+
+def test_a_list_and_a_roll_up_that_meet_the_same_new_players_take_turns(live_floor, tmp_path, monkeypatch):
+    for reference in ("A1", "Z1"):
+        live_floor.settle("TCP-1", folds(reference)), live_floor.terminal("TCP-1").ok("leave-seat/", seat=1)
+    rows = ["Z1,Zed Bee,,", *(f"N{n},Ann Bee,," for n in range(1999)), "A1,Al Bee,,"]
+    (tmp_path / "list.csv").write_text("\n".join([PLAYERS, *rows]))
+    insert, half_in = QuerySet._insert, Event()
+
+    def insert_and_linger(rows, *args, **options):
+        done = insert(rows, *args, **options)
+        if rows.model is Player and not half_in.is_set():
+            half_in.set(), sleep(1.5)
+        return done
+
+    monkeypatch.setattr(QuerySet, "_insert", insert_and_linger)
+    race(
+        lambda: run("import", tmp_path / "list.csv", "--kind=players"),
+        lambda: half_in.wait(30) and catch_up(books_behind(), now()),
+    )
+    assert (Player.objects.exclude(name="").count(), books_behind().count()) == (2001, 0)

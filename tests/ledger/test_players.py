@@ -8,9 +8,11 @@ from django.utils.timezone import localdate, now
 
 from casino import sql
 from casino.admin.pages import url
+from casino.approvals.procedures import sign
 from casino.days.calendar import years_after
 from ledger.cage.taking_back import ask_to_take_back
 from ledger.cage.window import Order, place
+from ledger.chips.sessions import ask_to_close
 from ledger.models import Attempt, Dispute, Exchange, Player, Rating, Table
 from ledger.night.notes import note, strike_out
 from ledger.players import disputes, exclusions, ratings, records
@@ -18,7 +20,7 @@ from ledger.players.finding import find_players
 from ledger.players.meeting import player_for
 from ledger.players.names import name_key
 from reports.players.comps import give_comp, left_for, strike_out_comp
-from tests.support.floor import behind_the_triggers, faults, race, refused, report
+from tests.support.floor import FLOAT, behind_the_triggers, faults, race, refused, report
 from tests.support.forms import everything_stored, submit, words_on
 from tests.support.play import deal, hand
 
@@ -75,9 +77,10 @@ class TestRecords:
         page = submit(browser, url("enrol"), name="example, ANN Marie", born=born)
         assert (told in words_on(page), everything_stored()) == (True, before)
 
-    def test_a_name_is_never_taken_for_a_reference(self, floor):
+    @pytest.mark.parametrize("typed", ["Ann Example", "14/03/1980"])
+    def test_a_name_or_a_birthday_is_never_taken_for_a_reference(self, floor, typed):
         dice = floor.counted()
-        page = submit(floor.browser("pit_boss"), url("stand", dice.pit_id), **_buy_in(dice, "Ann Example"))
+        page = submit(floor.browser("pit_boss"), url("stand", dice.pit_id), **_buy_in(dice, typed))
         assert ("is nobody's number" in words_on(page), Exchange.objects.count()) == (True, 0)
         with refused("bad_reference"):
             floor.enrol("example-1")
@@ -105,6 +108,24 @@ def _buy_in(table, player, amount="100"):
 
 
 class TestTheGate:
+    def test_a_barred_player_is_paid_in_cash_and_not_in_chips(self, floor):
+        floor.start_cage(), floor.metered(), exclude(floor, "M1")
+        with refused("player_barred"):
+            floor.order("redeem_tickets", 400_00, paid_by="chips", player="M1")
+        floor.order("redeem_tickets", 400_00, paid_by="cash", player="M1")
+        assert Exchange.objects.get().way == "cash_out"
+
+    def test_a_request_to_strike_out_an_exclusion_cannot_be_kept_and_signed_later(self, floor):
+        request = exclusions.ask_to_strike_out(exclude(floor, "M1"), by=floor.cashier, now=now())
+        with refused("too_late"):
+            sign(request, by=floor.shift_manager, now=now() + timedelta(days=90))
+
+    def test_a_slip_is_paused_when_its_table_is_counted_and_plays_on(self, floor):
+        table = floor.counted("AR-2", "roulette")
+        ratings.rate(floor.enrol("M1"), table, 50_00, by=floor.pit_boss, now=now())
+        floor.approve(ask_to_close(table, FLOAT, plays_on=True, by=floor.pit_boss, now=now()), floor.dealer)
+        assert Rating.objects.get().state == "paused"
+
     def test_a_barred_player_is_refused_everywhere_and_the_terminal_is_not_told_why(self, floor):
         table, machine, _ = floor.terminal("TCP-1"), floor.terminal("VP-1"), floor.start_cage()
         exclude(floor, "M777")

@@ -82,7 +82,9 @@ def test_every_format_of_every_report_opens_and_holds_the_same_rows(busy, export
             for words in (f"Page {number} of {len(pages)}", "New casino", f"{len(rows)} row", "Pitbook 1.")
         )
     assert REPORTS[name].title in run("export", name)
-    assert busy.browser("compliance_officer").get(f"/admin/report/{name}/view/").content.count(b'<tr class="">') == len(rows)
+    assert busy.browser("compliance_officer").get(f"/admin/report/{name}/view/").content.count(b'<tr class="">') == len(
+        rows
+    )
 
 
 def test_totals_agree_between_reports(busy):
