@@ -29,7 +29,7 @@ class Disputes(Listing):
     duty = Duty.SEE_FLOOR
     title = "Disputes"
     opens = "dispute"
-    list_display = ["id", "table", "player", badge_column("state"), money_column("goodwill"), "opened_by", "opened_at"]
+    list_display = ["__str__", "player", badge_column("state"), money_column("goodwill"), "opened_by", "opened_at"]
     filters = {**BY_TABLE, **gaming_days("opened_at")}
     list_select_related = ["table", "player"]
     search_in = ["player__reference", "camera"]

@@ -22,7 +22,7 @@ def find_players(words: str, today: date) -> list[Player]:
     """Up to one more than `MOST`. Any that fit are taken, as putting them all in order would take too long."""
     words, born = _without_a_date(words.strip(), today)
     fitting = Player.objects.filter(born__in=born) if born else Player.objects.all()
-    if not (born or words) or not words.isprintable():
+    if not (born or words) or "\0" in words:
         return []
     parts = [Q(name_key__contains=part) for part in name_key(words).split()]
     if words:

@@ -1,6 +1,7 @@
 """Enrolling a player, and correcting, verifying and merging records. The trail is told what changed, never to what."""
 
 import re
+import unicodedata
 from datetime import date, datetime
 
 from django.db import transaction
@@ -103,10 +104,10 @@ def part(record: Player, *, by: Staff, now: datetime) -> None:
 
 
 def check_person(reference: str, name: str, born: date | None, today: date) -> None:
-    if not (reference + name).isprintable():
-        raise Refused(
-            "bad_name", "This holds a control character.", field="reference" if name.isprintable() else "name"
-        )
+    if not reference.isprintable():
+        raise Refused("bad_name", "This holds a control character.", field="reference")
+    if "Cc" in map(unicodedata.category, name):  # some scripts need unprintable joiners
+        raise Refused("bad_name", "This holds a control character.", field="name")
     if not re.search("[a-z]", name_key(name)):
         raise Refused("bad_name", "A name has letters in it.", field="name")
     check_reference(reference, name)

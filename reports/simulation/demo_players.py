@@ -35,7 +35,7 @@ def a_few_hours_in(tables: Mapping[str, Table], staff: Mapping[str, Staff], open
         REGULARS, ("AR-3", "BJ-3", "PB-2"), (75, 25, 50), (2200, 300, 500), strict=False
     ):
         note(tables[code].pk, PitNote.What.BUY_IN, 100 * buy_in, reference, by=by, now=now)
-        rate(player_for(reference), tables[code], 100 * bet, by=by, now=opened + (now - opened) / 2)
+        rate(player_for(reference), tables[code], 100 * bet, by=by, now=max(opened, now - timedelta(minutes=80)))
     add_credit(machine, 2_500_00, LAUNDERER, now=now)
     cash_out(machine, now=now)
     if round := Round.objects.filter(table=tables["BJ-1"]).order_by("pk").last():

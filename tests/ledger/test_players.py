@@ -85,6 +85,11 @@ class TestRecords:
         with refused("bad_reference"):
             floor.enrol("example-1")
 
+    @pytest.mark.parametrize("name", ["Ann\u00a0Example", "علی\u200cرضا"])
+    def test_a_name_may_hold_a_pasted_space_or_a_joiner(self, floor, name):
+        player = floor.enrol("M1", name)
+        assert find_players(name.replace("\u200c", ""), localdate()) == [player]
+
     def test_new_details_need_a_new_check(self, floor):
         player = floor.enrol("M1", document="Passport")
         records.correct_record(player, "ann EXAMPLE", player.born, by=floor.cashier, now=now())
