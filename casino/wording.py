@@ -3,6 +3,8 @@
 from functools import lru_cache
 
 _AS_PRINTED = {
+    "buy_ins": "Buy-ins",
+    "cash_outs": "Cash-outs",
     "pair_plus": "Pair Plus",
     "perfect_pairs": "Perfect Pairs",
     "twenty_one_plus_three": "21+3",

@@ -48,9 +48,10 @@ class Staff(AbstractUser):
         as_administrator = self.is_superuser and duty not in BY_ROLE_ALONE
         return self.is_active and (as_administrator or any(duty in DUTIES[role] for role in self.roles))
 
-    def require(self, duty: Duty) -> None:
+    def require(self, duty: Duty, to: str = "") -> None:
+        """`to` says what they were doing, where the duty's own label would not."""
         if not self.may(duty):
-            raise Forbidden("not_your_role", f"{self} may not {duty.label}.")
+            raise Forbidden("not_your_role", f"{self} may not {to or duty.label}.")
 
 
 class Badge(models.Model):

@@ -100,7 +100,8 @@ class Ordering(Task):
         order = self.order(data)
         if approval := window.place(order, by=self.staff, now=self.now):
             return self.asked(approval)
-        return self.done(f"{ERRANDS[order.errand].title}: {money(order.amount)} is booked.", "cage")
+        whose = f", for {order.player}" if order.player else ""
+        return self.done(f"{ERRANDS[order.errand].title}: {money(order.amount)} is booked{whose}.", "cage")
 
 
 def paid_by_field(errand: str) -> forms.Field:

@@ -11,7 +11,7 @@ from casino.admin.pages import Page, Task, page
 from casino.staff.roles import Duty
 from ledger.admin.player_fields import DateField, doubts_about_date
 from ledger.admin.players import OfAPlayer
-from ledger.models import Exclusion
+from ledger.models import Exclusion, Player
 from ledger.players import exclusions
 from ledger.players.talks import log_talk, unanswered
 
@@ -80,8 +80,34 @@ class StrikeOutExclusion(OfAnExclusion, Task):
 def exclusion_to_strike_out(wrong: exclusions.WrongExclusion) -> dict[str, Any]:
     exclusion = Exclusion.objects.filter(pk=wrong.exclusion).first()
     return {
-        "meaning": "Sign only if it was entered for the wrong player or with the wrong date. It will never have held.",
+        "meaning": "Sign only if it has the wrong player or date. It will never have held, for any of these.",
         "leads_to": [(str(player), "player", player.pk) for player in exclusion.players.all()] if exclusion else [],
+    }
+
+
+@page("players/<int:pk>/exclusions/<int:exclusion>/take-off/", "stray_exclusion")
+class TakeOffExclusion(OfAPlayer, Task):
+    duty = Duty.ENROL
+    title = "Take somebody else's exclusion off {}"
+    explanation = (
+        "For one that came to this record while it had another person's name and date of birth. "
+        "It stays with that person. A shift manager or the compliance officer must agree."
+    )
+    submit = "Ask to take it off"
+
+    def load(self, pk: int, exclusion: int = 0) -> None:
+        super().load(pk)
+        self.exclusion = get_object_or_404(Exclusion, pk=exclusion)
+
+    def perform(self, data: dict[str, Any]) -> HttpResponse:
+        return self.asked(exclusions.ask_to_take_off(self.exclusion, self.player, by=self.staff, now=self.now))
+
+
+@shows("ledger/correction.html", exclusions.StrayExclusion)
+def exclusion_to_take_off(stray: exclusions.StrayExclusion) -> dict[str, Any]:
+    return {
+        "meaning": "Sign only if you are sure that this is not the excluded person, under new details.",
+        "leads_to": [(str(each), "player", each.pk) for each in Player.objects.filter(exclusions=stray.exclusion)],
     }
 
 

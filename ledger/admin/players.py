@@ -12,11 +12,11 @@ from casino.staff.roles import Duty
 from ledger.admin.player_fields import DateField, PlayerField, doubts_about_date
 from ledger.models import Bar, Player
 from ledger.players import records
-from ledger.players.bars import ADULT
+from ledger.players.bars import ADULT, barred_because
 from ledger.players.finding import MOST, find_players
 from ledger.players.meeting import player_for
 from ledger.players.models import age_on
-from ledger.players.names import look_alike
+from ledger.players.names import look_alike, name_key
 
 DOCUMENT = "Its kind, such as passport, and its number if you keep those."
 
@@ -60,8 +60,15 @@ def doubts_about_person(data: dict[str, Any], typed: str, besides: Player | None
     found = doubts_about_date(typed, born)
     if age_on(today, born) < ADULT:
         found.append(f"They are {age_on(today, born)}, so they will be barred until they are {ADULT}.")
-    for other in records.lookalikes(data["name"], born, besides):
-        found.append(f"{other.name} ({other}) has the same date of birth. If this is the same person, use that record.")
+    alike = [(other, "has the same date of birth") for other in records.lookalikes(data["name"], born, besides)]
+    alike += [
+        (other, f"was born on {other.born:%-d %b %Y}") for other in records.namesakes(data["name"], born, besides)
+    ]
+    for other, how in alike:
+        barred = barred_because(other, timezone.now())
+        if barred and (other.name_key, other.born) == (name_key(data["name"]), born):
+            barred += " With these details, this one will be barred too."
+        found.append(f"{other.name} ({other}) {how}.{barred} If this is the same person, use that record.")
     return found
 
 
@@ -154,10 +161,13 @@ class MergePlayers(OfAPlayer, Task):
     submit = "Merge them"
 
     def doubts(self, data: dict[str, Any]) -> list[str]:
-        one, other = self.player, data["duplicate"]
+        one, other, found = self.player, data["duplicate"], []
         if one.name and other.name and not (look_alike(one.name_key, other.name_key) and one.born == other.born):
-            return [f"{other} is {other.name}, born {other.born or 'on no known date'}. That may be somebody else."]
-        return []
+            born = f"{other.born:%-d %b %Y}" if other.born else "on no known date"
+            found.append(f"{other} is {other.name}, born {born}. That may be somebody else.")
+        if bool(barred_because(one, self.now)) != bool(barred_because(other, self.now)):
+            found.append("Only one of the two is barred. An exclusion will then hold for both.")
+        return found
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         records.merge(data["duplicate"], self.player, by=self.staff, now=self.now)

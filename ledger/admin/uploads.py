@@ -57,6 +57,7 @@ class ImportFile(Task):
     template = "ledger/upload.html"
     explanation = (
         "Imported hands are evidence, and move no money. Past counts and meters are kept as past years. "
+        "A list of players or exclusions adds to their records. "
         "Nothing is written until you confirm."
     )
     submit = "Check the file"

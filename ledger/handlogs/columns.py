@@ -39,10 +39,11 @@ class Layout:
     optional_twice: tuple[str, ...] = ()
     may_be_empty: tuple[str, ...] = ()
     dates: tuple[str, ...] = ()  # in a list of people
+    also_headed: tuple[tuple[str, str], ...] = ()
 
     @cached_property
     def _by_letters(self) -> dict[str, str]:
-        return {column.replace("_", ""): column for column in self.columns}
+        return {column.replace("_", ""): column for column in self.columns} | dict(self.also_headed)
 
     def column_named(self, heading: Cell) -> str | None:
         """`Side Stake (£)` is `side_stake`."""
@@ -69,15 +70,18 @@ METERS = Layout(
     may_be_empty=("hand_pays", "tickets_in", "tickets_out", "restart"),
 )
 _PERSON = ("player", "name", "born")
+_AS_ON_THE_FORM = (("number", "player"), ("fullname", "name"), ("dateofbirth", "born"), ("dob", "born"))
 EXCLUSIONS = Layout(
     *("exclusions", "a list of exclusions", (*_PERSON, "from", "until", "kind"), ("from",), (), ("player", "name")),
     may_be_empty=(*_PERSON, "until", "kind"),
     dates=("born", "from", "until"),
+    also_headed=_AS_ON_THE_FORM,
 )
 PLAYERS = Layout(
     *("players", "a list of players", (*_PERSON, "verified"), _PERSON, ()),
     may_be_empty=("born", "verified"),
     dates=("born", "verified"),
+    also_headed=_AS_ON_THE_FORM,
 )
 LAYOUTS = {layout.kind: layout for layout in (HANDS, COUNTS, METERS, PLAYERS, EXCLUSIONS)}
 

@@ -55,7 +55,7 @@ class SheetRows:
         self._survey_headings(self.header_line, self._pick([*headings, ""]))
 
     def _require_no_other_kind(self) -> None:
-        for other in LAYOUTS.values():
+        for other in reversed(LAYOUTS.values()):  # exclusions before players, whose columns they have
             if other != self._layout and other.is_headed_by(other.likeliest_header(self._sheet)[1][1]):
                 raise _another_kind(other, self._layout)
 

@@ -143,8 +143,8 @@ class BirthdayReader(TimeReader):
             moment = self._parse(cell)
             if not 1800 <= moment.year < 2200:
                 raise ValueError("the year is out of range")
-        except (ValueError, OverflowError) as error:
-            raise Refused("bad_time", f"There is no such date: {error}.") from None
+        except (ValueError, OverflowError):
+            raise Refused("bad_time", "There is no such date. Write it as 14 Mar 1980.") from None
         except Refused as refusal:
             message = refusal.message.replace(" and time. Write it as 2026-03-14 20:02", ". Write it as 1980-03-14")
             raise Refused(refusal.code, message) from None

@@ -80,6 +80,10 @@ class Migration(migrations.Migration):
                 ),
                 ("enrolled_on", models.DateField(null=True)),
                 (
+                    "erased_on",
+                    models.DateField(help_text="No list brings them back, until they enrol again.", null=True),
+                ),
+                (
                     "merged_on",
                     models.DateField(help_text="The rules then look again at all of the person's money.", null=True),
                 ),

@@ -43,6 +43,12 @@ def apply_exclusions(records: QuerySet[Player]) -> None:
     )
 
 
+def barred_because(player: Player, now: datetime) -> str:
+    """A sentence to follow one about them, or else nothing."""
+    bar = Bar.objects.at(now).filter(key=player.key).first()
+    return f" That record is BARRED: {str(bar).lower()}." if bar else ""
+
+
 def ends_at(exclusion: Exclusion, calendar: Calendar) -> datetime:
     """A self-exclusion runs on past its date, until it is lifted."""
     runs_out = FOR_EVER

@@ -36,16 +36,38 @@ class WrongExclusion(approvals.Proposal, frozen=True):
         _end(exclusion, exclusion.starts_at, "Exclusion struck out", by=by, now=now)
 
 
+class StrayExclusion(approvals.Proposal, frozen=True):
+    """It came to this record with details that were mistyped. It goes on holding for the person whose it is."""
+
+    kind = "stray_exclusion"
+    signers = (Duty.KEEP_RECORDS,)
+
+    exclusion: int
+    player: int
+
+    @property
+    def subject(self) -> str:
+        return f"exclusion {self.exclusion} of player {self.player}"
+
+    def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
+        exclusion, player = _stray(self.exclusion, self.player, now)
+        exclusion.players.remove(*player.records)
+        apply_exclusions(player.records)
+        trail.record("Another's exclusion taken off", player, by=by, now=now)
+
+
 @transaction.atomic
 def exclude(player: Player, kind: str, until: date | None, reason: str = "", *, by: Staff, now: datetime) -> Exclusion:
     """From now. It is added to any that they have, so it shortens none."""
-    by.require(Duty.RUN_TABLES if kind == Exclusion.Kind.HOUSE else Duty.ENROL)
+    by.require(Duty.ENROL)
+    if kind == Exclusion.Kind.HOUSE:
+        by.require(Duty.RUN_TABLES, "bar a player for the house")
     if kind == Exclusion.Kind.SELF and until is None:
         raise Refused("no_date", "A self-exclusion needs its last day.", field="until")
     check_dates(Casino.get().calendar.day_of(now), until)
     sql.lock(sql.Lock.RECORDS)
     exclusion = Exclusion.objects.create(
-        kind=kind, starts_at=now, until=until, reason=reason, entered_by=by.username, entered_at=now
+        kind=kind, key=player.key, starts_at=now, until=until, reason=reason, entered_by=by.username, entered_at=now
     )
     exclusion.players.add(player, *player.records.filter(name=""))  # parting frees only one who is somebody else
     apply_exclusions(player.records)
@@ -67,8 +89,23 @@ def lift(exclusion: Exclusion, *, by: Staff, now: datetime) -> None:
 def ask_to_strike_out(exclusion: Exclusion, *, by: Staff, now: datetime) -> Approval:
     by.require(Duty.ENROL)
     exclusion = _fresh(exclusion.pk, now)
-    title = f"Strike out the exclusion of {_whom(exclusion)}, which was entered by mistake"
+    title = f"Strike out, as a mistake, the exclusion that bars {_whom(exclusion)}"
     return approvals.ask(WrongExclusion(exclusion.pk), title[:200], by=by, now=now)
+
+
+@transaction.atomic
+def ask_to_take_off(exclusion: Exclusion, player: Player, *, by: Staff, now: datetime) -> Approval:
+    by.require(Duty.ENROL)
+    _stray(exclusion.pk, player.pk, now)
+    title = f"Take somebody else's exclusion off {player}"
+    return approvals.ask(StrayExclusion(exclusion.pk, player.pk), title, by=by, now=now)
+
+
+def is_anothers(exclusion: Exclusion, player: Player) -> bool:
+    """It was not entered for them, and their details are no longer those of anyone that it holds for."""
+    others = exclusion.players.exclude(person=player.person).values_list("name_key", "born")
+    excluded, theirs = {(exclusion.name_key, exclusion.born), *others}, player.records.exclude(born=None)
+    return exclusion.key not in player.keys and excluded.isdisjoint(theirs.values_list("name_key", "born"))
 
 
 def exclusions_of(player: Player) -> QuerySet[Exclusion]:
@@ -97,6 +134,13 @@ def _standing(pk: int, now: datetime) -> Exclusion:
     if exclusion is None or exclusion.lifted_at or ends_at(exclusion, Casino.get().calendar) <= now:
         raise Conflict("no_change", "That exclusion has already ended.")
     return exclusion
+
+
+def _stray(pk: int, player_id: int, now: datetime) -> tuple[Exclusion, Player]:
+    exclusion, player = _standing(pk, now), Player.objects.get(pk=player_id)
+    if not (exclusions_of(player).filter(pk=pk).exists() and is_anothers(exclusion, player)):
+        raise Conflict("not_stray", f"That exclusion is not one that {player} has through a slip in their details.")
+    return exclusion, player
 
 
 def _fresh(pk: int, now: datetime) -> Exclusion:

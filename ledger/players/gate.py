@@ -37,7 +37,7 @@ def admit(
     key = folded(player)
     if Bar.objects.at(now).filter(key=key).exists() if barred is None else key in barred:
         attempt = Attempt(code=BARRED, player=player, what=what, at=now)
-        raise TurnedAway(attempt, "This player cannot be served. A pit boss can look at their record.", seat)
+        raise TurnedAway(attempt, "This player cannot be served. Their page in Players says why.", seat)
 
 
 def require_identity(player: str, way: str, amount: Pence, where: str, now: datetime) -> None:
@@ -53,8 +53,9 @@ def require_identity(player: str, way: str, amount: Pence, where: str, now: date
         so_far = today.aggregate(sum=Sum("amount", default=0))["sum"]
     if so_far + amount >= casino.id_threshold:
         what, limit = f"a {Exchange.Way(way).label.lower()} at {where}", casino.money(casino.id_threshold)
+        what += f", on top of {casino.money(so_far)}" if so_far else ""
         cause = (
-            f"This would take the player to {limit} today. Their identity must be checked first."
+            f"This would take the player to {limit} or more today. Check their identity first, from their page."
             if player
             else f"For {limit} or more, the player must be named, and their identity checked."
         )

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, time
 from typing import ClassVar
 
 from django.db import connection, transaction
@@ -20,7 +20,7 @@ from ledger.models import Exclusion, Player
 from ledger.players.bars import Link, apply_exclusions
 from ledger.players.exclusions import check_dates
 from ledger.players.meeting import meet
-from ledger.players.names import name_key
+from ledger.players.names import look_alike, name_key
 from ledger.players.records import check_born, check_person, check_reference
 
 MOST_REMARKS = 50
@@ -100,7 +100,11 @@ class PlayerImport(ListImport):
             with self.file.blaming(row):
                 key = self.key_in(row)
                 player = there.setdefault(key, Player(reference=row.values["player"], key=key, person=key, name=""))
-                if self._fill_in(player, row):
+                if player.erased_on:
+                    self.remark(
+                        f"Line {row.line} is left out, as {player} was erased. Enrol them if they have come back."
+                    )
+                if not player.erased_on and self._fill_in(player, row):
                     changed[key] = player
                 else:
                     self.done.skipped += 1
@@ -151,6 +155,10 @@ class ExclusionImport(ListImport):
     thing = "exclusion"
 
     def take(self, rows: list[Figures]) -> None:
+        self.born_on: defaultdict[date | None, list[Player]] = defaultdict(list)
+        for player in Player.objects.filter(born__in={row.values["born"] for row in rows} - {None}):
+            self.born_on[player.born].append(player)
+        self.named = Player.objects.exclude(name="").in_bulk({self.key_in(row) for row in rows}, field_name="key")
         told = ("kind", "key", "name_key", "born", "starts_at", "until")
         there, self.new, references = set(Exclusion.objects.values_list(*told)), list[Exclusion](), []
         for row in rows:
@@ -186,6 +194,7 @@ class ExclusionImport(ListImport):
         check_reference(values["player"], values["name"])
         if born:
             check_born(born, self.today)
+        self._compare(row, key, name, born)
         first: date = values["from"]
         check_dates(first, values["until"])
         if (kind := KINDS.get("".join(filter(str.isalpha, values["kind"].lower())))) is None:
@@ -195,8 +204,19 @@ class ExclusionImport(ListImport):
             key=key,
             name_key=name if born else "",
             born=born if name else None,
-            starts_at=self.calendar.start_of(first),
+            starts_at=datetime.combine(first, time(), self.calendar.zone),  # and so before that date's gaming day
             until=values["until"],
             entered_by=trail.name_of(self.by),
             entered_at=self.now,
         )
+
+    def _compare(self, row: Figures, key: str, name: str, born: date | None) -> None:
+        if player := self.named.get(key):
+            advice = "Correct the row, or give only the reference or only the name and date of birth."
+            if name and not look_alike(name, player.name_key):
+                raise Refused("player_differs", f"{player} has another name. {advice}", field="name")
+            if born and player.born and born != player.born:
+                raise Refused("player_differs", f"{player} has another date of birth. {advice}", field="born")
+        for other in self.born_on[born]:
+            if other.key != key and other.name_key != name and look_alike(name, other.name_key):
+                self.remark(f"Line {row.line} does not bar {other}, who may be the same person. Look at their record.")

@@ -42,6 +42,7 @@ class Player(models.Model):
     document = models.CharField(max_length=100, db_default="", help_text="What was shown.")
     withdrawn_on = models.DateField(null=True, help_text="No list brings back a check from this day or before.")
     enrolled_on = models.DateField(null=True)
+    erased_on = models.DateField(null=True, help_text="No list brings them back, until they enrol again.")
     merged_on = models.DateField(null=True, help_text="The rules then look again at all of the person's money.")
 
     objects = PlayerQuerySet.as_manager()
@@ -76,7 +77,7 @@ class Exclusion(models.Model):
 
     kind = models.CharField(max_length=10, choices=Kind.choices)
     players = models.ManyToManyField(Player, related_name="exclusions")
-    key = models.TextField(blank=True)
+    key = models.TextField(blank=True)  # of the record that it was entered for
     name_key = models.TextField(blank=True)
     born = models.DateField(null=True, db_index=True)
     starts_at = models.DateTimeField()

@@ -1,6 +1,7 @@
 """Telling whether two names are one."""
 
 import re
+from difflib import get_close_matches
 
 from anyascii import anyascii
 
@@ -11,6 +12,6 @@ def name_key(name: str) -> str:
 
 
 def look_alike(one: str, other: str) -> bool:
-    """Of two keys, as when one has a middle name and the other has not."""
+    """Of two keys, as when one has a middle name and the other has not, or one is mistyped."""
     shorter, longer = sorted((set(one.split()), set(other.split())), key=len)
-    return bool(shorter) and shorter <= longer
+    return bool(shorter) and all(get_close_matches(word, longer, n=1, cutoff=0.8) for word in shorter)

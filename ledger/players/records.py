@@ -47,7 +47,7 @@ def correct_record(player: Player, name: str, born: date, *, by: Staff, now: dat
     player = _locked(player)
     check_person(player.reference, name, born, _today(now))
     if player.born and born < player.born and age_on(_today(now), player.born) < ADULT:
-        by.require(Duty.KEEP_RECORDS)
+        by.require(Duty.KEEP_RECORDS, "make a child's date of birth earlier")
     if (name_key(name), born) != (player.name_key, player.born):
         _forget_checks(player, now)
     changed = [what for what, is_new in (("name", name != player.name), ("born", born != player.born)) if is_new]
@@ -138,8 +138,20 @@ def lookalikes(name: str, born: date | None, besides: Player | None = None) -> l
     return [other for other in others if look_alike(other.name_key, name_key(name))]
 
 
+def namesakes(name: str, born: date, besides: Player | None = None) -> list[Player]:
+    """Other people of this very name, whose date of birth is one slip away."""
+    others = Player.objects.filter(name_key=name_key(name)).exclude(person=besides.person if besides else "")
+    return [other for other in others if other.born and _is_a_slip(born, other.born)]
+
+
+def _is_a_slip(one: date, other: date) -> bool:
+    differ = (one.day != other.day) + (one.month != other.month) + (one.year != other.year)
+    return differ == 1 or (differ == 2 and (one.year, one.month, one.day) == (other.year, other.day, other.month))
+
+
 def _describe(player: Player, name: str, born: date) -> None:
     player.name, player.name_key, player.born = " ".join(name.split()), name_key(name), born
+    player.erased_on = None
     player.save()
     apply_exclusions(player.records)
 

@@ -54,6 +54,6 @@ def barred(review: Review) -> Iterator[Lead]:
         if (place := (review.person(attempt.key), attempt.day)) in did or attempt.day >= review.since:
             did[place].append(f"Was refused {attempt.what}.")
     for place, things in did.items():
-        table_id, why = places.get(place, (None, "Barred"))
+        table_id, why = places.get(place) or (None, str(Bar.objects.filter(key=place[0]).last() or "Barred"))
         reason = f"{why}. {' '.join(list(dict.fromkeys(things))[:20])}"
         yield Lead(Case.Kind.BARRED, *place, reason, amounts[place] or None, table_id)

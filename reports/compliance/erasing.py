@@ -40,7 +40,7 @@ def why_it_is_kept(player: Player, now: datetime) -> str:
     visits += [model._default_manager.filter(player__in=records) for model in _BY_RECORD]
     last = max(filter(None, (rows.aggregate(last=Max("day"))["last"] for rows in visits)), default=None)
     if last and casino.calendar.day_of(now) <= (until := years_after(last, casino.keep_years)):
-        return f"Their last visit was on {last:%-d %b %Y}, so their record is kept until {until:%-d %b %Y}."
+        return f"They were last seen on {last:%-d %b %Y}, so their record is kept until {until:%-d %b %Y}."
     if Bar.objects.filter(key__in=keys, ends_at__gt=now).exclude(why=Bar.UNDER_AGE).exists():
         return "They are excluded, and nobody could tell that if they came back. Lift the exclusion first."
     if Case.objects.filter(player__in=records, closed_at=None).exists():
@@ -52,6 +52,7 @@ def why_it_is_kept(player: Player, now: datetime) -> str:
 
 def erase(player: Player, *, by: Staff, now: datetime) -> None:
     by.require(Duty.COMPLY)
+    casino = Casino.get()
     catch_up(books_behind(), now)  # they may have played a moment ago
     with transaction.atomic():
         sql.lock(sql.Lock.RECORDS)
@@ -71,5 +72,12 @@ def erase(player: Player, *, by: Staff, now: datetime) -> None:
         Dispute.objects.filter(player__in=records).update(claim="", camera="", decision="")
         Upload.objects.all().delete()  # any may be a list with them on it, checked and never imported
         nothing = dict.fromkeys(("name", "name_key", "verified_by", "document"), "")
-        records.update(**nothing, born=None, verified_on=None, withdrawn_on=None, enrolled_on=None)
+        records.update(
+            **nothing,
+            born=None,
+            verified_on=None,
+            withdrawn_on=None,
+            enrolled_on=None,
+            erased_on=casino.calendar.day_of(now),
+        )
         trail.record("Player erased", player, by=by, now=now)

@@ -23,7 +23,7 @@ NEAR_DAYS = 3
 def threshold(review: Review) -> Iterator[Lead]:
     money, limit = review.casino.money, review.casino.id_threshold
     for attempt in Attempt.objects.filter(code=ID_NEEDED, day__gte=review.since).order_by("pk"):
-        reason = f"Was refused {attempt.what} of {money(attempt.amount or 0)}, until their identity is checked."
+        reason = f"Was refused {money(attempt.amount or 0)} as {attempt.what}, until their identity is checked."
         cause = "" if attempt.key else f"{attempt.what} {attempt.amount}"
         yield Lead(Case.Kind.THRESHOLD, review.person(attempt.key), attempt.day, reason, attempt.amount, cause=cause)
     for one in review.sources.exchanges.filter(key="", amount__gte=limit).exclude(way=Way.CHIPS_OUT):
@@ -33,7 +33,7 @@ def threshold(review: Review) -> Iterator[Lead]:
     verified = review.verified_on({person for person, _, _ in reached})
     for (person, day, way), amount in reached.items():
         if verified.get(person, date.max) > day + ONE_DAY:  # a gaming day runs into the next date
-            reason = f"{Way(way).label}s came to {money(amount)} in the day, with no check of identity."
+            reason = f"{Way(way).label}s came to {money(amount)} in the day, and no check of identity stands for it."
             yield Lead(Case.Kind.THRESHOLD, person, day, reason, amount)
 
 

@@ -16,6 +16,7 @@ from reports.compliance.safer_gambling import safer_gambling
 from reports.models import Case, CaseNote
 
 RULES: list[Callable[[Review], Iterable[Lead]]] = [little_play, threshold, structuring, barred, safer_gambling]
+OVERTAKEN = "As the visit now stands, this no longer holds: "
 
 
 @transaction.atomic
@@ -24,7 +25,9 @@ def review_visits(now: datetime) -> None:
     casino, job = Casino.get(), Pulse.Job.REVIEW_VISITS
     last_ran = Pulse.objects.filter(job=job).values_list("at", flat=True).first() or now
     review = Review(casino, casino.calendar.day_of(min(last_ran, now)) - ONE_DAY, now)
-    _open([lead for rule in RULES for lead in rule(review)], now)
+    leads = [lead for rule in RULES for lead in rule(review)]
+    _open(leads, now)
+    _mark_overtaken(leads, review)
     Pulse.beat(job, now)
 
 
@@ -46,3 +49,15 @@ def _open(leads: list[Lead], now: datetime) -> None:
             text = f"Opened again, as the sum has doubled. It was closed on this: {case.reason}"
             CaseNote.objects.create(case=case, who="Pitbook", at=now, text=text)
             Case.objects.filter(pk=case.pk).update(state=Case.State.OPEN, finding="", closed_at=None, **facts)
+
+
+def _mark_overtaken(leads: list[Lead], review: Review) -> None:
+    """As when a cash-out is taken back, or a rating corrected. It is still for the officer to close."""
+    found, kinds = (
+        {(lead.kind, lead.day, lead.key) for lead in leads},
+        (Case.Kind.LITTLE_PLAY, Case.Kind.SAFER_GAMBLING),
+    )
+    cases = Case.objects.filter(kind__in=kinds, day__gt=review.since, closed_at=None).select_related("player")
+    for case in cases.exclude(reason__startswith=OVERTAKEN):
+        if case.player and (case.kind, case.day, case.player.person) not in found:
+            Case.objects.filter(pk=case.pk).update(reason=OVERTAKEN + case.reason)

@@ -8,6 +8,7 @@ from statistics import median_low
 from casino.money import Pence
 from ledger.models import Alert, Exchange, KeptAs
 from ledger.players.meeting import player_for
+from ledger.players.talks import unanswered
 from reports.compliance.leads import Lead, Review
 from reports.models import Case, PlayerDay
 from reports.players.visits import Visit
@@ -21,6 +22,7 @@ def safer_gambling(review: Review) -> Iterator[Lead]:
     plays: defaultdict[tuple[str, date], list[PlayerDay]] = defaultdict(list)
     for play in review.sources.play.exclude(key="").defer("spells").order_by("first_at"):
         plays[review.person(play.key), play.day].append(play)
+    _withdraw_wrong_times(review)
     at_counted = _left_at_counted_tables(review)
     for place, visit in review.visits.items():
         if signs := dict(_signs(review, visit, plays[place], max(0, at_counted[place]))):
@@ -46,6 +48,14 @@ def _signs(review: Review, visit: Visit, plays: list[PlayerDay], unseen: Pence) 
         last = median_low([bet for play in latest_first for bet in play.last_bets][:BETS_KEPT] or [0])
         if last >= STEEP * first > 0:
             yield "stakes", f"Their bets have climbed from {money(first)} to {money(last)}, while losing."
+
+
+def _withdraw_wrong_times(review: Review) -> None:
+    """A loss that is won back still happened. Time falls only when a rating that was left running is corrected."""
+    for alert in unanswered().filter(cause="time", day__gte=review.since):
+        visit = review.visits.get((alert.player.person, alert.day), Visit())
+        if visit.time + visit.rated_time < timedelta(hours=review.casino.long_visit):
+            alert.delete()
 
 
 def _left_at_counted_tables(review: Review) -> Counter[tuple[str, date]]:

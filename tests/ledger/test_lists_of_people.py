@@ -1,16 +1,19 @@
 """Importing players and exclusions."""
 
-from datetime import date
+from datetime import UTC, date, datetime
+from io import StringIO
 from threading import Event
 from time import sleep
 
 import pytest
+from django.core.management import call_command
 from django.db.models import QuerySet
 from django.utils.timezone import now
 
 from casino.refusals import Refused
 from ledger.models import Bar, Player
 from ledger.players.records import withdraw_check
+from reports.compliance.erasing import erase
 from reports.rollups.sweep import books_behind, catch_up
 from tests.ledger.test_players import folds
 from tests.support.floor import race, run
@@ -23,7 +26,9 @@ PLAYERS, EXCLUSIONS = "player,name,born,verified", "player,name,born,from,until"
 def bring_in(floor, tmp_path):
     def bring_in(kind, *lines, options=(), encoding="utf-8"):
         (tmp_path / "list.csv").write_text("\r\n".join(lines), encoding)
-        return run("import", tmp_path / "list.csv", f"--kind={kind}", *options)
+        told = StringIO()
+        call_command("import", tmp_path / "list.csv", f"--kind={kind}", *options, stdout=told, stderr=told)
+        return told.getvalue()
 
     return bring_in
 
@@ -134,3 +139,27 @@ def test_a_list_and_a_roll_up_that_meet_the_same_new_players_take_turns(live_flo
         lambda: half_in.wait(30) and catch_up(books_behind(), now()),
     )
     assert (Player.objects.exclude(name="").count(), books_behind().count()) == (2001, 0)
+
+
+def test_an_exclusion_from_today_holds_in_the_small_hours(bring_in):
+    bring_in("exclusions", EXCLUSIONS, "M1,,,2026-01-20,")
+    assert Bar.objects.at(datetime(2026, 1, 20, 3, 31, tzinfo=UTC)).exists()
+
+
+def test_a_row_with_one_players_number_and_anothers_name_is_refused_and_a_near_miss_is_told(floor, bring_in):
+    floor.enrol("M1")
+    with pytest.raises(Refused, match="M1 has another name"):
+        bring_in("exclusions", EXCLUSIONS, "M1,Bo Other,1980-03-14,2026-01-20,")
+    told = bring_in("exclusions", "Number,Full name,Date of birth,From", ",Ann May Example,1980-03-14,2026-01-20")
+    assert ("does not bar M1" in told, barred()) == (True, set())
+
+
+def test_a_list_does_not_bring_back_somebody_who_was_erased(floor, bring_in):
+    bring_in("players", PLAYERS, row := "M1,Ann Example,1980-03-14,2024-01-20")
+    erase(Player.objects.get(), by=floor.compliance_officer, now=now())
+    assert ("M1 was erased" in bring_in("players", PLAYERS, row), Player.objects.get().name) == (True, "")
+
+
+def test_exclusions_that_are_taken_for_a_hand_log_are_named_for_what_they_are(bring_in):
+    with pytest.raises(Refused, match="Import it as exclusions"):
+        bring_in("hands", EXCLUSIONS, "M1,,,2026-01-20,")

@@ -5,12 +5,15 @@ from datetime import date, timedelta
 import pytest
 from django.utils.timezone import localdate, now
 
+from casino.admin.pages import url
 from casino.days.calendar import ONE_DAY, years_after
+from casino.models import Approval
 from ledger.models import Player
-from ledger.players import records
+from ledger.players import exclusions, records
 from ledger.players.meeting import player_for
 from tests.ledger.test_players import exclude, is_served
 from tests.support.floor import refused
+from tests.support.forms import submit, words_on
 
 
 @pytest.fixture
@@ -67,3 +70,33 @@ def test_a_new_name_undoes_the_check_on_a_merged_record_too(floor, manager):
     records.merge(floor.enrol("M2", document="Passport"), main, **manager)
     records.correct_record(main, "Somebody Else", main.born, by=floor.cashier, now=now())
     assert floor.terminal("TCP-1").post("buy-in/", amount=9000, player="M1").json()["code"] == "id_needed"
+
+
+@pytest.mark.parametrize(
+    ("name", "born", "told"),
+    [
+        ("Ann May Example", "14 Mar 1980", "same date of birth. That record is BARRED: self-exclusion. If this"),
+        ("Ann Exmaple", "14 Mar 1980", "BARRED"),
+        ("Ann Example", "14 Mar 1981", "was born on 14 Mar 1980. That record is BARRED"),
+        ("Ann Example", "14 Mar 1980", "this one will be barred too"),
+    ],
+)
+def test_reception_is_told_when_a_lookalike_is_barred(floor, name, born, told):
+    floor.enrol("M1"), exclude(floor, "M1")
+    assert told in words_on(submit(floor.browser("cashier"), url("enrol"), name=name, born=born))
+
+
+def test_an_exclusion_that_came_with_a_mistyped_birthday_is_taken_off_that_record_alone(floor, manager):
+    ann, other = floor.enrol("M1"), floor.enrol("M2", born=date(1970, 1, 20))
+    exclusion, cashier = exclude(floor, "M1"), floor.browser("cashier")
+    records.correct_record(other, ann.name, ann.born, **manager)
+    for player in (ann, other):
+        with refused("not_stray"):
+            exclusions.ask_to_take_off(exclusion, player, by=floor.cashier, now=now())
+    records.correct_record(other, ann.name, other.born, **manager)
+    link = url("stray_exclusion", other.pk, exclusion.pk)
+    assert link in cashier.get(url("player", other.pk)).text
+    submit(cashier, link)
+    assert not is_served(floor, "M2")
+    submit(floor.browser("shift_manager"), url("approval", Approval.objects.get(kind="stray_exclusion").pk))
+    assert [is_served(floor, each) for each in ("M1", "M2")] == [False, True]

@@ -112,3 +112,14 @@ def test_a_visit_under_a_merged_number_keeps_a_record_from_being_due(floor):
     assert list(erasing.due_for_erasure(localdate())) == [old]
     merge(floor, "M2", "M1")
     assert not erasing.due_for_erasure(localdate())
+
+
+def test_a_corrected_rating_takes_its_alert_with_it_and_its_case_says_so(floor):
+    floor.began -= timedelta(days=2)
+    player, table, calendar = floor.enrol("M1"), floor.counted("AR-2", "roulette"), Casino.get().calendar
+    morning = calendar.start_of(calendar.day_of(now()))
+    rating, evening = ratings.rate(player, table, 5_00, by=floor.pit_boss, now=morning), morning + timedelta(hours=7)
+    review_visits(evening)
+    assert unanswered().count() == 1
+    ratings.correct_rating(rating, 5_00, 60, by=floor.pit_boss, now=evening), review_visits(evening)
+    assert (unanswered().count(), "no longer holds" in Case.objects.get().reason) == (0, True)

@@ -41,7 +41,7 @@ PAGES = {
     "pscao": "ledger_slip_changelist slip:slip ledger_session_changelist session:session cage machines machine:machine "
     "players player:player",
     "psco": "enrol correct_player:player verify_player:player unverify_player:player exclude_player:player "
-    "wrong_exclusion:exclusion log_talk:player",
+    "wrong_exclusion:exclusion stray_exclusion:their_exclusion log_talk:player",
     "psc": "correct_drop:counted read_meters pull_boxes take_back_reading:reading correct_reading:reading "
     "count_again:collection put_back:pulled",
     "psao": "approval:payout table:table ledger_table_changelist ledger_limit_changelist ledger_round_changelist "
@@ -132,6 +132,10 @@ class World:
         """A browser that may open every page."""
         Staff.objects.filter(is_superuser=True).update(roles=["compliance_officer"])
         return self.floor.browser("administrator")
+
+    @property
+    def their_exclusion(self):
+        return self.player.pk, self.exclusion.pk
 
     def pages(self):
         for roles, pages in PAGES.items():

@@ -12,7 +12,7 @@ from ledger.admin.players import OfAPlayer
 from ledger.admin.rounds import rounds_url
 from ledger.models import Bar, Comp, Dispute, Exchange, Rating, Table, Talk
 from ledger.players import exclusions
-from ledger.players.bars import ends_at
+from ledger.players.bars import barred_because, ends_at
 from ledger.players.ratings import live_ratings
 from ledger.players.records import lookalikes
 from ledger.players.talks import unanswered
@@ -53,7 +53,9 @@ class OnePlayer(OfAPlayer):
             "merged": [record for record in self.records if record != player],
             "check": next((record for record in self.records if record.verified_on), None),
             "bars": Bar.objects.at(self.now).filter(key=player.key).distinct("why"),
-            "lookalikes": lookalikes(player.name, player.born, player),
+            "lookalikes": [
+                (other, barred_because(other, self.now)) for other in lookalikes(player.name, player.born, player)
+            ],
             "exclusions": self.exclusions(),
             "seats": self.seats(),
             "rated_now": live_ratings().filter(**theirs).select_related("table").first(),
@@ -97,7 +99,9 @@ class OnePlayer(OfAPlayer):
         for each in exclusions.exclusions_of(self.player):
             stands, last = not each.lifted_at and ends_at(each, calendar) > self.now, exclusions.last_day_of(each)
             can_lift = stands and (last is None or calendar.day_of(self.now) > last)
-            rows.append({"it": each, "can_lift": can_lift, "is_fresh": stands and exclusions.is_fresh(each, self.now)})
+            is_stray = stands and exclusions.is_anothers(each, self.player)
+            is_fresh = stands and not is_stray and exclusions.is_fresh(each, self.now)
+            rows.append({"it": each, "can_lift": can_lift and not is_stray, "is_fresh": is_fresh, "is_stray": is_stray})
         return rows
 
     def seats(self) -> list[tuple[Table, str]]:
