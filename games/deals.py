@@ -5,6 +5,8 @@ from msgspec import Struct
 from casino.money import Pence
 from games.cards import Card, Cards
 
+HOUSE = 0  # in place of a seat's number
+
 
 class _Fact(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """These are written into the journal for ever. A new field needs a default, which is then left out."""
@@ -55,6 +57,13 @@ class Deal(_Fact, frozen=True):
     outcome: str = ""  # where no cards decide: roulette's pocket
     shoe: str = ""  # the table's own reference for a shoe that lasts many rounds
     edition: int = 1  # of the engine's reading of the rules, when the round began
+
+    def hand_at(self, seat: int) -> Hand | None:
+        return next((hand for hand in self.hands if hand.seat == seat), None)
+
+    @property
+    def as_laid(self) -> "Deal":
+        return Deal(tuple(hand.as_laid for hand in self.hands), shoe=self.shoe, edition=self.edition)
 
     @property
     def has_begun(self) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from casino.money import Pence
 from games.cards import Cards
@@ -54,3 +54,37 @@ class Layout(NamedTuple):
             number, place = in_all[chip[:2]], chip[:2]
             yield chip._replace(x=round(chip.x + min(0.3, 0.9 / number) * (before[place] - (number - 1) / 2), 3))
             before[place] += 1
+
+
+class Place(NamedTuple):
+    """Where one bet's chips go on a layout, and the outcomes that they cover."""
+
+    bet: str
+    x: float
+    y: float
+    covers: tuple[str, ...]
+
+
+class Cloth(NamedTuple):
+    """An empty layout, for laying bets on."""
+
+    boxes: list[Box]
+    places: list[Place]
+    calls: dict[str, dict[str, int]]  # for each call bet, how many chips it puts on each of its bets
+    wheel: tuple[str, ...]  # clockwise
+
+
+class Mark(NamedTuple):
+    x: int
+    y: int
+    colour: str
+    label: str = ""
+
+
+class Board(NamedTuple):
+    """Past results, on a grid that grows to the right."""
+
+    title: str
+    shape: Literal["disc", "ring", "stroke"]
+    rows: int
+    marks: list[Mark]

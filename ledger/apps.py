@@ -14,5 +14,5 @@ class LedgerConfig(AppConfig):
         from ledger.machines import collecting, readings  # noqa: F401
         from ledger.machines.corrections import ReadingCorrection  # noqa: F401
         from ledger.players import exclusions  # noqa: F401
-        from ledger.rounds import payouts, voids  # noqa: F401
+        from ledger.rounds import leave, payouts, voids  # noqa: F401
         from ledger.tables import access, schedule  # noqa: F401

@@ -54,7 +54,7 @@ class BadgeForm(forms.Form):
 class MyBadge(Task):
     duty = None
     title = "My badge and PIN"
-    explanation = "They let you sign for chips and cash on someone else's screen. They sign nobody in."
+    explanation = "They let you sign for chips and cash on someone else's screen, and take over a table as its dealer."
     submit = "Set my PIN"
 
     def form(self, **bound: Any) -> forms.BaseForm:

@@ -61,7 +61,15 @@ def proposal_of(approval: Approval) -> Proposal:
     return msgspec.convert(approval.terms, _KINDS[approval.kind])
 
 
-def ask(proposal: Proposal, title: str, *, by: Staff | None, now: datetime, barred: Iterable[str] = ()) -> Approval:
+def ask(
+    proposal: Proposal,
+    title: str,
+    *,
+    by: Staff | None,
+    now: datetime,
+    barred: Iterable[str] = (),
+    by_badge: bool = False,
+) -> Approval:
     own = None  # the duty in which the asker signs
     if by and proposal.asker_signs:
         own = next((duty for duty in proposal.signers if proposal.may_sign_as(duty, by)), None)
@@ -83,7 +91,7 @@ def ask(proposal: Proposal, title: str, *, by: Staff | None, now: datetime, barr
     except IntegrityError:
         raise Conflict("already_asked", "That is already waiting for approval.") from None
     if by and own:
-        Signature.objects.create(approval=approval, duty=own, by=by, at=now)
+        Signature.objects.create(approval=approval, duty=own, by=by, at=now, by_badge=by_badge)
     trail.record("Approval asked", title, by=by or trail.PITBOOK, now=now, after=approval.terms)
     return approval
 

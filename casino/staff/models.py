@@ -55,7 +55,7 @@ class Staff(AbstractUser):
 
 
 class Badge(models.Model):
-    """A number and a PIN, for signing on someone else's screen. It signs nobody in."""
+    """A number and a PIN, for signing on someone else's screen. It opens no page of the admin."""
 
     staff = models.OneToOneField(Staff, models.CASCADE, primary_key=True, related_name="badge")
     number = models.CharField(max_length=12, unique=True)

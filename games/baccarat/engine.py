@@ -8,13 +8,14 @@ from msgspec.structs import replace
 
 from casino.money import Pence
 from casino.refusals import Refused
-from games.baccarat.tableau import coup_of, total
+from games.baccarat.roads import roads
+from games.baccarat.tableau import coup_of, player_draws, total
 from games.cards import Cards
 from games.deals import Deal, Hand, WagerResult
 from games.engines.engine import OFF_THE_TOP
 from games.engines.one_result import OneResult
 from games.paytables.terms import Section, paying_line
-from games.pictures import Spread
+from games.pictures import Board, Spread
 from games.shoe import Shoe
 from games.wagers import Wager
 
@@ -48,6 +49,8 @@ class Baccarat(OneResult[Fall]):
         "banker_pair": Section(("pair",), side_bet=True),
     }
     seats = 9
+    house_size = 4
+    house_labels = ("Player", "Banker")
     has_shoe = True
     source_of_chance = "shoe"
     edge_basis = OFF_THE_TOP
@@ -108,8 +111,19 @@ class Baccarat(OneResult[Fall]):
         return 6
 
     def house_spreads(self, deal: Deal) -> list[Spread]:
-        hands = zip(("Player", "Banker"), coup_of(deal.house_cards)[:2], strict=True)
+        hands = zip(self.house_labels, coup_of(deal.house_cards)[:2], strict=True)
         return [Spread(label, cards, str(total(cards))) for label, cards in hands if cards]
+
+    def spread_of(self, deal: Deal, seat: int, number: int) -> int:
+        if number < self.house_size:
+            return number % 2
+        return int(number > self.house_size or not player_draws(total(deal.house_cards[:4:2])))
+
+    def dealers_call(self, deal: Deal) -> str:
+        return ". ".join(filter(None, [coup_of(deal.house_cards).why, super().dealers_call(deal)]))
+
+    def boards(self, deals: Sequence[Deal]) -> list[Board]:
+        return roads([self.fall_of(deal).end.removesuffix("_on_six") for deal in deals])
 
     def _show_house(self, deal: Deal, cards: Cards) -> Deal:
         cards = self._after_showing(deal.house_cards, cards, self.house_cards_due(deal), "The house", or_more=True)

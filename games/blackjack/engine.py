@@ -21,7 +21,7 @@ from games.blackjack.hands import (
     total_in_words,
 )
 from games.cards import POINTS, Card, Cards
-from games.deals import Action, Deal, Hand, HandResult, WagerResult
+from games.deals import HOUSE, Action, Bet, Deal, Hand, HandResult, WagerResult
 from games.engines.engine import OFF_THE_TOP, Engine, refusal
 from games.paytables.terms import Section, Terms
 from games.pictures import Spread
@@ -49,7 +49,10 @@ class Blackjack(Engine):
         "twenty_one_plus_three": TWENTY_ONE_PLUS_THREE.section,
     }
     decisions = (*MOVES, *INSURANCE)
+    asked_first = INSURANCE
+    made_together = ("stand", "decline")
     hand_size = 2
+    house_size = 1
     has_shoe = True
     source_of_chance = "shoe"
     edge_basis = OFF_THE_TOP
@@ -147,6 +150,17 @@ class Blackjack(Engine):
         if any(self.choices(deal, hand) for hand in deal.hands):
             return 0
         return int((self.rules.hole_card and len(deal.house_cards) == 1) or bool(self._why_the_dealer_draws(deal)))
+
+    def dealing_order(self, deal: Deal) -> list[int]:
+        """A card each, the up card, and a second each."""
+        waiting = sorted(hand.seat for hand in deal.hands if not hand.cards)
+        if waiting or not deal.house_cards:
+            return waiting + [HOUSE] * (not deal.house_cards) + waiting
+        return super().dealing_order(deal)
+
+    def has_played_out(self, deal: Deal, hand: Hand) -> bool:
+        house = deal.house_cards
+        return bool(house) and not self.is_asked_to_insure(hand, house) and self.seat(hand, house).is_done
 
     def turns_cards(self, action: Action) -> bool:
         return action.name == "show" or bool(action.cards)
@@ -305,6 +319,22 @@ class Blackjack(Engine):
     def house_spreads(self, deal: Deal) -> list[Spread]:
         house = deal.house_cards
         return [Spread("Dealer", house, "blackjack" if is_blackjack(house) else _name_of(Box(house)))] if house else []
+
+    def spread_of(self, deal: Deal, seat: int, number: int) -> int:
+        hand = deal.hand_at(seat)
+        return self.seat(hand, deal.house_cards).box_of(number) if hand else 0
+
+    def bets_out(self, deal: Deal, hand: Hand) -> list[Bet]:
+        stakes = {"split": hand.stake, "double": hand.stake, "insure": hand.stake // 2}
+        added = (
+            Bet("insurance" if move == "insure" else move, stakes[move]) for move in hand.decisions if move in stakes
+        )
+        return [*self.bets_of(hand), *added]
+
+    def dealers_call(self, deal: Deal) -> str:
+        if self.rules.hole_card and _may_become_blackjack(deal.house_cards) and self._nobody_has_played(deal):
+            return "Look at the hole card, and key it now only if it makes a blackjack"
+        return self._why_the_dealer_draws(deal) if len(deal.house_cards) > 1 else ""
 
     def seat_spreads(self, deal: Deal, hand: Hand) -> list[Spread]:
         seat = self.seat(hand, deal.house_cards)

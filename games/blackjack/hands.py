@@ -18,6 +18,7 @@ class Box(NamedTuple):
 
     cards: Cards
     ended_by: str = ""  # a stand, a double or a surrender
+    first: int = 0  # which of the seat's cards it began with
 
 
 class Seat(NamedTuple):
@@ -25,10 +26,20 @@ class Seat(NamedTuple):
     in_play: Cards = ()  # the box that is waited for
     cards_due: int = 0
     options: tuple[str, ...] = ()
+    at: int = 0  # the number of that box
 
     @property
     def is_done(self) -> bool:
         return not self.cards_due and not self.options
+
+    def box_of(self, number: int) -> int:
+        """Which box holds the seat's card of this number, or else is to get it."""
+        firsts = [box.first for box in self.boxes]
+        if number in firsts:
+            return firsts.index(number)
+        draws = [at for at, box in enumerate(self.boxes) for _ in box.cards[1:]]
+        drawn_before = number - sum(first < number for first in firsts)
+        return draws[drawn_before] if drawn_before < len(draws) else self.at
 
     @property
     def has_blackjack(self) -> bool:
@@ -82,7 +93,7 @@ def follow(cards: Cards, moves: tuple[str, ...], rules: Rules) -> Seat:
                 if to_make:
                     cause = f"{_told(box.cards)} needs another card before {quoted(to_make[0])}."
                     raise Refused("wrong_card_count", cause, field="cards")
-                return Seat(tuple(boxes), box.cards, cards_due=max(1, 2 - len(box.cards)))
+                return Seat(tuple(boxes), box.cards, cards_due=max(1, 2 - len(box.cards)), at=at)
             boxes[at], is_owed_a_card = box._replace(cards=(*box.cards, to_come.pop(0))), False
         elif _why_it_is_over(box, len(boxes)):
             at += 1
@@ -91,13 +102,15 @@ def follow(cards: Cards, moves: tuple[str, ...], rules: Rules) -> Seat:
                 cause = f"{_told(box.cards)} has no decision that calls for {to_come[0]}."
                 raise Refused("bad_decision", cause, field="decisions")
             options = tuple(move for move in MOVES if not _why_not(move, box.cards, len(boxes), rules))
-            return Seat(tuple(boxes), box.cards, options=options)
+            return Seat(tuple(boxes), box.cards, options=options, at=at)
         elif cause := _why_not(move := to_make.pop(0), box.cards, len(boxes), rules):
             raise Refused("bad_decision", f"{_told(box.cards)} cannot {quoted(move)}: {cause}.", field="decisions")
         elif move == "split":
-            boxes[at : at + 1] = [Box((card,)) for card in box.cards]
+            latest = len(cards) - len(to_come) - 1
+            boxes[at : at + 1] = [Box(box.cards[:1], first=box.first), Box(box.cards[1:], first=latest)]
         else:
-            boxes[at], is_owed_a_card = Box(box.cards, "" if move == "hit" else move), move in ("hit", "double")
+            boxes[at] = Box(box.cards, "" if move == "hit" else move, box.first)
+            is_owed_a_card = move in ("hit", "double")
     if to_make or to_come:
         over = f"{_told(boxes[-1].cards)} {_why_it_is_over(boxes[-1], len(boxes))}"
         if to_make:

@@ -12,13 +12,13 @@ from casino.money import Pence, spoken
 from casino.refusals import Conflict, Refused, quoted
 from casino.wording import count, in_words
 from games.cards import DECK, Cards
-from games.deals import Action, Deal, Hand, HandResult, Offer, WagerResult
+from games.deals import HOUSE, Action, Bet, Deal, Hand, HandResult, Offer, WagerResult
 from games.engines.betting import LARGEST_STAKE as LARGEST_STAKE
 from games.engines.betting import Betting
 from games.engines.betting import refusal as refusal
 from games.hands import FIVE_CARD_CLASSES
 from games.paytables.terms import Pay, Terms, paying_line
-from games.pictures import Layout, Spread
+from games.pictures import Board, Cloth, Layout, Spread
 from games.shoe import Shoe, is_whole_deck
 
 TWO_PAIR_UP = FIVE_CARD_CLASSES[2:]
@@ -31,7 +31,11 @@ remembered = lru_cache(maxsize=8192)
 class Engine(Betting, ABC):
     house_rules: ClassVar[tuple[str, ...]]
     go_without_saying: ClassVar[tuple[str, ...]] = ()  # the decisions that a whole round may leave out
+    asked_first: ClassVar[tuple[str, ...]] = ()  # the answers to a question that only some rounds put
+    made_together: ClassVar[tuple[str, ...]] = ()  # the decisions that a whole table often shares
     hand_size: ClassVar[int]
+    house_size: ClassVar[int] = 0  # the cards that it has before any draw
+    house_labels: ClassVar[tuple[str, ...]] = ("Dealer",)  # one for each of its spreads
     has_jackpot: ClassVar[bool] = False  # a paytable for it may have one
     has_shoe: ClassVar[bool] = False  # dealt by hand, its cards last many rounds
     is_machine: ClassVar[bool] = False
@@ -71,7 +75,7 @@ class Engine(Betting, ABC):
         """Pay a finished round, hand by hand, or refuse one that cannot have happened."""
         deal = self._tidied(deal)
         self.check_bets(deal)
-        _check_copies(deal, self.rules.decks)
+        check_copies(deal, self.rules.decks)
         self._check_finished(deal)
         return self._pay(deal)
 
@@ -149,6 +153,15 @@ class Engine(Betting, ABC):
         """How many cards this hand is to `show` now."""
         return self.hand_size if "show" in self.choices(deal, hand) else 0
 
+    def dealing_order(self, deal: Deal) -> list[int]:
+        """The seat that gets each of the next cards, as far as no decision can change that."""
+        seats = sorted(hand.seat for hand in deal.hands for _ in range(self.cards_due(deal, hand)))
+        return [HOUSE] * self.house_cards_due(deal) + seats
+
+    def has_played_out(self, deal: Deal, hand: Hand) -> bool:
+        """Whether it is sure to take no more cards or decisions, though the round goes on."""
+        return False
+
     def outcome_is_due(self, deal: Deal) -> bool:
         return bool(self.outcomes) and not deal.outcome
 
@@ -187,7 +200,7 @@ class Engine(Betting, ABC):
             hand = self._hand_in_turn(deal, action)
             moved = self._move(hand, action)
             deal = replace(deal, hands=tuple(moved if other is hand else other for other in deal.hands))
-        _check_copies(deal, self.rules.decks)
+        check_copies(deal, self.rules.decks)
         return deal
 
     def default_actions(self, deal: Deal) -> Iterator[Action]:
@@ -205,8 +218,27 @@ class Engine(Betting, ABC):
     def seat_spreads(self, deal: Deal, hand: Hand) -> list[Spread]:
         return [Spread("", hand.cards)] if hand.cards else []
 
+    def spread_of(self, deal: Deal, seat: int, number: int) -> int:
+        """In which of its spreads a seat's card lies, or will. Both count from 0."""
+        return 0
+
+    def bets_out(self, deal: Deal, hand: Hand) -> list[Bet]:
+        """What a hand has put up so far, with all that its decisions added or took back."""
+        return self.bets_of(hand)
+
+    def dealers_call(self, deal: Deal) -> str:
+        """What the dealer announces now, if anything."""
+        return ""
+
     def layout(self, deal: Deal) -> Layout | None:
         return None
+
+    def empty_layout(self) -> Cloth | None:
+        return None
+
+    def boards(self, deals: Sequence[Deal]) -> list[Board]:
+        """What the table shows of these past rounds, which run from the earliest."""
+        return []
 
     def _tidied(self, deal: Deal) -> Deal:
         for hand in deal.hands:
@@ -215,7 +247,7 @@ class Engine(Betting, ABC):
         return deal
 
     def _hand_in_turn(self, deal: Deal, action: Action) -> Hand:
-        hand = next((hand for hand in deal.hands if hand.seat == action.seat), None)
+        hand = deal.hand_at(action.seat or HOUSE)
         if hand is None:
             cause = f"Seat {action.seat} has no hand in this round." if action.seat else "The action needs a seat."
             raise Refused("bad_seat", cause, field="seat")
@@ -282,7 +314,7 @@ def by_the_line(wager: str, stake: Pence, line: str, pays: Mapping[str, Pay]) ->
     return WagerResult(wager, stake, pay.net(stake), pay.payout(stake), f"{in_words(line)} pays {pay.words}")
 
 
-def _check_copies(deal: Deal, decks: int) -> None:
+def check_copies(deal: Deal, decks: int) -> None:
     cards = deal.house_cards
     for hand in deal.hands:
         cards += hand.cards

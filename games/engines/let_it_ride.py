@@ -5,7 +5,7 @@ from collections import Counter
 from casino.money import Pence
 from casino.wording import in_words
 from games.cards import RANK_OF, TEN, Cards
-from games.deals import Deal, Hand, HandResult, WagerResult
+from games.deals import Bet, Deal, Hand, HandResult, WagerResult
 from games.engines.engine import remembered
 from games.engines.table_game import TableGame
 from games.engines.tens_or_better import LINES, line_of
@@ -32,8 +32,10 @@ class LetItRide(TableGame):
         "three_card_bonus": THREE_CARD_BONUS.section,
     }
     hand_size = 3
+    house_size = 2
+    house_labels = ("Community",)
     spots = 3
-    options = decisions = ("ride", "pull")
+    options = decisions = made_together = ("ride", "pull")
     face_up = (0, 1, 2)
     discards = 1
     walk_away = ("pull",)
@@ -63,6 +65,10 @@ class LetItRide(TableGame):
         bet = self.bet(hand.stake, line, riding=3 - hand.decisions.count("pull"))
         sides = [self.bonus(hand.side_stake, line), *self.side_bets(hand, deal.house_cards)]
         return bet.unclipped + sum(side.payout for side in sides)
+
+    def bets_out(self, deal: Deal, hand: Hand) -> list[Bet]:
+        bet, *sides = self.bets_of(hand)
+        return [bet] * (self.spots - hand.decisions.count("pull")) + sides
 
     def _pay(self, deal: Deal) -> list[HandResult]:
         return [self._pay_hand(hand, deal) for hand in deal.hands]

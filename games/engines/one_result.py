@@ -64,6 +64,9 @@ class OneResult(Engine, Generic[Fall]):
         """Unless cards decide, the server's pack is the outcomes, and the first of them is the one that comes."""
         return replace(deal, outcome=shoe.deck(0)[0])
 
+    def dealers_call(self, deal: Deal) -> str:
+        return self.name_of(deal).capitalize() if self.is_finished(deal) else ""
+
     def most_cards(self, seats: int) -> int:
         return 1
 

@@ -3,7 +3,7 @@
 from casino.money import Pence
 from casino.wording import in_words
 from games.cards import ACE, KING, Cards
-from games.deals import Deal, Hand, HandResult, WagerResult
+from games.deals import Bet, Deal, Hand, HandResult, WagerResult
 from games.engines.engine import by_the_line, remembered
 from games.engines.table_game import Showdown, TableGame, showdown
 from games.engines.tens_or_better import LINES, line_of
@@ -25,7 +25,8 @@ class Stud(TableGame):
             LINES[2:], usually_for=True, shared_lines=("straight_flush", "royal_flush"), side_bet=True
         ),
     }
-    hand_size = 5
+    hand_size = house_size = 5
+    made_together = ("raise",)
     has_jackpot = True
     options = decisions = ("raise", "fold")
     face_up = (1, 5)
@@ -86,6 +87,9 @@ class Stud(TableGame):
         outcome = showdown(player, self.rate(house), ACE_KING) if len(house) == 5 else Showdown.DEALER_WINS
         progressive = self.progressive(hand.side_stake, line, self.share_of(deal.meter, line))
         return self.ante(hand.stake, line, outcome).unclipped + (progressive.payout if hand.side_stake else 0)
+
+    def bets_out(self, deal: Deal, hand: Hand) -> list[Bet]:
+        return self.bets_of(hand) + [Bet("raise", 2 * hand.stake)] * ("raise" in hand.decisions)
 
     def _pay(self, deal: Deal) -> list[HandResult]:
         awards = self._share_the_meter(deal)

@@ -9,7 +9,7 @@ from casino.money import spoken
 from casino.refusals import Refused
 from casino.wording import count
 from games.cards import Cards
-from games.deals import Action, Deal, Hand
+from games.deals import HOUSE, Action, Deal, Hand
 from games.engines.engine import Engine, refusal
 from games.hands import Strength
 from games.shoe import Shoe
@@ -53,6 +53,10 @@ class TableGame(Engine):
         if not self._needs_house(deal):
             return 0
         return max(0, self.face_up[self._stage(deal)] - len(deal.house_cards))
+
+    def dealing_order(self, deal: Deal) -> list[int]:
+        """The seats' cards are turned last."""
+        return super().dealing_order(deal) if self._stage(deal) == self.steps else [HOUSE] * self.house_cards_due(deal)
 
     def turn_cards(self, deal: Deal, shoe: Shoe) -> Deal:
         deck, size = shoe.deck(0), self.hand_size

@@ -3,7 +3,7 @@
 from casino.money import Pence, spoken
 from casino.wording import in_words
 from games.cards import QUEEN
-from games.deals import Deal, Hand, HandResult, WagerResult
+from games.deals import Bet, Deal, Hand, HandResult, WagerResult
 from games.engines.engine import refusal, remembered
 from games.engines.table_game import Showdown, TableGame, showdown
 from games.hands import Strength, rate
@@ -33,7 +33,8 @@ class ThreeCardPoker(TableGame):
         "pair_plus": Section(THREE_CARD_LINES[1:], side_bet=True),
         "six_card_bonus": SIX_CARD_BONUS.section,
     }
-    hand_size = 3
+    hand_size = house_size = 3
+    made_together = ("play",)
     options = decisions = ("play", "fold")
     face_up = (0, 3)
     walk_away = ("fold",)
@@ -65,6 +66,9 @@ class ThreeCardPoker(TableGame):
         # Three of a kind is the least that these cards can make with the dealer's.
         sure = [self.side_bet(bet.name, bet.stake, line) for bet in hand.bets if line == "three_of_a_kind"]
         return sum(wager.unclipped for wager in (ante, self.pair_plus(hand.side_stake, line), *sure))
+
+    def bets_out(self, deal: Deal, hand: Hand) -> list[Bet]:
+        return self.bets_of(hand) + [Bet("play", hand.stake)] * ("play" in hand.decisions)
 
     def _pay(self, deal: Deal) -> list[HandResult]:
         return [self._pay_hand(hand, deal) for hand in deal.hands]

@@ -11,8 +11,8 @@ from games.deals import Deal, WagerResult
 from games.engines.engine import remembered
 from games.engines.one_result import OneResult
 from games.paytables.terms import Section, Terms
-from games.pictures import Chip, Layout
-from games.roulette import cloth
+from games.pictures import Board, Chip, Cloth, Layout, Mark, Place
+from games.roulette import cloth, wheel
 from games.roulette.cloth import INSIDE, LINES, ZEROS
 from games.wagers import Wager
 
@@ -92,6 +92,16 @@ class Roulette(OneResult[str]):
         boxes = [box._replace(has_won=box.label == deal.outcome) for box in cloth.boxes(self.rules.zeros)]
         laid = ((hand.seat, bet, self.places[bet.name]) for hand in deal.hands for bet in hand.bets)
         return Layout(boxes, [Chip(place.x, place.y, seat, bet.name, bet.stake) for seat, bet, place in laid])
+
+    def empty_layout(self) -> Cloth:
+        zeros = self.rules.zeros
+        places = [Place(name, place.x, place.y, tuple(sorted(place.covers))) for name, place in self.places.items()]
+        calls = {name: bets for name, bets in wheel.calls(zeros).items() if bets.keys() <= self.places.keys()}
+        return Cloth(cloth.boxes(zeros), places, calls, wheel.clockwise(zeros))
+
+    def boards(self, deals: Sequence[Deal]) -> list[Board]:
+        marks = [Mark(x, 0, cloth.colour_of(deal.outcome), deal.outcome) for x, deal in enumerate(deals)]
+        return [Board("Last numbers", "disc", 1, marks)]
 
     def _offers(self, wager: Wager) -> bool:
         return wager.name in self.pays["bets"]

@@ -15,6 +15,7 @@ from casino.fields import PoundsField
 from casino.models import Casino
 from casino.staff.roles import Duty
 from casino.templatetags.pit import money
+from games.deals import HOUSE
 from ledger.admin.player_fields import PlayerField
 from ledger.admin.tables import BY_TABLE
 from ledger.models import Dispute, Round, Table
@@ -110,7 +111,9 @@ def _for_the_player(recall: Recall, seat: int | None) -> Recall:
     """Their own hand and the house's cards, with nobody else's bets or name."""
     own = [(hand, result) for hand, result in recall.hands if hand.seat == seat]
     deal = replace(recall.deal, hands=tuple(hand for hand, _ in own))
-    return replace(recall, deal=deal, results=[result for _, result in own if result], dealer="")
+    undone = tuple(each for each in recall.undone if each.seat in (HOUSE, seat))
+    results = [result for _, result in own if result]
+    return replace(recall, deal=deal, results=results, dealer="", undone=undone, leave=None)
 
 
 class DecisionForm(forms.Form):

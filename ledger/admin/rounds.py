@@ -17,6 +17,7 @@ from ledger.admin.tables import AtATable
 from ledger.models import Entry, LargePayout, Round
 from ledger.rounds import voids
 from ledger.rounds.large_wins import has_passed_the_cap
+from ledger.rounds.leave import OutsideLimits
 from ledger.rounds.payouts import PayoutRelease
 from ledger.rounds.recall import Recall, recall_play, recall_round
 from ledger.tables.access import require_may_ask
@@ -133,7 +134,14 @@ def misdeal_to_void(misdeal: voids.Misdeal) -> dict[str, Any]:
     state = read_table(misdeal.table, timezone.now())
     if state.play and state.play.reference == misdeal.round:
         return {"recall": recall_play(state, state.play)}
-    return {"recall": recall_round(Round.objects.get(table=misdeal.table, reference=misdeal.round))}
+    ended = Round.objects.filter(table=misdeal.table, reference=misdeal.round).first()  # a draft leaves none
+    return {"recall": ended and recall_round(ended)}
+
+
+@shows("ledger/correction.html", OutsideLimits)
+def leave_given(leave: OutsideLimits) -> dict[str, Any]:
+    ended = Round.objects.filter(table=leave.table, reference=leave.round)
+    return {"meaning": leave.reason, "leads_to": [("The round", "round", round.pk) for round in ended]}
 
 
 @shows("ledger/payout.html", PayoutRelease)

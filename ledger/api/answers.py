@@ -1,30 +1,22 @@
-"""What a terminal is told. Each answer is a struct: it encodes quickly, and it is its own schema."""
+"""What a terminal is told."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-import msgspec
-from drf_spectacular.extensions import OpenApiSerializerExtension
-from drf_spectacular.plumbing import ResolvedComponent
-from msgspec import UNSET, Meta, Struct, UnsetType
-from msgspec.structs import replace
+from msgspec import UNSET, Meta, UnsetType
+from msgspec.structs import astuple, replace
 
 from casino.models import Casino
 from casino.money import plain
 from games.deals import Hand, HandResult
 from games.paytables.files import MONEY_RULES
 from games.paytables.review import pay_lines
+from ledger.api.felt import Felt, of_felt
+from ledger.api.shapes import Answer, Cards, Money
 from ledger.models import Pool
 from ledger.rounds.recall import Recall
 from ledger.tables.models import title_of_game
 from ledger.tables.state import InForce, TableState
-
-Money = Annotated[str, Meta(pattern=r"^-?\d+\.\d\d$")]
-Cards = tuple[Annotated[str, Meta(pattern=r"^(10|[2-9JQKA])[SHDC]$")], ...]
-
-
-class Answer(Struct, kw_only=True):
-    pass
 
 
 class SettledWager(Answer):
@@ -69,6 +61,14 @@ class SeatHand(Answer, kw_only=True):
     cards_due: Annotated[int, Meta(description="How many cards the seat is to `show` now.")] = 0
 
 
+class TakenBack(Answer):
+    at: datetime
+    seat: Annotated[int, Meta(description="0 is the house.")]
+    was: str
+    now: str
+    after_result: bool
+
+
 class Round(Answer, kw_only=True):
     id: str
     table: str
@@ -84,6 +84,19 @@ class Round(Answer, kw_only=True):
     outcome: str | None
     outcome_due: Annotated[bool, Meta(description="Whether the house is to `show` an `outcome` now.")]
     shoe: str | None
+    ready: Annotated[bool, Meta(description="It is open, and waits only to be booked. Its hands show what is due.")]
+    undone: list[TakenBack]
+    felt: Annotated[Felt | None, Meta(description="Null unless the query has `felt`.")]
+
+
+class KeyRefusal(Answer):
+    code: str
+    detail: str
+
+
+class KeyedRound(Round, kw_only=True):
+    taken: Annotated[int, Meta(description="How many of the keys were taken.")]
+    refusal: Annotated[KeyRefusal | None, Meta(description="Why the one after those was not.")]
 
 
 class Limit(Answer):
@@ -116,6 +129,7 @@ class Table(Answer, kw_only=True):
     open_round: Annotated[str | None, Meta(description="Its id.")]
     credit: Money | None
     jackpot: Annotated[str | None, Meta(description="The code of the table's pool.")]
+    kept_as: str
 
 
 class CashOut(Table, kw_only=True):
@@ -129,7 +143,7 @@ class Jackpot(Answer):
     retired: bool
 
 
-def of_round(recall: Recall) -> Round:
+def of_round(recall: Recall, *, with_felt: bool = False) -> Round:
     return Round(
         id=recall.reference,
         table=recall.table,
@@ -145,6 +159,9 @@ def of_round(recall: Recall) -> Round:
         outcome=recall.deal.outcome or None,
         outcome_due=recall.state == "open" and recall.engine.outcome_is_due(recall.deal),
         shoe=recall.deal.shoe or None,
+        ready=recall.is_ready,
+        undone=[TakenBack(*astuple(each)) for each in recall.undone],
+        felt=of_felt(recall) if with_felt else None,
     )
 
 
@@ -201,6 +218,7 @@ def of_table(state: TableState) -> Table:
         open_round=state.play.reference if state.play else None,
         credit=plain(state.credit) if state.is_machine else None,
         jackpot=state.pool,
+        kept_as=state.kept_as,
     )
     version = state.play.version if state.play else state.in_force
     return _playing(table, version) if version else table
@@ -225,24 +243,3 @@ def _playing(table: Table, version: InForce) -> Table:
 
 def of_pool(pool: Pool) -> Jackpot:
     return Jackpot(pool.code, pool.name, plain(pool.meter), pool.successor_id is not None)
-
-
-class AnswerSchema(OpenApiSerializerExtension):
-    """Describes an Answer to drf-spectacular."""
-
-    target_class = Answer
-    match_subclasses = True
-
-    def get_name(self, auto_schema: Any, direction: str) -> str:
-        return str(self.target.__name__)
-
-    def map_serializer(self, auto_schema: Any, direction: str) -> dict[str, Any]:
-        _, schemas = msgspec.json.schema_components([self.target], ref_template="#/components/schemas/{name}")
-        for name, schema in schemas.items():
-            # Any other field that has a default is still always sent.
-            schema["required"] = [field for field in schema["properties"] if field != "bet_on"]
-            if name != self.target.__name__:
-                auto_schema.registry.register_on_missing(
-                    ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, name)
-                )
-        return dict(schemas[self.target.__name__])

@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 from django.http import HttpResponse, HttpResponseBase
+from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.exceptions import APIException, NotFound
 from rest_framework.request import Request
@@ -14,11 +15,13 @@ from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from casino.api.problems import BodyTooLarge, problems
+from casino.codes import folded
 from casino.models import Staff
 from casino.refusals import Forbidden, Refused, quoted
+from casino.staff.badges import holder_of
 from casino.staff.sign_ins import identify
-from ledger.api.answers import Answer
 from ledger.api.idempotency import LONGEST_KEY, Retryable
+from ledger.api.shapes import Answer
 from ledger.api.terminals import Caller, TerminalAuthentication
 from ledger.models import OpenRound, Round
 
@@ -43,15 +46,18 @@ def _check_length(request: Request) -> None:
         raise BodyTooLarge(f"A body needs a Content-Length, of {most:,} bytes at most.")
 
 
-def describe_get(name: str, answer: type[Answer]) -> Callable[..., Any]:
-    return extend_schema(operation_id=name, responses={200: answer, **problems(401, 403, 404, 429, 503)})
+def describe_get(name: str, answer: type[Answer], *query: OpenApiParameter) -> Callable[..., Any]:
+    refusals = problems(401, 403, 404, 409, 429, 503)
+    return extend_schema(operation_id=name, parameters=[*query], responses={200: answer, **refusals})
 
 
 def describe_post(
-    name: str, body: type[Serializer] | None, answer: type[Answer], status: int = 200
+    name: str, body: type[Serializer] | None, answer: type[Answer], status: int = 200, *query: OpenApiParameter
 ) -> Callable[..., Any]:
     refusals = problems(400, 401, 403, 404, 409, 413, 415, 422, 429, 503)
-    return extend_schema(operation_id=name, parameters=[_KEY], request=body, responses={status: answer, **refusals})
+    return extend_schema(
+        operation_id=name, parameters=[_KEY, *query], request=body, responses={status: answer, **refusals}
+    )
 
 
 class TerminalView(APIView):
@@ -64,7 +70,7 @@ class TerminalView(APIView):
         super().initial(request, *args, **kwargs)
         assert isinstance(request.auth, Caller)
         self.caller = request.auth
-        if kwargs.get("table", self.caller.table) != self.caller.table:
+        if folded(kwargs.get("table", self.caller.table)) != folded(self.caller.table):
             raise self.not_your_table()
         if request.method == "POST" and hasattr(self, "post"):
             _check_length(request)
@@ -85,10 +91,15 @@ class TerminalView(APIView):
         if answer := self.retryable.first_answer():
             return answer
         try:
-            staff = identify(self.request._request, *(credentials[name] for name in ("username", "password", "code")))
+            staff = self._identified(credentials)
         except Forbidden as refusal:
             return self.turn_down(refusal)
         return respond(staff)
+
+    def _identified(self, given: dict[str, str]) -> Staff:
+        if "badge" in given:
+            return holder_of(given["badge"], given["pin"], now=timezone.now())
+        return identify(self.request._request, given["username"], given["password"], given["code"])
 
     def turn_down(self, refusal: Refused) -> HttpResponse:
         """Refuse, but keep what has been written on the way."""

@@ -14,11 +14,15 @@ from casino.money import Pence, pounds
 from casino.refusals import Refused, printable, quoted
 from games.cards import Cards, read_cards
 from games.catalogue import GAMES, MOST_SEATS
-from games.deals import Action, Bet, Deal, Hand
+from games.deals import HOUSE, Action, Bet, Deal, Hand
+from games.keying import ABANDON, Key
 from games.notation import read_bet, read_decisions, read_outcome
 
 DECISIONS = sorted({decision for game in GAMES.values() for decision in game.engine.decisions})
 ACTIONS = (*DECISIONS, "show")
+MOST_AT_ONCE = 100  # keys
+_WHOSE_KEY = "0 is the house. Without it, the key goes to whoever is next."
+_PLACE = "Which of the seat's cards or decisions it replaces, from 1."
 MOST_BETS = 200  # more than a roulette layout has places
 
 T = TypeVar("T")
@@ -152,20 +156,30 @@ class NewHandSerializer(Strict):
     result = _optional(NetField, help_text="The net that was really paid. Only with a whole round.")
 
 
+class BadgeSerializer(Strict):
+    badge = ReferenceField(max_length=40)
+    pin = ReferenceField(max_length=40)
+
+
 class NewRoundSerializer(Strict):
     hands = NewHandSerializer(many=True, max_length=MOST_SEATS, required=False)  # type: ignore[call-arg]
     house_cards = _optional(CardsField)
     played_at = _optional(MomentField, help_text="Only for a whole round dealt during an outage.")
     outcome = _optional(OutcomeField, help_text="Roulette's pocket.")
     shoe = _optional(ReferenceField, allow_blank=True, max_length=100, help_text="Unique to a shoe at this table.")
+    waits = serializers.BooleanField(required=False, help_text="Once it is finished, the round waits to be booked.")
+    leave = BadgeSerializer(required=False, help_text="A pit boss's, for bets outside the limits.")
 
     def validate(self, data: dict[str, Any]) -> dict[str, Any]:
         given = ({name: value for name, value in hand.items() if value is not None} for hand in data.get("hands", ()))
         result = {name: data[name] for name in ("house_cards", "outcome", "shoe") if data.get(name)}
         deal = Deal(tuple(Hand(**hand) for hand in given), **result)
-        if not deal.hands and not deal.has_begun:
+        waits = data.get("waits", False)
+        if waits and deal.has_begun:
+            raise serializers.ValidationError({"waits": "A round that waits to be booked begins with its bets alone."})
+        if not (deal.hands or deal.has_begun or waits):
             raise serializers.ValidationError({"hands": "This is required, unless the round is a result with no bets."})
-        return {"deal": deal, "played_at": data.get("played_at")}
+        return {"deal": deal, "played_at": data.get("played_at"), "waits": waits, "leave": data.get("leave")}
 
 
 class ActionSerializer(Strict):
@@ -181,6 +195,59 @@ class ActionSerializer(Strict):
         return Action(
             data["action"], data.get("seat"), data.get("cards") or (), data.get("position"), data.get("outcome") or ""
         )
+
+
+@extend_schema_field({"type": "string", "example": "10S"})
+class CardField(CardsField):
+    def to_internal_value(self, data: object) -> Cards:
+        if len(cards := super().to_internal_value(data)) != 1:
+            raise serializers.ValidationError("This is one card.", "bad_card")
+        return cards
+
+
+class KeySerializer(Strict):
+    card = CardField(required=False)
+    decision = serializers.ChoiceField([*DECISIONS, ABANDON], required=False)
+    outcome = OutcomeField(required=False)
+    seat = serializers.IntegerField(min_value=HOUSE, max_value=MOST_SEATS, required=False, help_text=_WHOSE_KEY)
+    place = serializers.IntegerField(min_value=1, max_value=999, required=False, help_text=_PLACE)
+    all = serializers.BooleanField(required=False, help_text="Every seat that is now to decide does the same.")
+
+    def validate(self, data: dict[str, Any]) -> Key:
+        if sum(bool(data.get(name)) for name in ("card", "decision", "outcome")) != 1:
+            raise serializers.ValidationError("A key is one card, one decision or one outcome.")
+        if "place" in data and ("seat" not in data or data.get("decision") == ABANDON):
+            raise serializers.ValidationError(
+                {"place": "This goes with a seat, and a card or a decision to put there."}
+            )
+        what = data.get("card", ()), data.get("decision", ""), data.get("outcome", "")
+        return Key(*what, data.get("seat"), data.get("place", 0), data.get("all", False))
+
+
+class KeysSerializer(Strict):
+    keys = KeySerializer(many=True, max_length=MOST_AT_ONCE)  # type: ignore[call-arg]
+
+
+class PaidSerializer(Strict):
+    seat = serializers.IntegerField(min_value=1, max_value=MOST_SEATS)
+    result = NetField(help_text="The net that was really paid.")
+
+
+class BookingSerializer(Strict):
+    results = PaidSerializer(many=True, max_length=MOST_SEATS, required=False)  # type: ignore[call-arg]
+
+
+class StackSerializer(Strict):
+    chip = MoneyField()
+    count = serializers.IntegerField(min_value=0, max_value=100_000)
+
+
+class FillSerializer(BadgeSerializer):
+    chips = StackSerializer(many=True, max_length=50)  # type: ignore[call-arg]
+
+
+class RefusalSerializer(BadgeSerializer):
+    reason = ReferenceField(max_length=1000)
 
 
 class WhoseSerializer(Strict):
@@ -208,6 +275,18 @@ class SignInSerializer(Strict):
     username = ReferenceField(max_length=150)
     password = serializers.CharField(max_length=1000, trim_whitespace=False)
     code = serializers.CharField(max_length=20, default="", allow_blank=True, help_text="From the authenticator.")
+
+
+class DealerSerializer(Strict):
+    username = ReferenceField(max_length=150, required=False)
+    password = serializers.CharField(max_length=1000, trim_whitespace=False, required=False)
+    code = serializers.CharField(max_length=20, default="", allow_blank=True, help_text="From the authenticator.")
+    badge = ReferenceField(max_length=40, required=False, help_text="With `pin`, in place of the other three.")
+    pin = ReferenceField(max_length=40, required=False)
+
+    def to_internal_value(self, data: Any) -> Any:
+        by_badge = isinstance(data, dict) and "badge" in data
+        return (BadgeSerializer if by_badge else SignInSerializer)().to_internal_value(data)
 
 
 class VoidSerializer(SignInSerializer):

@@ -14,9 +14,9 @@ from ledger.api import answers
 from ledger.api.base import TerminalView, describe_get, describe_post
 from ledger.api.requests import (
     CreditSerializer,
+    DealerSerializer,
     LeaveSeatSerializer,
     NoteSerializer,
-    SignInSerializer,
     TakeSeatSerializer,
     WhoseSerializer,
 )
@@ -96,10 +96,10 @@ class LeaveSeat(TerminalView):
 
 
 class SignIn(TerminalView):
-    @describe_post("sign_in", SignInSerializer, answers.Table)
+    @describe_post("sign_in", DealerSerializer, answers.Table)
     def post(self, request: Request, table: str) -> HttpResponse:
         """A dealer takes the table. Each round records its dealer."""
-        data, table_id, now = self.body(SignInSerializer), self.caller.table_id, timezone.now()
+        data, table_id, now = self.body(DealerSerializer), self.caller.table_id, timezone.now()
 
         def sign_in(dealer: Staff) -> answers.Table:
             access.sign_in_dealer(table_id, dealer, now=now)

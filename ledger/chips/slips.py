@@ -76,7 +76,9 @@ class SlipVoid(approvals.Proposal, frozen=True):
 
 
 @transaction.atomic
-def ask_for_slip(table: Table, kind: str, chips: Chips, *, by: Staff, now: datetime) -> Approval:
+def ask_for_slip(
+    table: Table, kind: str, chips: Chips, *, by: Staff, now: datetime, by_badge: bool = False
+) -> Approval:
     require_may_ask(by, table)
     if kind not in (Slip.Kind.FILL, Slip.Kind.CREDIT):
         raise Refused("bad_slip", "A slip is a fill or a credit.", field="kind")
@@ -93,7 +95,9 @@ def ask_for_slip(table: Table, kind: str, chips: Chips, *, by: Staff, now: datet
             _next_serial(), kind=kind, table=table, session=session, chips=chips, amount=value_of(chips), at=now
         )
         title = f"{slip}: {casino.money(slip.amount)} at {table}"
-        slip.approval = approval = approvals.ask(ChipTransfer(slip.serial, table.pk, chips), title, by=by, now=now)
+        slip.approval = approval = approvals.ask(
+            ChipTransfer(slip.serial, table.pk, chips), title, by=by, now=now, by_badge=by_badge
+        )
         slip.save(force_insert=True)
     return approval
 

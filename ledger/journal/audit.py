@@ -206,7 +206,9 @@ def _check_balances(book: Book, chain: BookReplay) -> None:
         kept["sum of the prizes to hand over"] = owed, accounts.PAYOUTS_DUE
     elif book.table and book.kind == Book.Kind.TABLE:
         kept["credit box"] = book.table.credit, accounts.CREDIT
-        if OpenRound.objects.filter(table=book.table).exists() != bool(chain.balances[accounts.STAKES]):
+        if OpenRound.objects.filter(table=book.table).exclude(course__has_key="is_draft").exists() != bool(
+            chain.balances[accounts.STAKES]
+        ):
             raise BookFault(book.name, book.length, "after it, the stakes on the table and the open round disagree")
     for what, (stored, account) in kept.items():
         if stored != -chain.balances[account]:

@@ -44,6 +44,23 @@ class PoolEntry(Struct, frozen=True):
     number: int
 
 
+class Undone(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Cards, decisions or an outcome that a dealer keyed and then took back, before the round was booked."""
+
+    at: datetime
+    seat: int  # 0 for the house
+    was: str
+    now: str = ""  # what took their place
+    after_result: bool = False  # the terminal had already shown what each seat was due
+
+
+class Leave(Struct, frozen=True, forbid_unknown_fields=True):
+    """A pit boss allowed bets outside the table's limits."""
+
+    by: str
+    bets: tuple[tuple[int, str], ...]  # seat and cause
+
+
 class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="kind"):
     pass
 
@@ -68,6 +85,7 @@ class BetsReturned(_OfARound, frozen=True, kw_only=True, tag="misdeal"):
     deal: Deal
     decks: tuple[str, ...] = ()
     reason: str
+    undone: tuple[Undone, ...] = ()
 
 
 class RoundSettled(_OfARound, frozen=True, kw_only=True, tag="round"):
@@ -84,6 +102,8 @@ class RoundSettled(_OfARound, frozen=True, kw_only=True, tag="round"):
     outside_limits: tuple[tuple[int, str], ...] = ()  # seat and cause
     no_session: bool = False  # a late round, from a time when its table was not open
     pool_start: Pence | None = None  # where it is lower than this paytable's, and so limits the top-up
+    undone: tuple[Undone, ...] = ()
+    leave: Leave | None = None
 
 
 class HandsVoided(_OfARound, frozen=True, kw_only=True, tag="void"):

@@ -38,15 +38,8 @@ def book_bets(table: LockedTable, play: Play) -> None:
     table.record(event, bookkeeping.for_bets(event, engine))
 
 
-def book_round(
-    table: LockedTable,
-    play: Play,
-    *,
-    step_by_step: bool = False,
-    late: bool = False,
-    outside_limits: tuple[tuple[int, str], ...] = (),
-) -> Recall:
-    state, engine, deal = table.state, play.version.engine, play.deal
+def book_round(table: LockedTable, play: Play, *, step_by_step: bool = False) -> Recall:
+    state, engine, deal, late = table.state, play.version.engine, play.deal, play.course.is_late
     pool = table.pool(play.pool) if play.pool else None
     if pool:
         deal = replace(deal, meter=pool.meter + (0 if step_by_step else bookkeeping.contributed(engine, deal.hands)))
@@ -74,9 +67,11 @@ def book_round(
         cap=play.cap,
         step_by_step=step_by_step,
         decks=play.decks,
-        outside_limits=outside_limits,
+        outside_limits=play.course.outside_limits,
         no_session=late and not sessions,
         pool_start=pool_start,
+        undone=play.course.undone,
+        leave=play.course.leave,
     )
     for hand, result in zip(deal.hands, results, strict=True):
         if bookkeeping.overpaid(hand, result) and bookkeeping.is_held(event, result):

@@ -9,6 +9,8 @@ from ledger.tables.state import Play, TableState
 
 
 def over_the_cap(play: Play) -> list[tuple[Hand, Pence]]:
+    if play.course.is_draft:  # it is judged when it is booked, as a whole round is
+        return []
     # The meter is read only for a hand that it could take over the cap.
     if play.pool and _won_at(play, LARGEST_AMOUNT):
         return _won_at(play, Pool.objects.get(code=play.pool).meter)

@@ -76,6 +76,7 @@ class OpenRound(models.Model):
     cap = PenceField()
     deal = models.JSONField()
     decks = models.JSONField()
+    course = models.JSONField(db_default={})
 
     def __str__(self) -> str:
         return f"Round {self.reference} at {self.table}"

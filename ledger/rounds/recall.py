@@ -5,15 +5,17 @@ from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from casino.money import Pence
 from games.catalogue import engine_for
 from games.deals import Bet, Deal, Hand, HandResult
 from games.engines.engine import Engine
 from games.pictures import Layout, Spread
-from ledger.journal.events import BetsReturned, RoundSettled, Version
-from ledger.models import Round
-from ledger.tables.state import Play, TableState
+from ledger.journal.bookkeeping import contributed, is_held
+from ledger.journal.events import BetsReturned, Leave, RoundSettled, Undone, Version
+from ledger.models import Pool, Round
+from ledger.tables.state import Course, Play, TableState
 
 
 class Seat(NamedTuple):
@@ -40,6 +42,14 @@ class Recall(Struct, frozen=True, kw_only=True):
     results: list[HandResult] = []
     held: frozenset[int] = frozenset()
     voided: frozenset[int] = frozenset()
+    large: frozenset[int] = frozenset()  # the seats whose payouts are, or were, held
+    undone: tuple[Undone, ...] = ()
+    leave: Leave | None = None
+    course: Course = Course()  # while it is open
+
+    @property
+    def is_ready(self) -> bool:
+        return self.course.waits and self.engine.is_finished(self.deal)
 
     @property
     def hands(self) -> list[tuple[Hand, HandResult | None]]:
@@ -63,6 +73,9 @@ class Recall(Struct, frozen=True, kw_only=True):
 
 
 def recall_play(table: TableState, play: Play) -> Recall:
+    """One that waits to be booked has its results, by the meter as it now stands."""
+    results = play.version.engine.settle(replace(play.deal, meter=_meter(play))) if play.is_ready else []
+    large = frozenset(result.seat for result in results if result.is_over(play.cap))
     return Recall(
         reference=play.reference,
         table=table.code,
@@ -72,7 +85,20 @@ def recall_play(table: TableState, play: Play) -> Recall:
         played_at=play.began_at,
         dealer=play.dealer,
         deal=play.deal,
+        cap=play.cap,
+        late=play.course.is_late,
+        results=results,
+        held=large,
+        large=large,
+        undone=play.course.undone,
+        leave=play.course.leave,
+        course=play.course,
     )
+
+
+def _meter(play: Play) -> Pence | None:
+    unbooked = contributed(play.version.engine, play.deal.hands) if play.course.is_draft else 0
+    return Pool.objects.get(code=play.pool).meter + unbooked if play.pool else None
 
 
 def recall_event(
@@ -96,6 +122,9 @@ def recall_event(
         results=results,
         held=held,
         voided=voided,
+        large=frozenset(each.seat for each in results if isinstance(event, RoundSettled) and is_held(event, each)),
+        undone=event.undone,
+        leave=event.leave if isinstance(event, RoundSettled) else None,
     )
 
 

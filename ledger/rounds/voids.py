@@ -124,6 +124,10 @@ def _return_stakes(table_id: int, reference: str, reason: str, *, is_seconded: b
         state, play = table.state, table.state.play
         if play is None or play.reference != reference:
             raise Conflict("round_over", "That round is no longer open. To reverse it, ask for a void from its page.")
+        if play.course.is_draft:  # its terminal has died, or its dealer would have dropped it
+            state.play = None
+            trail.record("Unbooked round dropped", state.code, by=by, now=now, after={"reason": reason})
+            return
         if by.username in dealers_since(table_id, play.began_at):
             raise Forbidden("second_person", "You have dealt at this table, so another pit boss must void the round.")
         note_large_wins(state, play)
@@ -143,6 +147,7 @@ def _return_stakes(table_id: int, reference: str, reason: str, *, is_seconded: b
             deal=play.deal,
             decks=play.decks,
             reason=reason,
+            undone=play.course.undone,
         )
         entry_id = table.record(event, bookkeeping.for_misdeal(event, engine))
         table.batch.add_round(entry_id, state.id, play.version.id, event)

@@ -106,13 +106,14 @@ class LockedTable:
             return
         self.batch.also(
             """INSERT INTO ledger_openround
-                (table_id, reference, version_id, began_at, touched_at, dealer, pool_id, cap, deal, decks)
-            VALUES (%s, %s, %s, %s, %s, %s, (SELECT id FROM ledger_pool WHERE code = %s), %s, %s, %s)
+                (table_id, reference, version_id, began_at, touched_at, dealer, pool_id, cap, deal, decks, course)
+            VALUES (%s, %s, %s, %s, %s, %s, (SELECT id FROM ledger_pool WHERE code = %s), %s, %s, %s, %s)
             ON CONFLICT (table_id) DO UPDATE SET reference = excluded.reference, version_id = excluded.version_id,
                 began_at = excluded.began_at, touched_at = excluded.touched_at, dealer = excluded.dealer,
-                pool_id = excluded.pool_id, cap = excluded.cap, deal = excluded.deal, decks = excluded.decks""",
+                pool_id = excluded.pool_id, cap = excluded.cap, deal = excluded.deal, decks = excluded.decks,
+                course = excluded.course""",
             *(self.state.id, play.reference, play.version.id, play.began_at, play.touched_at, play.dealer, play.pool),
-            *(play.cap, write_line(play.deal).decode(), write_line(play.decks).decode()),
+            *(play.cap, *(write_line(part).decode() for part in (play.deal, play.decks, play.course))),
         )
 
 

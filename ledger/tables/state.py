@@ -14,9 +14,10 @@ from casino.refusals import Conflict
 from games.catalogue import engine_for
 from games.deals import Deal
 from games.engines.engine import Engine
+from games.keying import Key, Keying, Sheet
 from games.paytables.files import stored_paytable
 from ledger.journal import accounts
-from ledger.journal.events import Version
+from ledger.journal.events import Leave, Undone, Version
 from ledger.tables.limits import Limits, applying
 
 _READ = """
@@ -41,7 +42,7 @@ SELECT to_json(state)::text FROM (
             ORDER BY wager, starts_at DESC, id DESC
         ) l) AS limits,
         (SELECT to_json(o) FROM (
-            SELECT reference, began_at, touched_at, dealer, cap, deal, decks,
+            SELECT reference, began_at, touched_at, dealer, cap, deal, decks, course,
                 (SELECT code FROM ledger_pool WHERE id = r.pool_id) AS pool,
                 (SELECT to_json(v) FROM (
                     SELECT id, number, digest, source FROM games_paytableversion WHERE id = r.version_id
@@ -70,6 +71,20 @@ class InForce(msgspec.Struct, frozen=True):
         return Version(stored_paytable(self.source).name, self.number, self.digest)
 
 
+class Course(msgspec.Struct, frozen=True, omit_defaults=True):
+    """How an open round has come to where it is, and how it is to end."""
+
+    keys: tuple[Key, ...] = ()  # at a hand-dealt table, so that the last can be taken back
+    sheet: Sheet | None = None
+    before_keys: Sheet | None = None  # for a round that an earlier release began
+    undone: tuple[Undone, ...] = ()
+    waits: bool = False  # to be booked, once it is finished
+    is_draft: bool = False  # it is late, or has no bets, so nothing is in the books until it is booked whole
+    is_late: bool = False
+    outside_limits: tuple[tuple[int, str], ...] = ()
+    leave: Leave | None = None
+
+
 class Play(msgspec.Struct, frozen=True):
     """A round that has begun."""
 
@@ -82,6 +97,17 @@ class Play(msgspec.Struct, frozen=True):
     cap: Pence
     deal: Deal
     decks: tuple[str, ...] = ()
+    course: Course = Course()
+
+    @property
+    def keying(self) -> Keying:
+        sheet = self.course.sheet or Sheet.of(self.deal)
+        return Keying(self.version.engine, self.deal, sheet, server_deals=bool(self.decks))
+
+    @property
+    def is_ready(self) -> bool:
+        """To be booked."""
+        return self.course.waits and self.version.engine.is_finished(self.deal)
 
 
 class TableState(msgspec.Struct):

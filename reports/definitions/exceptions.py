@@ -23,6 +23,7 @@ from ledger.machines.collecting import CollectionReversal
 from ledger.machines.corrections import ReadingCorrection
 from ledger.machines.readings import ReadingReversal
 from ledger.models import Collection, Entry, Limit, PitNote, Reading, Round, Session, Slip, Void
+from ledger.rounds.leave import OutsideLimits
 from reports.definitions.report import Column, Filters, Kind, Report, Row, codes, money, text
 
 _CORRECTIONS = [
@@ -81,6 +82,17 @@ def _of_corrections(filters: Filters, approved: QuerySet[Approval]) -> Iterator[
         if variance := approval.terms.get("variance"):
             facts = tables[approval.terms["table"]], approval.title, variance, _both(approval), ""
             yield approval.decided_at, "opener_variance", *facts
+    for approval in approved.filter(kind=OutsideLimits.kind, terms__table__in=list(tables)):
+        terms = approval.terms
+        yield (
+            approval.decided_at,
+            "leave",
+            tables[terms["table"]],
+            terms["round"],
+            None,
+            _both(approval),
+            terms["reason"],
+        )
     for approval in approved.filter(kind__in=_CORRECTIONS) | _corrections_of_its_days(filters):
         terms = approval.terms
         table = Void.objects.get(pk=terms["void"]).round.table_id if terms.get("void") else terms.get("table")

@@ -27,7 +27,7 @@ def test_a_player_is_enrolled_found_as_one_types_stopped_at_the_threshold_rated_
     for label, typed in {"Full name": "Zoë Ødegård", "Date of birth": "14/3/1980", "Number": "M7"}.items():
         page.get_by_label(label).fill(typed)
     press("Enrol a player", "Enrolled as M7")
-    for answer in ("buy-in of £1,500.00 noted", "identity must be checked first"):
+    for answer in ("buy-in of £1,500.00 noted", "Check their identity first"):
         at_the_stand("Buy-in", "1500"), press("Enter it", answer)
     at_the_stand("Average bet", "25"), press("Enter it", "M7 is being rated")
     press("Pause", "is paused"), press("Resume", "is being rated at DICE-1"), press("Close", "is closed")

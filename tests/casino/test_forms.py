@@ -27,7 +27,7 @@ from tests.support.play import THREE_CARD, WORKED, source
 # A button that is the whole task.
 ONE_CLICK = {
     *("Release the payout", "Take this flag", "Replace my token", "Revoke its token", "Sign them out"),
-    *("Close TCP-1", "Remove it", "It was not pulled", "Ask for a witness"),
+    *("Close TCP-1", "Remove it", "It was not pulled", "Ask for a witness", "Ask to take it off"),
     *("Withdraw it", "Part them", "Lift it", "Ask to strike it out", "Stop it", "Strike it out", "Take this case"),
 }
 WHY = {"reason": "Why"}
@@ -147,7 +147,7 @@ def test_every_task_sent_twice_happens_once(world):
         "decide_dispute": {"decision": "Upheld"},
         "case": WHY,
         **{name: {} for name in ("unverify_player", "part_player", "wrong_exclusion", "lift_exclusion")},
-        **{name: {} for name in ("stop_rating", "strike_out_comp", "pay_goodwill")},
+        **{name: {} for name in ("stop_rating", "strike_out_comp", "pay_goodwill", "stray_exclusion")},
         "pull_boxes": {f"{world.machine.pk}-pulled": "on"},
         "count_machines": {f"{world.box.pk}-amount": "0"},
     }

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from schemathesis import checks
 
 from casino.staff.changes import replace_token
+from ledger.chips.slips import ask_for_slip
 from tests.support.floor import PASSWORD, faults, stacked
 from tests.support.processes import WHOLE_ROUND
 
@@ -35,9 +36,10 @@ def test_schemathesis_finds_no_500_and_no_answer_off_the_schema(live_floor, sche
     terminal, auditor = floor.terminal(code), replace_token(floor.auditor, revoke=False, now=now())
     terminal.post("credit/", amount=1000)
     known = {"table": code, "pool": "stud", "id": terminal.bet({"stake": 5})["id"]}
+    slip = ask_for_slip(floor["STUD-1"], "fill", {"500": 20}, by=floor.pit_boss, now=now())
     statuses = set()
     for operation in (result.ok() for result in schema.get_all_operations()):
-        is_terminals = operation.path.split("/")[3] in ("tables", "rounds", "jackpots")
+        is_terminals = operation.path.split("/")[3] in ("tables", "rounds", "jackpots", "approvals")
         if (mode.is_negative and operation.method == "get" and "{name}" not in operation.path) or (
             code == "VP-1" and not is_terminals
         ):
@@ -48,6 +50,8 @@ def test_schemathesis_finds_no_500_and_no_answer_off_the_schema(live_floor, sche
         def call(case):
             if is_terminals:  # noqa: B023
                 case.path_parameters = {name: known[name] for name in case.path_parameters}
+                if "/approvals/{id}" in case.path:
+                    case.path_parameters = {"id": slip.pk}
             response = case.call(headers={"Authorization": f"Bearer {floor.tokens[code] if is_terminals else auditor}"})  # noqa: B023
             statuses.add(response.status_code)
             case.validate_response(response, checks=CHECKS)

@@ -1,6 +1,6 @@
 """Every page of the admin, who may open it, and a casino with something to show on each."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -120,6 +120,8 @@ class World:
         records.merge(self.duplicate, self.player, **who)
         self.duplicate.refresh_from_db()
         self.exclusion = exclude(floor.enrol("M4", HTML + " Cy"), "house", None, HTML, **who)
+        self.exclusion.players.add(namesake := floor.enrol("M5", "Di Mistaken", date(1960, 1, 20)))
+        self.their_exclusion = namesake.pk, self.exclusion.pk
         self.rating = rate(self.player, self.dice, 25_00, by=floor.pit_boss, now=now() - timedelta(hours=2))
         self.comp = give_comp(self.player, HTML, 1_00, **who)
         self.dispute = disputes.open_dispute(self.round, 1, None, HTML, HTML, **who)
@@ -132,10 +134,6 @@ class World:
         """A browser that may open every page."""
         Staff.objects.filter(is_superuser=True).update(roles=["compliance_officer"])
         return self.floor.browser("administrator")
-
-    @property
-    def their_exclusion(self):
-        return self.player.pk, self.exclusion.pk
 
     def pages(self):
         for roles, pages in PAGES.items():

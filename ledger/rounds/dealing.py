@@ -1,0 +1,104 @@
+"""What a dealer does with the open round: key it in, put it right, and book it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from casino.money import LARGEST_AMOUNT, Pence
+from casino.refusals import Conflict, Refused
+from casino.staff import trail
+from games.keying import Key
+from ledger.rounds.booking import book_round
+from ledger.rounds.keys import pressed, unpressed
+from ledger.rounds.play import carry_on, require_hand_dealt
+from ledger.rounds.recall import Recall, recall_play
+from ledger.tables.locking import LockedTable, lock_table
+from ledger.tables.state import Play, TableState
+
+
+class RoundOver(Conflict):
+    def __init__(self) -> None:
+        super().__init__("round_over", "That round is no longer open.")
+
+
+class Keyed(NamedTuple):
+    recall: Recall
+    taken: int
+    refusal: Refused | None  # of the key after those
+
+
+def key_in(table_id: int, reference: str, keys: Sequence[Key], *, now: datetime) -> Keyed:
+    """In order, as far as the first that is refused: the rest would land in the wrong places."""
+    with _open_round(table_id, reference, now) as (table, play):
+        recall = recall_play(table.state, play)
+        for taken, key in enumerate(keys):
+            try:
+                play = _pressed_at(table.state, key, now)
+            except Refused as refusal:
+                return Keyed(recall, taken, refusal)
+            recall = carry_on(table, play)
+        return Keyed(recall, len(keys), None)
+
+
+def undo(table_id: int, reference: str, *, now: datetime) -> Recall:
+    with _open_round(table_id, reference, now) as (table, play):
+        _require_corrections(table.state)
+        return carry_on(table, unpressed(play, now))
+
+
+def book(table_id: int, reference: str, really_paid: Mapping[int, Pence], *, now: datetime) -> Recall:
+    """`really_paid` is the net of any seat that was not paid what it was due."""
+    with _open_round(table_id, reference, now) as (table, play):
+        if not play.is_ready:
+            raise Conflict("not_ready", "The round cannot be booked, as it still needs a card or a decision.")
+        for seat, net in really_paid.items():
+            if not play.deal.hand_at(seat):
+                raise Refused("bad_seat", f"Seat {seat} has no hand in this round.", field="results")
+            if abs(net) > LARGEST_AMOUNT:
+                raise Refused("bad_result", "That is not a real sum.", field="results", seat=seat)
+        hands = tuple(replace(hand, result=really_paid.get(hand.seat)) for hand in play.deal.hands)
+        table.state.play = None
+        return book_round(
+            table, replace(play, deal=replace(play.deal, hands=hands)), step_by_step=not play.course.is_draft
+        )
+
+
+def drop_draft(table_id: int, reference: str, *, now: datetime) -> TableState:
+    with _open_round(table_id, reference, now) as (table, play):
+        if not play.course.is_draft:
+            raise Conflict("stakes_taken", "This round's stakes are in the books, so a pit boss must void it.")
+        table.state.play = None
+        if play.deal.hands:
+            who = table.state.dealer or trail.PITBOOK
+            trail.record(
+                "Unbooked round dropped", table.state.code, by=who, now=now, before={"played_at": str(play.began_at)}
+            )
+    return table.state
+
+
+@contextmanager
+def _open_round(table_id: int, reference: str, now: datetime) -> Iterator[tuple[LockedTable, Play]]:
+    with lock_table(table_id, now=now) as table:
+        if (play := table.state.play) is None or play.reference != reference:
+            raise RoundOver
+        yield table, play
+
+
+def _pressed_at(state: TableState, key: Key, now: datetime) -> Play:
+    if (play := state.play) is None:
+        raise RoundOver
+    if state.is_machine:
+        raise Conflict("no_dealer_here", f"{state.code} is a machine, and takes actions alone.")
+    if key.place:
+        _require_corrections(state)
+    if key.cards or key.outcome:
+        require_hand_dealt(state)
+    return pressed(play, key, now)
+
+
+def _require_corrections(state: TableState) -> None:
+    if state.server_deals:
+        raise Refused("server_deals", f"The server deals at {state.code}, so nothing is taken back.")

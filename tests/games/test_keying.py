@@ -1,0 +1,175 @@
+"""A round keyed one card at a time, and put right."""
+
+import random
+from collections import deque
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from casino.refusals import Refused
+from games.baccarat.roads import roads
+from games.cards import DECK, read_cards
+from games.catalogue import engine_for
+from games.deals import HOUSE, Deal
+from games.keying import Key, Keying, Sheet
+from tests.games.test_any_round import any_round
+from tests.support.play import BACCARAT, BLACKJACK, DOUBLE_ZERO, HOLE_CARD, LET_IT_RIDE, ROULETTE, THREE_CARD, hand
+
+at_a_table = any_round.filter(lambda round: not round[0].is_machine)
+
+
+def begin(paytable, seats=2, **bets):
+    engine = engine_for(paytable)
+    laid = engine.placed(Deal(tuple(hand(seat=seat, **bets) for seat in range(1, seats + 1))))
+    return Keying(engine, laid, Sheet.of(laid))
+
+
+def type_in(keying, words):
+    for word in words.split():
+        name = word.removeprefix("all-")
+        keying.press(Key(read_cards(word)) if word.isupper() else Key(decision=name, for_all=name != word))
+    return keying
+
+
+def finish(keying, dealt):
+    """As a dealer would, with no seat named: whatever the table asks for next."""
+    truth = Sheet.of(dealt)
+    while not keying.engine.is_finished(keying.deal):
+        has_looked_and_found = (
+            keying.deciding and not truth.decisions[keying.deciding.seat][len(keying.deciding.decisions) :]
+        )
+        if keying.engine.outcome_is_due(keying.deal):
+            keying.press(Key(outcome=dealt.outcome))
+        elif keying.coming or has_looked_and_found:
+            seat = next(iter(keying.coming), HOUSE)
+            keying.press(Key((truth.cards[seat][len(keying.cards[seat])],)))
+        else:
+            keying.press(Key(decision=truth.decisions[keying.deciding.seat][len(keying.deciding.decisions)]))
+    return keying
+
+
+def nets(engine, deal):
+    return [(result.seat, result.net) for result in engine.settle(deal)]
+
+
+@settings(max_examples=200)
+@given(at_a_table)
+def test_any_round_pays_the_same_keyed_with_no_seat_named_and_each_card_lies_where_it_is_drawn(round):
+    engine, dealt, _ = round
+    keyed = finish(Keying(engine, dealt.as_laid, Sheet.of(dealt.as_laid)), dealt).deal
+    assert nets(engine, keyed) == nets(engine, dealt)
+    drawn = [(HOUSE, keyed.house_cards, engine.house_spreads(keyed))]
+    for seat, cards, spreads in drawn + [(h.seat, h.cards, engine.seat_spreads(keyed, h)) for h in keyed.hands]:
+        for at, spread in enumerate(spreads):
+            assert spread.cards == tuple(c for n, c in enumerate(cards) if engine.spread_of(keyed, seat, n) == at)
+
+
+@settings(max_examples=200)
+@given(
+    at_a_table.filter(lambda round: round[1].house_cards and not all(h.folded for h in round[1].hands)), st.integers()
+)
+def test_a_card_that_is_changed_and_changed_back_leaves_every_other_seat_as_it_was(round, seed):
+    engine, dealt, _ = round
+    keying, chance = finish(Keying(engine, dealt.as_laid, Sheet.of(dealt.as_laid)), dealt), random.Random(seed)
+    before = keying.sheet
+    seat = chance.choice([seat for seat, cards in before.cards.items() if cards])
+    at, used = chance.randrange(len(before.cards[seat])), {card for cards in before.cards.values() for card in cards}
+    keying.press(Key((chance.choice([card for card in DECK if card not in used]),), seat=seat, place=at + 1))
+    for other in before.cards.keys() - {seat, HOUSE}:  # at worst, a dealer's blackjack cuts them short
+        assert keying.cards[other] == before.cards[other][: len(keying.cards[other])]
+    keying.press(Key((before.cards[seat][at],), seat=seat, place=at + 1))
+    assert nets(engine, finish(keying, dealt).deal) == nets(engine, dealt)
+
+
+def test_a_fold_is_not_keyed_and_changing_it_asks_for_that_seat_alone():
+    keying = type_in(begin(THREE_CARD, 3), "play fold play QS 9D 4C 7H 7D 3S 4S 5S 6S")
+    assert (keying.cards[3], keying.coming) == (("4S", "5S", "6S"), [])
+    keying.press(Key(decision="play", seat=2, place=1))
+    assert (keying.cards[3], keying.coming) == (("4S", "5S", "6S"), [2, 2, 2])
+
+
+def test_a_card_that_was_given_to_the_wrong_seat_is_asked_for_again():
+    keying = type_in(begin(THREE_CARD), "all-play QS 9D 4C 7H 7D 3S 4S 5S 6S")
+    keying.press(Key(("5S",), seat=1, place=1))
+    assert (keying.cards[1], keying.cards[2], keying.coming) == (("5S", "7D", "3S"), ("4S", "6S"), [2])
+
+
+def test_all_ride_is_one_decision_each_and_an_abandoned_seat_pulls_both_bets():
+    keying = begin(LET_IT_RIDE, 3)
+    keying.press(Key(decision="abandon", seat=2))
+    type_in(keying, "all-ride 10D")
+    assert keying.decisions == {1: ("ride",), 2: ("pull", "pull"), 3: ("ride",)}
+
+
+def test_later_seats_wait_untouched_while_a_corrected_blackjack_hand_is_played_out():
+    keying = type_in(begin(BLACKJACK), "10S 5D 7H 6C 6D hit 9S hit 10H")
+    keying.press(Key(("2S",), seat=1, place=3))
+    assert (keying.deciding.seat, keying.cards[2]) == (1, ("5D", "6D", "10H"))
+    assert nets(keying.engine, type_in(keying, "stand KS").deal) == [(1, 10_00), (2, 10_00)]
+
+
+def test_changing_the_up_card_puts_the_question_of_insurance_or_takes_it_away():
+    keying = type_in(begin(BLACKJACK), "10S 10D 7H 9C 9D all-stand")
+    keying.press(Key(("AH",), seat=HOUSE, place=1))
+    assert type_in(keying, "insure decline").decisions == {1: ("insure", "stand"), 2: ("decline", "stand")}
+    keying.press(Key(("7H",), seat=HOUSE, place=1))
+    assert (keying.decisions, keying.coming) == ({1: ("stand",), 2: ("stand",)}, [HOUSE])
+
+
+def test_an_abandoned_hand_does_not_hide_a_blackjack_in_the_hole():
+    keying = type_in(begin(HOLE_CARD), "10S 10D KH 9C 9D abandon AS")
+    assert nets(keying.engine, keying.deal) == [(1, -10_00), (2, -10_00)]
+
+
+@pytest.mark.parametrize(
+    ("paytable", "words", "cause"),
+    [
+        (THREE_CARD, "play QS", "Seat 2 is to play or fold first"),
+        (THREE_CARD, "all-play QS QS", "QS appears twice"),
+        (THREE_CARD, "all-play play", "Nobody is to decide"),
+        (THREE_CARD, "all-fold QS", "The round needs no card now"),
+        (BLACKJACK, "10S 5D 7H 6C 6D split", "Seat 1 cannot split"),
+        (HOLE_CARD, "10S 10D KH 9C 9D 5S", "Seat 1 is to hit or stand"),
+    ],
+)
+def test_a_key_that_does_not_fit_is_refused(paytable, words, cause):
+    with pytest.raises(Refused, match=cause):
+        type_in(begin(paytable), words)
+
+
+def test_baccarat_says_who_draws():
+    keying = type_in(begin(BACCARAT, 1, stake=0, bets={"banker": 10}), "2S 4D 3H KC")
+    assert keying.engine.dealers_call(keying.deal) == "The player draws on 5"
+    assert keying.engine.dealers_call(type_in(keying, "4S").deal) == "The banker draws on 4 against a third card of 4"
+    assert keying.engine.dealers_call(type_in(keying, "2C").deal).endswith("Player 9 over 6")
+
+
+def test_the_roads_of_a_shoe_worked_by_the_rules():
+    names = {"B": "banker", "P": "player", "T": "tie"}
+    beads, big, eye, small, pig = roads([names[letter] for letter in "TBBPTTPPBPPBBBBBBBP"])
+    assert (beads.marks[7][:2], beads.marks[0].label) == ((1, 1), "T")
+    assert [(mark.x, mark.y, mark.label) for mark in big.marks if mark.label] == [(0, 0, "1"), (1, 0, "2")]
+    assert [mark[:2] for mark in big.marks[-3:]] == [(4, 5), (5, 5), (5, 0)]
+    # The columns are 2, 3, 1, 2, 7 and 1 long.
+    told = ["".join(mark.colour[0] for mark in road.marks) for road in (eye, small, pig)]
+    assert told == ["rbbbbbrbrrrrb", "brbbrrrrrb", "rrrrbrrrb"]
+
+
+@pytest.mark.parametrize(
+    ("call", "first", "last", "chips"),
+    [("voisins", "22", "25", 9), ("tiers", "27", "33", 6), ("zero_game", "12", "15", 4)],
+)
+def test_a_call_bet_covers_its_arc_of_the_wheel(call, first, last, chips):
+    cloth = engine_for(ROULETTE).empty_layout()
+    wheel, covers = deque(cloth.wheel), {place.bet: place.covers for place in cloth.places}
+    wheel.rotate(-wheel.index(first))
+    assert {pocket for bet in cloth.calls[call] for pocket in covers[bet]} == {*list(wheel)[: wheel.index(last) + 1]}
+    assert sum(cloth.calls[call].values()) == chips
+
+
+def test_the_three_calls_share_out_the_wheel_and_two_zeros_have_none():
+    cloth, other = engine_for(ROULETTE).empty_layout(), engine_for(DOUBLE_ZERO)
+    covered = [{n for bet in cloth.calls[call] for n in bet.split()[1:]} for call in ("voisins", "tiers", "orphelins")]
+    assert sorted(n for arc in covered for n in arc) == sorted(cloth.wheel)
+    assert (other.empty_layout().calls, sorted(other.empty_layout().wheel)) == ({}, sorted(other.outcomes))
