@@ -9,8 +9,8 @@ _NOTHING_FROM_OUTSIDE = "default-src 'self'; frame-ancestors 'none'"
 
 
 @require_safe
-def terminal(request: HttpRequest, table: str) -> HttpResponse:
-    response = render(request, "ledger/terminal.html", {"table": table})
+def terminal(request: HttpRequest, table: str, template: str = "ledger/terminal.html") -> HttpResponse:
+    response = render(request, template, {"table": table})
     response["Content-Security-Policy"] = _NOTHING_FROM_OUTSIDE
     return response
 

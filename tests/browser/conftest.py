@@ -51,25 +51,61 @@ def new_page(browser, live_server, live_floor):
     assert not problems
 
 
+OUT_OF_VIEW = """() => {
+    const isCut = (each) => {
+        const { left, top, right, bottom } = each.getBoundingClientRect();
+        const inset = Math.min(bottom - top, right - left) / 4;
+        const corners = [[left + inset, top + inset], [right - inset, bottom - inset]];
+        const isCovered = corners.some(([x, y]) => !each.contains(document.elementFromPoint(x, y)));
+        return isCovered || each.scrollWidth > each.clientWidth + 1;
+    };
+    const wanted = ".result, .result strong, .banner, .banner button, footer button:not(.waiting), .spot, .choices > *";
+    const cut = [...document.querySelectorAll(wanted)].filter((each) => each.checkVisibility() && isCut(each));
+    const { scrollHeight, scrollWidth } = document.documentElement;
+    const scrolls = scrollHeight > innerHeight || scrollWidth > innerWidth;
+    return [...cut.map((each) => each.id || each.textContent), ...(scrolls ? ["the page"] : [])];
+}"""
+TABLETS = [{"width": 1024, "height": 768}, {"width": 768, "height": 1024}]
+
+
 class Terminal:
     def __init__(self, page):
-        self.page = page
+        self.page, self.taps = page, 0
 
     def settle_down(self):
-        expect(self.page.locator("body")).to_have_attribute("aria-busy", "false")
+        self.page.wait_for_selector("body[aria-busy=false]", state="attached")
 
     def click(self, *ids, **how):
         for id in ids:
             self.page.click(f"#{id}", **how)
             self.settle_down()
 
-    def keys(self, keys):
-        for key in keys.replace(" ", ""):
-            self.page.keyboard.press(key)
+    def tap(self, words):
+        """Without waiting for any answer. A word in capitals is a card."""
+        for word in words.split():
+            self.page.tap(f"#card-{word}" if word.isupper() else f"#{word}")
+            self.taps += 1
+        self.settle_down()
+
+    def keys(self, keys, *, wait=True):
+        """With no pauses. Spaces are only for the reader."""
+        self.page.keyboard.type(keys.replace(" ", ""))
+        if wait:
             self.settle_down()
+
+    def answer(self, **fields):
+        for name, value in fields.items():
+            self.page.fill(f'dialog [name="{name}"]', value)
+        self.page.keyboard.press("Enter")
 
     def shows(self, id, text):
         expect(self.page.locator(f"#{id}")).to_contain_text(text)
+
+    def fits(self):
+        """Every result, warning and key is in view on a tablet, either way up."""
+        for screen in TABLETS:
+            self.page.set_viewport_size(screen)
+            assert self.page.evaluate(OUT_OF_VIEW) == [], screen
 
     def reload(self):
         self.page.reload()
@@ -79,7 +115,7 @@ class Terminal:
 @pytest.fixture
 def terminal_at(new_page, live_floor):
     def terminal_at(code, **options):
-        terminal = Terminal(new_page(**options))
+        terminal = Terminal(new_page(has_touch=True, viewport=TABLETS[0], **options))
         terminal.page.goto(f"/terminal/{live_floor[code]}/#{live_floor.tokens[code]}")
         terminal.settle_down()
         return terminal

@@ -37,11 +37,11 @@ def test_several_people_work_a_whole_day(live_floor, signed_in, terminal_at):
         fill_in(page, "Sign", says)
 
     terminal = terminal_at("LIR-1")
-    terminal.click("chip-2", "stake-1", "side_stake-1")
-    terminal.keys("n r ks r as ts js qs")
-    terminal.shows("seat-1", "£80,000 is held")
-    terminal.keys("0 n p 2d p 5c 7h 9s kd")
-    terminal.shows("seat-1", "High card -£26")
+    terminal.click("chip-2", "spot-1-bet", "spot-1-bonus")
+    terminal.keys("n r ks r as ts js qs b")
+    terminal.shows("seat-1", "Do not pay £80,000")
+    terminal.keys("n p 2d p 5c 7h 9s kd b")
+    terminal.shows("seat-1", "Take £26")
     flag_large_payouts()
 
     # The floor refreshes itself.

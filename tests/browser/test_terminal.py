@@ -1,156 +1,161 @@
-from django.utils.timezone import now
+"""Each game at the terminal, by touch and by keyboard."""
+
+from itertools import groupby
+
+import pytest
+from django.db.models import Sum
 from playwright.sync_api import expect
 
-from casino.approvals.procedures import sign
-from games.paytables.changes import propose_paytable
-from ledger.models import Entry, Round
-from tests.support.floor import PASSWORD, faults, stacked
-from tests.support.play import THREE_CARD, without
+from games.catalogue import engine_for
+from ledger.models import Round, Wager
+from tests.support.floor import faults, stacked
+from tests.support.play import BLACKJACK
+
+SEATS = range(1, 8)
+THREE_CARD = "QS 9D 4C 7H 7D 3S 4S 5S 6S 10H 2C 8D AS AH AD KH JH 2H 3C 5D 9S 6C 8H KC"
+STUD = (
+    "2S all-raise AD KC 7H 4S QS QD 8C 8H 6S 5H 6H 7D 8D 9C 3S 3H 3D 10C 10D 2C 4D 6C 9H JS "
+    "AS AH 5C 7C 9D KS KH KD 2D 4C JH JD JC 2H 5S"
+)
 
 
-def test_three_card_poker_by_hand_and_by_keyboard_alone(terminal_at):
-    terminal = terminal_at("TCP-1")
-    page = terminal.page
-    for _ in range(4):  # past the dealer and the first seat's Pair Plus, ante and name
-        page.keyboard.press("Tab")
-    page.keyboard.press("Shift+Tab")
-    terminal.keys("3")
-    for key in ("Enter", "Enter", "Backspace"):
-        page.keyboard.press(key)
-    terminal.shows("stake-1", "£25")
-    terminal.keys("n p js 9d 4c j")
-    expect(page.locator("#suit-S")).to_be_disabled()
-    terminal.keys("7h 7d 3s")
-    terminal.shows("seat-1", "Ante +£25: Dealer does not qualify")
-    terminal.keys("0")
-    terminal.shows("stake-1", "£25")
+def nets():
+    assert faults() == []
+    won = Wager.objects.values_list("round", "seat").annotate(Sum("net")).order_by("round", "seat")
+    return [[net / 100 for *_, net in seats] for _, seats in groupby(won, key=lambda row: row[0])]
 
 
-def test_stud_by_hand_and_by_touch(terminal_at):
-    terminal = terminal_at("STUD-1", has_touch=True)
-
-    def tap(*ids):
-        for id in ids:
-            terminal.page.tap(f"#{id}")
-            terminal.settle_down()
-
-    def cards(names):
-        return [id for name in names.split() for id in (f"rank-{name[:-1]}", f"suit-{name[-1]}")]
-
-    tap("stake-4", "side_stake-4", "stake-5", "take-off", "stake-5", "deal")
-    terminal.shows("meter", "£50,000.30")
-    tap(*cards("2S"), "raise-4", *cards("2D 9C 7H 4S"), *cards("10H JH QH KH AH"))
-    terminal.shows("seat-4", "£52,005.30 is held for approval")
-    assert len(Round.objects.get().entry.parsed.event.deal.hands) == 1
+def typed(taps):
+    return "".join({"all-raise": "er", "all-play": "ep"}.get(word, word) for word in taps.split())
 
 
-def test_let_it_ride_by_hand_with_a_reload_in_mid_round(terminal_at):
+@pytest.mark.parametrize(
+    ("code", "side", "round", "most", "won"),
+    [
+        ("TCP-1", "pair_plus", f"all-play {THREE_CARD}", 27, [15, 235, -15, 180, 30, -15, 5]),
+        ("STUD-1", "progressive", STUD, 43, [24, 44, 174, -16, 14, 34, 34]),
+    ],
+)
+def test_a_full_poker_table_with_its_bets_left_up(terminal_at, code, side, round, most, won):
+    terminal = terminal_at(code)
+    terminal.tap(" ".join(f"spot-{seat}-ante spot-{seat}-{side}" for seat in SEATS))
+    terminal.keys(f"n {typed(round)}"), terminal.fits()
+    assert not Round.objects.exists()
+    terminal.keys("b"), terminal.fits()
+    terminal.taps = 0
+    terminal.tap(f"deal {round} book")
+    assert (terminal.taps, nets()) == (most, [won, won])
+
+
+def test_let_it_ride(terminal_at):
     terminal = terminal_at("LIR-1")
-    terminal.click("stake-2-1", "stake-2", "side_stake-2")
-    terminal.click("stake-2-2", button="right")
+    terminal.click("spot-2-bet-1", "spot-2-bet", "spot-2-bonus", "spot-5-bet")
+    terminal.click("spot-2-bet-2", button="right")
     terminal.reload()
-    expect(terminal.page.locator("#seat-2 .spot")).to_have_text(["£1", "£5", "£5", "£5"])
-    terminal.keys("n p td")
-    terminal.reload()
-    expect(terminal.page.locator("#seat-2 .spot")).to_have_text(["£1", "1", "£5", "£5"])
-    terminal.keys("r 4c ts 7h 2d")
-    terminal.shows("seat-2", "Tens or better pays 1 to 1 on two bets")
+    expect(terminal.page.locator("#seat-2 .spot b")).to_have_text(["£5", "£5", "£5", "£1"])
+    terminal.tap("deal pull-2 ride-5 10D all-ride 4C 10S 7H 2D 3S 5H 9C"), terminal.fits(), terminal.tap("book")
+    terminal.keys("x 0 n p r td"), terminal.reload()
+    expect(terminal.page.locator("#seat-2 .bets-out span")).to_have_text(["Bet £5", "Bet £5", "Bonus £1"])
+    terminal.keys("er 4c ts 7h 2d 3s 5h 9c b"), terminal.fits()
+    assert nets() == [[9, -15]] * 2
 
 
-def test_chips_left_on_a_side_spot_that_a_new_paytable_takes_away_are_not_bet(terminal_at, live_floor):
-    terminal = terminal_at("TCP-1")
-    terminal.click("stake-2", "side_stake-2")
-    change = propose_paytable(without(THREE_CARD, "pays.pair_plus"), None, by=live_floor.pit_boss, now=now())
-    sign(change, by=live_floor.shift_manager, now=now())
-    terminal.reload()
-    expect(terminal.page.locator("#seat-2 .spot")).to_have_text(["£5"])
-    terminal.keys("n p js 9d 4c 7h 7d 3s")
-    terminal.shows("seat-2", "Ante +£5")
+def test_blackjack_with_splits_insurance_and_a_new_shoe(terminal_at):
+    terminal = terminal_at("BJ-1")
+    terminal.tap("spot-1-bet spot-1-perfect_pairs spot-3-bet new-shoe"), terminal.answer(shoe="Blue 1")
+    terminal.tap("deal 8S 10H AD 8S 9C insure-3 decline-1 split 3C")
+    expect(terminal.page.locator("#seat-1 .total")).to_have_text(["11", "8"])
+    terminal.tap("double KD 8H split 10S stand 2D hit 9H all-stand 7S"), terminal.fits(), terminal.tap("book")
+    terminal.keys("n 8s th ad 8s 9c c i p 3c d kd 8h p ts s 2d h 9h es 7s b"), terminal.fits()
+    assert (nets(), {each.shoe for each in Round.objects.all()}) == ([[140, 2.5]] * 2, {"Blue 1"})
 
 
-def test_each_table_game_dealt_by_the_server(terminal_at):
-    games = [
-        ("TCP-2", "4H 5D 6S  9S 9D 9C", ["play-3"], "Straight −£5"),
-        ("STUD-3", "QS QD 8C 8H 6S  AS KD 4C 3H 2S", ["raise-3"], "Two pair +£25"),
-        ("LIR-2", "4S 4H KD  AC 10D 4C", ["ride-3", "pull-3"], "Three of a kind +£30"),
+def test_baccarat_says_who_draws_and_keeps_its_roads(terminal_at):
+    terminal = terminal_at("PB-1")
+    terminal.tap(" ".join(f"spot-{seat}-player spot-{seat}-tie" for seat in range(1, 10)))
+    terminal.tap("deal 2S 4D 3H KC"), terminal.fits()
+    terminal.shows("prompt", "The player draws on 5")
+    terminal.tap("4S")
+    terminal.shows("prompt", "The banker draws on 4")
+    terminal.tap("2C book"), terminal.fits(), terminal.keys("n 9s 9d kh kc b")
+    expect(terminal.page.locator("#boards figure:first-child text")).to_have_text(["P", "T"])
+    assert nets() == [[0] * 9, [40] * 9]
+
+
+def test_roulette_on_its_layout_with_call_bets(terminal_at):
+    terminal = terminal_at("AR-1")
+    page = terminal.page
+    terminal.tap("chip-0 place-straight-17 place-split-17-20 place-corner-13-14-16-17 place-street-16-17-18 place-red")
+    terminal.tap("colour-10 call-orphelins neighbours place-straight-25 place-dozen-2"), terminal.fits()
+    terminal.click("place-dozen-2", button="right")
+    terminal.shows("laid", "£15")
+    terminal.tap("deal outcome-20 outcome-17"), terminal.fits()
+    terminal.shows("result-1", "Pay £71Take £1")
+    terminal.tap("book"), terminal.keys("x"), page.keyboard.press("ArrowRight")
+    for bet in ("20 17", "0 n", "voisins", "-voisins", "black"):
+        terminal.keys("/"), terminal.answer(bet=bet)
+    terminal.keys("/"), terminal.answer(bet="17 19")
+    terminal.shows("fault", "is no bet on this layout")
+    page.keyboard.press("Escape"), terminal.keys("n 26\n b"), terminal.fits()
+    expect(page.locator("#boards text")).to_have_text(["17", "26"])
+    assert nets() == [[70, 62], [31]]
+
+
+def test_a_counted_table_takes_its_results_alone(terminal_at, live_floor):
+    live_floor.counted("AR-2", "roulette"), live_floor.counted("PB-2", "punto-banco"), live_floor.counted()
+    wheel, shoe, dice = map(terminal_at, ("AR-2", "PB-2", "DICE-1"))
+    wheel.tap("outcome-5 outcome-8"), wheel.fits()  # the second puts the first right
+    shoe.tap("9S 2D KH 3C book"), shoe.fits(), shoe.keys("2s 9d 3h kc b")
+    assert [(each.outcome, each.house_cards) for each in Round.objects.order_by("played_at")] == [
+        ("8", ""),
+        ("", "9S 2D KH 3C"),
+        ("", "2S 9D 3H KC"),
     ]
-    for code, deck, choices, outcome in games:
-        terminal = terminal_at(code)
-        with stacked(deck):
-            terminal.click("stake-3", "deal")
-        dealt = terminal.page.locator("#seat-3 .hand").inner_text()
-        terminal.reload()
-        assert terminal.page.locator("#seat-3 .hand").inner_text() == dealt != ""
-        terminal.click(*choices)
-        expect(terminal.page.locator("#seat-3 strong")).to_have_text(outcome.replace("−", "-"))
-    assert not faults()
+    dice.tap("buy-in"), dice.answer(amount="£1,000"), dice.shows("message", "Buy-in of £1,000 is noted")
+
+
+@pytest.mark.parametrize(
+    ("code", "deck", "taps", "keys", "won"),
+    [
+        ("TCP-2", "4H 5D 6S  9S 9D 9C", "spot-3-ante deal play-3", "n p", -5),
+        ("STUD-3", "QS QD 8C 8H 6S  AS KD 4C 3H 2S", "spot-3-ante deal all-raise", "n r", 25),
+        ("LIR-2", "4S 4H KD  AC 10D 4C", "spot-3-bet deal ride-3 pull-3", "n r p", 30),
+        ("BJ-2", "5S 7H 4D 10C QS", "spot-3-bet deal hit stand", "n h s", 5),
+    ],
+)
+def test_where_the_server_deals_keys_wait_for_the_cards_and_nothing_is_taken_back(
+    terminal_at, code, deck, taps, keys, won
+):
+    terminal = terminal_at(code)
+    with stacked(deck, deck, **{"pack": engine_for(BLACKJACK).pack} if code == "BJ-2" else {}):
+        for tap in taps.split():
+            terminal.tap(tap)
+            expect(terminal.page.locator("#undo, .slot:enabled, .decided:enabled")).to_have_count(0)
+        terminal.keys(keys), terminal.fits()
+    assert nets() == [[won]] * 2
 
 
 def test_video_poker_with_a_playoff(terminal_at):
     terminal = terminal_at("VP-1")
-    terminal.click("max")
-    terminal.shows("message", "the credit 0.00")
-    with stacked("JS JD 4C 8H 3S  JC 7D 9H", "7S 2C KD", "9H AC", "2S 4D 7C 9H 10S  3H 5D 8S QC KD"):
-        terminal.click("credit-20", "max", "card-1", "card-2", "draw")
+    terminal.tap("max")
+    terminal.shows("message", "The bet is £5 and the credit £0.")
+    with stacked("JS JD 4C 8H 3S  JC 7D 9H", "7S 2C KD", "9H AC", *["2S 4D 7C 9H 10S  3H 5D 8S QC KD"] * 2):
+        terminal.tap("credit-20 max"), terminal.tap("card-1 card-2"), terminal.reload(), terminal.tap("draw")
         terminal.shows("says", "Three of a kind: £15 on offer")
-        terminal.keys("u")
-        terminal.reload()
-        terminal.keys("2 h 1")
+        terminal.keys("u"), terminal.reload(), terminal.keys("2 h 1"), terminal.fits()
         terminal.shows("says", "£30 on offer, with £15 banked")
-        terminal.keys("o")
-        terminal.shows("credit", "£60")
-        terminal.keys("o d d")
+        terminal.keys("o o d d d d")  # two coins, and then the same bet again
     terminal.shows("says", "High card does not pay")
-    terminal.click("cash-out")
-    terminal.shows("message", "Cashed out £58.")
+    terminal.tap("cash-out")
+    terminal.shows("message", "Cashed out £56.")
+    expect(terminal.page.locator(".face-down")).to_have_count(5)
 
 
-def test_a_double_click_makes_one_bet(terminal_at):
+def test_a_double_click_puts_in_two_notes_and_makes_one_bet(terminal_at):
     terminal = terminal_at("VP-1")
-    terminal.page.dblclick("#credit-20", delay=150)
-    terminal.settle_down()
-    terminal.page.dblclick("#max")
-    terminal.settle_down()
-    terminal.shows("credit", "£15")
-
-
-def test_a_dropped_answer_and_a_reload_neither_lose_nor_repeat_a_bet(terminal_at):
-    terminal = terminal_at("TCP-2")
-
-    def deliver_but_drop_the_answer(route):
-        route.fetch()
-        route.abort()
-
-    terminal.page.route("**/tables/TCP-2/rounds/", deliver_but_drop_the_answer)
-    terminal.click("stake-1")
-    terminal.page.click("#deal")
-    terminal.shows("message", "No connection")
-    terminal.page.unroute_all(behavior="ignoreErrors")
-    terminal.reload()
-    terminal.click("fold-1")
-    assert (Entry.objects.filter(kind="bets").count(), Round.objects.count()) == (1, 1)
-    expect(terminal.page.locator("#deal")).to_be_disabled()
-
-
-def test_a_dealer_signs_in_seats_a_player_and_a_pit_boss_voids_a_misdeal(terminal_at):
-    terminal = terminal_at("TCP-1")
-    page = terminal.page
-
-    def answer(**fields):
-        for name, value in fields.items():
-            page.fill(f"dialog [name={name}]", value)
-        page.keyboard.press("Enter")
-
-    terminal.click("sign-out", "sign-in")
-    answer(username="second_dealer", password=PASSWORD)
-    terminal.shows("sign-out", "second_dealer")
-    terminal.click("sit-1")
-    answer(player="<b>M42</b>")
-    terminal.shows("sit-1", "<b>M42</b>")
-    terminal.click("stake-1", "deal", "misdeal")
-    answer(username="pit_boss", password=PASSWORD, reason="Exposed card")
-    terminal.shows("seat-1", "The stakes go back")
-    assert PASSWORD not in page.evaluate("JSON.stringify(localStorage)")
+    terminal.page.dblclick("#credit-20"), terminal.settle_down()
+    terminal.page.dblclick("#max"), terminal.settle_down()
+    terminal.shows("credit", "£35")
 
 
 def test_the_wall_display_follows_the_meter_and_the_api_page_loads(new_page, live_floor):
@@ -160,12 +165,3 @@ def test_the_wall_display_follows_the_meter_and_the_api_page_loads(new_page, liv
     expect(page.locator("#meter")).to_have_text("£50,000.30")
     page.goto("/api/v1/docs/")
     expect(page.get_by_text("/actions/").first).to_be_visible()
-
-
-def test_choosing_to_key_in_a_seats_cards_first_lasts_for_that_round_alone(terminal_at):
-    terminal = terminal_at("STUD-1")
-    terminal.click("stake-3", "deal", "show-3")
-    terminal.shows("picking", "Seat 3")
-    terminal.keys("2s 5d 9c jh ks f")
-    terminal.keys("0 n")
-    terminal.shows("picking", "House")

@@ -1,48 +1,110 @@
-// The chips on the layout, before "no more bets". They are kept in the browser, so a reload loses none.
+// The chips on the layout. They stay up from round to round, until the dealer changes them.
 
-import { pence, plain } from "./parts.js";
+/** @import { Store } from "./store.js" */
+/** @typedef {Record<string, Record<string, number>>} Laid By seat, and then by bet. */
+
+import { plain, sum } from "./wording.js";
 
 export class Bets {
+  /** Its place in the rack. */
+  chip = 1;
+  isTakingOff = false;
+  /** Where seats share a layout, the one whose chips are in hand. */
+  seat = 1;
+  isWithNeighbours = false;
+
+  /** @param {Store} store */
   constructor(store) {
     this.store = store;
-    this.laid = store.get("bets") ?? {};
+    /** @type {Laid} */
+    this.laid = store.get("laid", {});
+    this.chip = store.get("chip", this.chip);
+    this.seat = store.get("seat", this.seat);
   }
 
-  at(seat, spot) {
-    return this.laid[seat]?.[spot] ?? 0;
+  /** @param {{chip?: number, seat?: number}} choice */
+  choose(choice) {
+    Object.assign(this, choice);
+    this.store.set("chip", this.chip);
+    this.store.set("seat", this.seat);
   }
 
-  // A spot with a fixed stake is on or off, whichever chip is in hand.
-  change(seat, spot, by, fixed) {
-    const amount = fixed ? (by > 0 ? pence(fixed) : 0) : Math.max(0, this.at(seat, spot) + by);
-    this.#set({ ...this.laid, [seat]: { ...this.laid[seat], [spot]: amount } });
+  /**
+   * @param {number} seat
+   * @param {string} bet
+   */
+  at(seat, bet) {
+    return this.laid[seat]?.[bet] ?? 0;
+  }
+
+  /**
+   * @param {number} seat
+   * @param {string} bet
+   * @param {number} amount
+   */
+  set(seat, bet, amount) {
+    this.#lay({ ...this.laid, [seat]: { ...this.laid[seat], [bet]: Math.max(0, amount) } });
   }
 
   clear() {
-    this.#set({});
+    this.#lay({});
+  }
+
+  /** @param {number} seat Its player has left, so Repeat must not bring them back. */
+  clearSeat(seat) {
+    this.#lay({ ...this.laid, [seat]: {} });
+    this.store.set("last-laid", { ...this.store.get("last-laid", {}), [seat]: {} });
   }
 
   repeat() {
-    this.#set(this.store.get("last") ?? {});
+    this.#lay(this.store.get("last-laid", {}));
   }
 
-  // They have gone into a round.
-  taken(round) {
-    const stakes = (hand) => [hand.seat, { stake: pence(hand.stake), side_stake: pence(hand.side_stake) }];
-    this.store.set("last", Object.fromEntries(round.hands.map(stakes)));
-    this.clear();
+  remember() {
+    this.store.set("last-laid", this.laid);
   }
 
-  // Chips may have been kept from before a new paytable took the side spot away.
-  hands(hasSideSpot) {
-    const side = (seat) => (hasSideSpot ? this.at(seat, "side_stake") : 0);
-    return Object.keys(this.laid)
-      .filter((seat) => this.at(seat, "stake") || side(seat))
-      .map((seat) => ({ seat: Number(seat), stake: plain(this.at(seat, "stake")), side_stake: plain(side(seat)) }));
+  /**
+   * A new paytable may have taken away a spot that still has chips on it.
+   * @param {Game} game
+   * @param {number} seat
+   */
+  of(game, seat) {
+    const offered = new Set([...game.spots, ...(game.layout?.places ?? [])].map((each) => each.bet));
+    return Object.entries(this.laid[seat] ?? {}).filter(([bet, amount]) => amount && offered.has(bet));
   }
 
-  #set(laid) {
+  /**
+   * @param {Game} game
+   * @param {number} seat
+   */
+  total(game, seat) {
+    const times = new Map(game.spots.map((spot) => [spot.bet, spot.times]));
+    return sum(this.of(game, seat).map(([bet, amount]) => amount * (times.get(bet) ?? 1)));
+  }
+
+  /**
+   * @param {Game} game
+   * @param {Table} table
+   * @returns {LaidHand[]}
+   */
+  hands(game, table) {
+    const seats = seatsAt(table).filter((seat) => this.total(game, seat));
+    return seats.map((seat) => ({
+      seat,
+      player: table.seats.find((each) => each.seat === seat)?.player,
+      bets: Object.fromEntries(this.of(game, seat).map(([bet, amount]) => [bet, plain(amount)])),
+    }));
+  }
+
+  /** @param {Laid} laid */
+  #lay(laid) {
     this.laid = laid;
-    this.store.set("bets", laid);
+    this.store.set("laid", laid);
   }
+}
+
+/** @param {Table} table */
+export function seatsAt(table) {
+  return table.kept_as === "counted" ? [] : Array.from({ length: table.seat_count }, (_, place) => place + 1);
 }
