@@ -30,6 +30,7 @@ class Key(Struct, frozen=True, omit_defaults=True):
     seat: int | None = None
     place: int = 0  # from 1: which of the seat's cards, or decisions, it replaces
     for_all: bool = False
+    slides: bool = False  # it puts a missed card before that place or, with no card, takes an extra one out of it
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True):
@@ -100,8 +101,14 @@ class Keying:
             raise Refused("bad_seat", f"Seat {key.seat} has no hand in this round.", field="seat")
         if key.outcome:
             self._set_outcome(key)
+        elif key.slides:
+            self._slide(key)
         elif key.place:
             self._change(key)
+        elif key.seat == HOUSE and len(key.cards) > 1 and not self._unused_cards(HOUSE):
+            self.cards[HOUSE] += key.cards  # an action's, which may hold more than the round needed
+            self._take(Action("show", cards=self.cards[HOUSE]))
+            self._follow()
         else:
             if key.decision:
                 self._decide(key)
@@ -136,9 +143,7 @@ class Keying:
             is_awaited |= self.deal.house_cards == wanted
         if not is_awaited and (hand or not self._house_takes_one_early()):
             if deciding := self.deciding:
-                raise Conflict(
-                    "decision_due", f"Seat {deciding.seat} is to {' or '.join(self._options(deciding))} first."
-                )
+                raise Conflict("decision_due", f"Seat {deciding.seat} is to decide first.")
             raise Conflict("out_of_turn", f"{f'Seat {seat}' if seat else 'The round'} needs no card now.")
         self._follow()
 
@@ -172,7 +177,11 @@ class Keying:
             self._take_from_where_it_was(new, seat)
             if new in words:
                 words = tuple(words[at] if card == new else card for card in words)
+        before = self._keyed_at(seat)
         held[seat] = (*words[:at], new, *words[at + 1 :])
+        if seat:
+            hand = self.engine.after_change(before, self._keyed_at(seat))
+            self.cards[seat], self.decisions[seat] = hand.cards, hand.decisions
         self.replay()
         if key.decision and self.decisions[seat][at : at + 1] != (new,):
             raise Conflict("out_of_turn", f"“{in_words(new)}” is not open to seat {seat} at that point.")
@@ -180,7 +189,25 @@ class Keying:
     def _take_from_where_it_was(self, card: Card, seat: int) -> None:
         """A deck has one of each. Whoever was given it by mistake is asked for a card again."""
         for other in self.cards.keys() - {seat}:
-            self.cards[other] = tuple(each for each in self.cards[other] if each != card)
+            if other != HOUSE or self.cards[HOUSE][-1:] == (card,):  # the order of the house's cards matters
+                self.cards[other] = tuple(each for each in self.cards[other] if each != card)
+
+    def _slide(self, key: Key) -> None:
+        """Every later card was keyed one place out."""
+        seats = sorted(seat for seat in self.cards if seat >= (key.seat or HOUSE))
+        if not self.engine.shows_hand_by_hand or key.place > len(self.cards[seats[0]]):
+            raise Conflict("out_of_turn", "The cards cannot be moved along from there.", field="place")
+        in_a_row = [card for seat in seats for card in self.cards[seat]]
+        in_a_row[key.place - 1 : key.place - len(key.cards)] = key.cards
+        for seat in seats:
+            size = len(self.cards[seat])
+            self.cards[seat], in_a_row = tuple(in_a_row[:size]), in_a_row[size:]
+        self.replay()
+        for card in in_a_row if self.coming else ():
+            self._add_card(card, None)
+
+    def _keyed_at(self, seat: int) -> Hand:
+        return Hand(seat, cards=self.cards[seat], decisions=self.decisions.get(seat, ()))
 
     # From the sheet to the deal
 

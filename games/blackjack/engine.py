@@ -17,6 +17,7 @@ from games.blackjack.hands import (
     dealer_draws,
     follow,
     is_blackjack,
+    played_again,
     total,
     total_in_words,
 )
@@ -53,6 +54,7 @@ class Blackjack(Engine):
     made_together = ("stand", "decline")
     hand_size = 2
     house_size = 1
+    shows_hand_by_hand = False
     has_shoe = True
     source_of_chance = "shoe"
     edge_basis = OFF_THE_TOP
@@ -161,6 +163,15 @@ class Blackjack(Engine):
     def has_played_out(self, deal: Deal, hand: Hand) -> bool:
         house = deal.house_cards
         return bool(house) and not self.is_asked_to_insure(hand, house) and self.seat(hand, house).is_done
+
+    def after_change(self, before: Hand, after: Hand) -> Hand:
+        if "split" not in before.decisions:
+            return after
+        asked = int(before.decisions[0] in INSURANCE)
+        cards, moves = played_again(
+            (before.cards, before.decisions[asked:]), (after.cards, after.decisions[asked:]), self.rules
+        )
+        return replace(after, cards=cards, decisions=after.decisions[:asked] + moves)
 
     def turns_cards(self, action: Action) -> bool:
         return action.name == "show" or bool(action.cards)

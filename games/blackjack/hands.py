@@ -1,5 +1,6 @@
 """A seat's cards and decisions, followed through its splits."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -117,6 +118,44 @@ def follow(cards: Cards, moves: tuple[str, ...], rules: Rules) -> Seat:
             raise Refused("bad_decision", f"{over}, so it cannot {quoted(to_make[0])}.", field="decisions")
         raise Refused("wrong_card_count", f"{over}, so {to_come[0]} is a card too many.", field="cards")
     return Seat(tuple(boxes))
+
+
+Played = tuple[Cards, tuple[str, ...]]  # a seat's cards, and its moves
+
+
+def played_again(before: Played, after: Played, rules: Rules) -> Played:
+    """`after` has one card or move changed. Each box keeps its own, as far as the first that now needs more play."""
+    cards, moves = after[0][:2], tuple[str, ...]()
+    for box, is_a_card, number in _steps(*before, rules):
+        seat = follow(cards, moves, rules)
+        if seat.is_done or box > seat.at:
+            break
+        if box < seat.at:
+            continue
+        if is_a_card and seat.cards_due:
+            cards += (after[0][number],)
+        elif not is_a_card and (move := after[1][number]) in seat.options:
+            moves += (move,)
+            if (move == "split") != (before[1][number] == "split"):
+                break
+        else:
+            break
+    return cards, moves
+
+
+def _steps(cards: Cards, moves: tuple[str, ...], rules: Rules) -> Iterator[tuple[int, bool, int]]:
+    """In the order of play: each one's box, whether it is a card, and its number among the cards or the moves."""
+    drawn, made = 2, 0
+    while True:
+        seat = follow(cards[:drawn], moves[:made], rules)
+        if seat.cards_due and drawn < len(cards):
+            yield seat.at, True, drawn
+            drawn += 1
+        elif made < len(moves) and moves[made] in seat.options:
+            yield seat.at, False, made
+            made += 1
+        else:
+            return
 
 
 def _why_it_is_over(box: Box, hands: int) -> str:

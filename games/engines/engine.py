@@ -35,6 +35,7 @@ class Engine(Betting, ABC):
     made_together: ClassVar[tuple[str, ...]] = ()  # the decisions that a whole table often shares
     hand_size: ClassVar[int]
     house_size: ClassVar[int] = 0  # the cards that it has before any draw
+    shows_hand_by_hand: ClassVar[bool] = True  # the house's and then each seat's, so a missed card moves all the rest
     house_labels: ClassVar[tuple[str, ...]] = ("Dealer",)  # one for each of its spreads
     has_jackpot: ClassVar[bool] = False  # a paytable for it may have one
     has_shoe: ClassVar[bool] = False  # dealt by hand, its cards last many rounds
@@ -161,6 +162,10 @@ class Engine(Betting, ABC):
     def has_played_out(self, deal: Deal, hand: Hand) -> bool:
         """Whether it is sure to take no more cards or decisions, though the round goes on."""
         return False
+
+    def after_change(self, before: Hand, after: Hand) -> Hand:
+        """A hand in which one card or decision has been put right, without any later ones that it spoils."""
+        return after
 
     def outcome_is_due(self, deal: Deal) -> bool:
         return bool(self.outcomes) and not deal.outcome

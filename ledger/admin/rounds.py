@@ -134,7 +134,7 @@ def misdeal_to_void(misdeal: voids.Misdeal) -> dict[str, Any]:
     state = read_table(misdeal.table, timezone.now())
     if state.play and state.play.reference == misdeal.round:
         return {"recall": recall_play(state, state.play)}
-    ended = Round.objects.filter(table=misdeal.table, reference=misdeal.round).first()  # a draft leaves none
+    ended = Round.objects.filter(table=misdeal.table, reference=misdeal.round).first()  # one with no bets leaves none
     return {"recall": ended and recall_round(ended)}
 
 

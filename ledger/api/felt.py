@@ -54,7 +54,7 @@ class Felt(Answer):
     seats: list[FeltSeat]
     deciding: Annotated[int | None, Meta(description="The seat that the next decision goes to.")]
     call: Annotated[str, Meta(description="What the dealer announces, such as who draws.")]
-    is_draft: Annotated[bool, Meta(description="None of it is in the books yet, so it can be dropped.")]
+    can_be_dropped: Annotated[bool, Meta(description="By the dealer alone, with `drop/`.")]
 
 
 def of_felt(recall: Recall) -> Felt:
@@ -65,7 +65,7 @@ def of_felt(recall: Recall) -> Felt:
         seats=[drawing.seat(hand, result) for hand, result in sorted(recall.hands, key=lambda pair: pair[0].seat)],
         deciding=deciding.seat if deciding else None,
         call="" if is_void else recall.engine.dealers_call(recall.deal),
-        is_draft=recall.course.is_draft,
+        can_be_dropped=recall.can_be_dropped,
     )
 
 

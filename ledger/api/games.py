@@ -63,7 +63,7 @@ class Game(Answer, kw_only=True):
     decisions: tuple[str, ...]
     together: Annotated[tuple[str, ...], Meta(description="The decisions that a whole table often shares.")]
     outcomes: Annotated[tuple[str, ...], Meta(description="There are none where cards decide.")]
-    decks: int
+    cards_slide: Annotated[bool, Meta(description="Whether a key that `slides` is taken.")]
     has_shoe: bool
     takes_bare_results: bool
     names: Annotated[dict[str, str], Meta(description="How each of its wagers is printed.")]
@@ -118,7 +118,7 @@ def _of_game(version: InForce) -> Game:
         decisions=engine.decisions,
         together=engine.made_together,
         outcomes=engine.outcomes,
-        decks=engine.rules.decks,
+        cards_slide=engine.shows_hand_by_hand,
         has_shoe=engine.has_shoe,
         takes_bare_results=engine.takes_bare_results,
         names={name: in_words(name) for name in engine.wagers},

@@ -23,6 +23,7 @@ ACTIONS = (*DECISIONS, "show")
 MOST_AT_ONCE = 100  # keys
 _WHOSE_KEY = "0 is the house. Without it, the key goes to whoever is next."
 _PLACE = "Which of the seat's cards or decisions it replaces, from 1."
+_SLIDES = "The card was missed before that place. With no card, the one there was extra. All later cards move."
 MOST_BETS = 200  # more than a roulette layout has places
 
 T = TypeVar("T")
@@ -212,16 +213,20 @@ class KeySerializer(Strict):
     seat = serializers.IntegerField(min_value=HOUSE, max_value=MOST_SEATS, required=False, help_text=_WHOSE_KEY)
     place = serializers.IntegerField(min_value=1, max_value=999, required=False, help_text=_PLACE)
     all = serializers.BooleanField(required=False, help_text="Every seat that is now to decide does the same.")
+    slides = serializers.BooleanField(required=False, help_text=_SLIDES)
 
     def validate(self, data: dict[str, Any]) -> Key:
-        if sum(bool(data.get(name)) for name in ("card", "decision", "outcome")) != 1:
+        given, slides = [name for name in ("card", "decision", "outcome") if data.get(name)], data.get("slides", False)
+        if slides and ("place" not in data or given not in ([], ["card"])):
+            raise serializers.ValidationError({"slides": "This goes with a seat and a place, and a card or nothing."})
+        if len(given) != 1 and not slides:
             raise serializers.ValidationError("A key is one card, one decision or one outcome.")
         if "place" in data and ("seat" not in data or data.get("decision") == ABANDON):
             raise serializers.ValidationError(
                 {"place": "This goes with a seat, and a card or a decision to put there."}
             )
         what = data.get("card", ()), data.get("decision", ""), data.get("outcome", "")
-        return Key(*what, data.get("seat"), data.get("place", 0), data.get("all", False))
+        return Key(*what, data.get("seat"), data.get("place", 0), data.get("all", False), slides)
 
 
 class KeysSerializer(Strict):

@@ -115,9 +115,9 @@ class Book(OfARound):
 class Drop(OfARound):
     @describe_post("drop_round", None, answers.Table)
     def post(self, request: Request, id: str) -> HttpResponse:
-        """Forget an open round that is late or has no bets, and so is not in the books."""
+        """The dealer ends an open round that `can_be_dropped`, so that its bets can be laid again."""
         table_id = self.caller.table_id
-        return self.while_open(id, lambda: answers.of_table(dealing.drop_draft(table_id, id, now=timezone.now())))
+        return self.while_open(id, lambda: answers.of_table(dealing.drop(table_id, id, now=timezone.now())))
 
 
 class Misdeal(OfARound):
@@ -131,8 +131,8 @@ class Misdeal(OfARound):
         in_play = read_table(table_id, now).play
         if in_play is None or in_play.reference != id:
             raise Conflict("round_over", f"{self.ended_round(id)} has ended.")
-        if in_play.course.is_draft:
-            raise Conflict("not_booked", "None of this round is in the books, so drop it instead.")
+        if not in_play.deal.hands:
+            raise Conflict("no_bets", "This round has no bets to give back, so drop it instead.")
 
         def void(pit_boss: Staff) -> HttpResponse:
             if void_at_the_terminal(table_id, id, data["reason"], by=pit_boss, now=now):

@@ -1,4 +1,4 @@
-"""Putting a round into the journal: its stakes when betting closes, and its result when it ends."""
+"""Putting a round's result into the journal."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -12,30 +12,13 @@ from games.deals import Hand
 from games.engines.engine import Engine
 from ledger.chips.slips import write_payout_slip
 from ledger.journal import accounts, bookkeeping
-from ledger.journal.events import BetsClosed, RoundSettled, seal_of
+from ledger.journal.events import RoundSettled
 from ledger.models import Pool, Session
 from ledger.rounds.payouts import hold_payout
 from ledger.rounds.recall import Recall, recall_event
 from ledger.tables.access import dealers_since, sessions_at
 from ledger.tables.locking import LockedTable
 from ledger.tables.state import Play
-
-
-def book_bets(table: LockedTable, play: Play) -> None:
-    code, engine, hands = table.state.code, play.version.engine, play.deal.hands
-    jackpot = None
-    if play.pool:
-        jackpot = table.pool(play.pool).move(bookkeeping.pool_on_bets(code, play.reference, engine, hands), table.batch)
-    event = BetsClosed(
-        table=code,
-        round=play.reference,
-        paytable=play.version.stamp,
-        till=table.state.till,
-        jackpot=jackpot,
-        hands=hands,
-        seal=seal_of(play.decks),
-    )
-    table.record(event, bookkeeping.for_bets(event, engine))
 
 
 def book_round(table: LockedTable, play: Play, *, step_by_step: bool = False) -> Recall:

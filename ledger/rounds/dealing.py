@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from casino.money import LARGEST_AMOUNT, Pence
 from casino.refusals import Conflict, Refused
-from casino.staff import trail
 from games.keying import Key
 from ledger.rounds.booking import book_round
 from ledger.rounds.keys import pressed, unpressed
+from ledger.rounds.large_wins import has_passed_the_cap
 from ledger.rounds.play import carry_on, require_hand_dealt
 from ledger.rounds.recall import Recall, recall_play
+from ledger.rounds.stakes import return_stakes
 from ledger.tables.locking import LockedTable, lock_table
 from ledger.tables.state import Play, TableState
 
@@ -66,16 +67,14 @@ def book(table_id: int, reference: str, really_paid: Mapping[int, Pence], *, now
         )
 
 
-def drop_draft(table_id: int, reference: str, *, now: datetime) -> TableState:
+def drop(table_id: int, reference: str, *, now: datetime) -> TableState:
+    """So that its bets can be laid again. It stays in the books as a misdeal, if it had any."""
     with _open_round(table_id, reference, now) as (table, play):
-        if not play.course.is_draft:
-            raise Conflict("stakes_taken", "This round's stakes are in the books, so a pit boss must void it.")
-        table.state.play = None
-        if play.deal.hands:
-            who = table.state.dealer or trail.PITBOOK
-            trail.record(
-                "Unbooked round dropped", table.state.code, by=who, now=now, before={"played_at": str(play.began_at)}
-            )
+        if not play.can_be_dropped or has_passed_the_cap(play):
+            raise Conflict("needs_a_pit_boss", "This round has gone too far to be dropped, so a pit boss must void it.")
+        table.batch.by = table.state.dealer
+        what = "late round" if play.course.is_late else "bets before any card was keyed"
+        return_stakes(table, play, f"The dealer dropped the {what}.")
     return table.state
 
 

@@ -36,9 +36,10 @@ def _following(play: Play, keying: Keying, now: datetime) -> Play:
     changes = play.keying.sheet.changes_to(keying.sheet)
     undone = (
         *play.course.undone,
-        *(Undone(now.astimezone(UTC), *change, after_result=play.is_ready) for change in changes),
+        *(Undone(now.astimezone(UTC), *change, after_result=play.course.has_shown_result) for change in changes),
     )
     if len(undone) > MOST_UNDONE or len(play.course.keys) > MOST_KEYS:
         raise Conflict("too_many_changes", "This round has been changed too often. Call a misdeal.")
-    course = replace(play.course, sheet=keying.sheet, undone=undone)
+    has_shown = play.course.has_shown_result or keying.engine.is_finished(keying.deal)
+    course = replace(play.course, sheet=keying.sheet, undone=undone, has_shown_result=has_shown)
     return replace(play, deal=keying.deal, course=course, touched_at=now)

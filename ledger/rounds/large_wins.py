@@ -9,8 +9,6 @@ from ledger.tables.state import Play, TableState
 
 
 def over_the_cap(play: Play) -> list[tuple[Hand, Pence]]:
-    if play.course.is_draft:  # it is judged when it is booked, as a whole round is
-        return []
     # The meter is read only for a hand that it could take over the cap.
     if play.pool and _won_at(play, LARGEST_AMOUNT):
         return _won_at(play, Pool.objects.get(code=play.pool).meter)
@@ -37,5 +35,8 @@ def note_large_wins(table: TableState, play: Play) -> None:
 
 def _won_at(play: Play, meter: Pence | None) -> list[tuple[Hand, Pence]]:
     engine, deal = play.version.engine, replace(play.deal, meter=meter)
+    if play.is_ready:
+        results = zip(deal.hands, engine.settle(deal), strict=True)
+        return [(hand, result.payout + result.clipped) for hand, result in results if result.is_over(play.cap)]
     face_up = (hand for hand in deal.hands if hand.cards or not engine.hand_size)
     return [(hand, won) for hand in face_up if (won := engine.already_won(deal, hand)) > play.cap]

@@ -14,11 +14,12 @@ from casino.refusals import Conflict, Refused, quoted
 from games.deals import Action, Deal, Hand
 from games.keying import Sheet, key_for
 from games.shoe import Shoe
-from ledger.rounds.booking import book_bets, book_round, pool_for
+from ledger.rounds.booking import book_round, pool_for
 from ledger.rounds.keys import pressed
 from ledger.rounds.large_wins import note_large_wins
 from ledger.rounds.leave import give_leave
 from ledger.rounds.recall import Recall, recall_play
+from ledger.rounds.stakes import book_bets
 from ledger.tables.access import dealer_at
 from ledger.tables.limits import breaches, noted_breaches
 from ledger.tables.locking import LockedTable, lock_table

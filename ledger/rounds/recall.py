@@ -46,10 +46,8 @@ class Recall(Struct, frozen=True, kw_only=True):
     undone: tuple[Undone, ...] = ()
     leave: Leave | None = None
     course: Course = Course()  # while it is open
-
-    @property
-    def is_ready(self) -> bool:
-        return self.course.waits and self.engine.is_finished(self.deal)
+    is_ready: bool = False
+    can_be_dropped: bool = False
 
     @property
     def hands(self) -> list[tuple[Hand, HandResult | None]]:
@@ -74,7 +72,8 @@ class Recall(Struct, frozen=True, kw_only=True):
 
 def recall_play(table: TableState, play: Play) -> Recall:
     """One that waits to be booked has its results, by the meter as it now stands."""
-    results = play.version.engine.settle(replace(play.deal, meter=_meter(play))) if play.is_ready else []
+    is_ready = play.is_ready
+    results = play.version.engine.settle(replace(play.deal, meter=_meter(play))) if is_ready else []
     large = frozenset(result.seat for result in results if result.is_over(play.cap))
     return Recall(
         reference=play.reference,
@@ -93,6 +92,8 @@ def recall_play(table: TableState, play: Play) -> Recall:
         undone=play.course.undone,
         leave=play.course.leave,
         course=play.course,
+        is_ready=is_ready,
+        can_be_dropped=play.can_be_dropped,
     )
 
 

@@ -1,6 +1,6 @@
 """Voids. They reverse, and never erase."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 
 from django.db import transaction
 from msgspec import Raw
@@ -16,10 +16,11 @@ from casino.staff.sign_ins import require_authenticator
 from games.catalogue import engine_for
 from ledger.cage.debts import cancel_prize, stop_handing_over
 from ledger.journal import accounts, bookkeeping
-from ledger.journal.events import BetsReturned, HandsVoided, JackpotMoved, PoolEntry, round_in
+from ledger.journal.events import HandsVoided, round_in
 from ledger.journal.rows import reversed_rows, wager_rows
-from ledger.models import Book, Entry, OpenRound, Pool, Round, Table, Void
+from ledger.models import Book, Entry, OpenRound, Round, Table, Void
 from ledger.rounds.large_wins import has_passed_the_cap, note_large_wins
+from ledger.rounds.stakes import return_stakes, reverse_in_pool
 from ledger.tables.access import dealers_since, require_may_ask, sessions_at
 from ledger.tables.locking import LockedTable, lock_table
 from ledger.tables.state import read_table
@@ -124,34 +125,12 @@ def _return_stakes(table_id: int, reference: str, reason: str, *, is_seconded: b
         state, play = table.state, table.state.play
         if play is None or play.reference != reference:
             raise Conflict("round_over", "That round is no longer open. To reverse it, ask for a void from its page.")
-        if play.course.is_draft:  # its terminal has died, or its dealer would have dropped it
-            state.play = None
-            trail.record("Unbooked round dropped", state.code, by=by, now=now, after={"reason": reason})
-            return
         if by.username in dealers_since(table_id, play.began_at):
             raise Forbidden("second_person", "You have dealt at this table, so another pit boss must void the round.")
         note_large_wins(state, play)
         if has_passed_the_cap(play) and not is_seconded:
             raise Forbidden("second_person", "This round has won more than the cap, so its void needs two people.")
-        engine = play.version.engine
-        move = bookkeeping.pool_on_misdeal(state.code, reference, engine, play.deal.hands)
-        event = BetsReturned(
-            table=state.code,
-            round=reference,
-            paytable=play.version.stamp,
-            till=state.till,
-            jackpot=_reverse_in_pool(table, play.pool, move) if play.pool else None,
-            played_at=play.began_at.astimezone(UTC),
-            played_on=state.calendar.day_of(play.began_at),
-            dealer=play.dealer,
-            deal=play.deal,
-            decks=play.decks,
-            reason=reason,
-            undone=play.course.undone,
-        )
-        entry_id = table.record(event, bookkeeping.for_misdeal(event, engine))
-        table.batch.add_round(entry_id, state.id, play.version.id, event)
-        state.play = None
+        return_stakes(table, play, reason)
     trail.record("Misdeal", f"Round {reference} at {state.code}", by=by, now=now, after={"reason": reason})
 
 
@@ -171,7 +150,7 @@ def void_hands(
             round=settled.round,
             paytable=settled.paytable,
             till=settled.till,
-            jackpot=_reverse_in_pool(table, settled.jackpot.pool, move) if settled.jackpot else None,
+            jackpot=reverse_in_pool(table, settled.jackpot.pool, move) if settled.jackpot else None,
             corrects=Raw(round.entry.line.encode()),
             seats=seats,
             voided_before=before,
@@ -215,13 +194,3 @@ def _standing_seats(round: Round, only: int | None) -> list[int]:
     if only and only not in seats:
         raise Conflict("already_void", f"Seat {only} has no hand standing in that round.", field="seat")
     return [only] if only else seats
-
-
-def _reverse_in_pool(table: LockedTable, code: str, move: JackpotMoved) -> PoolEntry:
-    pool = table.pool(code)
-    while pool.successor_id:  # it has retired, and its money has gone on
-        pool = table.pool(Pool.objects.get(pk=pool.successor_id).code)
-    entry = pool.move(move, table.batch)
-    shortfall = Pool.objects.get(pk=pool.id).starts_at(table.batch.now) - pool.meter
-    pool.move(JackpotMoved(cause="top_up", topped_up=max(0, shortfall)), table.batch)
-    return entry

@@ -107,6 +107,7 @@ def refit_table(
             return
         if locked.state.opened_at:
             raise Conflict("table_open", f"Close {table} before changing what it plays, or how it is kept.")
+        locked.state.require_no_round()  # a late one can be entered while it is closed
         if table.is_metered or wanted["kept_as"] == KeptAs.METERED:
             raise Refused("bad_refit", "A metered machine has no paytable or terminal, and stays as it is.")
         if (paytable.game if paytable else None) != table.game and (table.paytable or paytable):

@@ -79,6 +79,7 @@ class Course(msgspec.Struct, frozen=True, omit_defaults=True):
     before_keys: Sheet | None = None  # for a round that an earlier release began
     undone: tuple[Undone, ...] = ()
     waits: bool = False  # to be booked, once it is finished
+    has_shown_result: bool = False  # for good, whatever is taken back
     is_draft: bool = False  # it is late, or has no bets, so nothing is in the books until it is booked whole
     is_late: bool = False
     outside_limits: tuple[tuple[int, str], ...] = ()
@@ -108,6 +109,13 @@ class Play(msgspec.Struct, frozen=True):
     def is_ready(self) -> bool:
         """To be booked."""
         return self.course.waits and self.version.engine.is_finished(self.deal)
+
+    @property
+    def can_be_dropped(self) -> bool:
+        """By the dealer alone, who cannot yet know what it would cost the house."""
+        if self.course.is_draft:
+            return not (self.deal.hands and self.course.has_shown_result)
+        return self.course.waits and self.course.sheet is None
 
 
 class TableState(msgspec.Struct):

@@ -24,21 +24,37 @@ type Choice = [id: string, label: string, choose: () => unknown];
 type Seen = { table: Table; game?: Game | null; meter?: string; toSign: ToSign[]; boards: Board[] };
 type Notice = { id: string; round?: string; kind: "held" | "cage" | "void" | "refused"; text: string };
 
-type Key = { card?: string; decision?: string; outcome?: string; seat?: number; place?: number; all?: boolean };
+type Key = {
+  card?: string;
+  decision?: string;
+  outcome?: string;
+  seat?: number;
+  place?: number;
+  all?: boolean;
+  slides?: boolean;
+};
 type LaidHand = { seat: number; player?: string; bets: Record<string, string> };
 type DealJob = { kind: "deal"; hands: LaidHand[]; shoe: string; at: number; playedAt?: string; isUnbidden?: boolean };
 type Job =
   | DealJob
   | { kind: "key"; key: Key }
   | { kind: "unread"; text: string }
-  | { kind: "spin"; outcome: string; at: number }
-  | { kind: "note"; route: string; body: object; label: string }
-  | { kind: "undo" | "book" | "drop" | "actions"; body?: object };
+  | { kind: "spin"; outcome: string; at: number; playedAt?: string }
+  | { kind: "book"; body: object; isUnbidden?: boolean }
+  | { kind: "note"; route: string; body: { seat?: number; player?: string; amount?: string }; label: string }
+  | { kind: "undo" | "drop" | "actions"; body?: object };
 type Post = { path: string; body: object; key: string };
 /** It stands for this many jobs. */
 type Sending = Post & { count: number };
 type Fault = { code: string; detail: string; isChangingBets?: boolean };
 
 /** `empty` is how many of the seat's places are still to be filled from here. It is 0 for a change. */
-type Cursor =
-  { what: "card" | "decision"; seat: number; place: number; empty: number } | { job: Job; isBefore?: boolean };
+type FeltCursor = {
+  what: "card" | "decision";
+  seat: number;
+  place: number;
+  empty: number;
+  slides?: boolean;
+  keys?: Key[];
+};
+type Cursor = FeltCursor | { job: Job; isBefore?: boolean };

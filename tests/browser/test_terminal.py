@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from games.catalogue import engine_for
 from ledger.models import Round, Wager
+from tests.browser.conftest import TABLETS
 from tests.support.floor import faults, stacked
 from tests.support.play import BLACKJACK
 
@@ -68,6 +69,19 @@ def test_blackjack_with_splits_insurance_and_a_new_shoe(terminal_at):
     terminal.tap("double KD 8H split 10S stand 2D hit 9H all-stand 7S"), terminal.fits(), terminal.tap("book")
     terminal.keys("n 8s th ad 8s 9c c i p 3c d kd 8h p ts s 2d h 9h es 7s b"), terminal.fits()
     assert (nets(), {each.shoe for each in Round.objects.all()}) == ([[140, 2.5]] * 2, {"Blue 1"})
+
+
+def test_every_card_of_a_split_to_four_hands_is_in_view_at_a_full_table(terminal_at):
+    terminal = terminal_at("BJ-1")
+    terminal.tap(" ".join(f"spot-{seat}-bet spot-{seat}-perfect_pairs" for seat in SEATS))
+    terminal.keys("n 8s ts jh qd kc th js ad 8h 9s 9h 9d 9c 7s 7h i ec")
+    terminal.keys("p 8d p 8c p 3c d kd 2d h 9h s 4s h 5s s td es 7d")
+    for screen in TABLETS:
+        terminal.page.set_viewport_size(screen)
+        expect(terminal.page.locator("#seat-1 .spread")).to_have_count(4)
+        for card in terminal.page.locator("#seat-1 .slot").all():
+            expect(card).to_be_in_viewport(ratio=1)
+    terminal.fits()
 
 
 def test_baccarat_says_who_draws_and_keeps_its_roads(terminal_at):
@@ -133,6 +147,14 @@ def test_where_the_server_deals_keys_wait_for_the_cards_and_nothing_is_taken_bac
             expect(terminal.page.locator("#undo, .slot:enabled, .decided:enabled")).to_have_count(0)
         terminal.keys(keys), terminal.fits()
     assert nets() == [[won]] * 2
+
+
+def test_a_hit_that_was_typed_ahead_for_a_hand_that_busts_does_not_go_to_the_next_seat(terminal_at):
+    terminal = terminal_at("BJ-2")
+    with stacked("10S 10H 7H 6D KH 9C 10C", pack=engine_for(BLACKJACK).pack):
+        terminal.tap("spot-1-bet spot-3-bet"), terminal.keys("n h h")
+    terminal.shows("message", "Seat 1's hand is over"), terminal.keys("s")
+    assert nets() == [[-5, 5]]
 
 
 def test_video_poker_with_a_playoff(terminal_at):

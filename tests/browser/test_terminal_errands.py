@@ -10,6 +10,7 @@ from ledger.tables.access import sign_out_dealer
 from tests.browser.test_terminal import nets
 from tests.ledger.test_dealing import badge
 from tests.support.floor import PASSWORD, PIN
+from tests.support.play import BACCARAT
 
 
 def test_the_tray_the_cage_and_a_held_payout_are_told_apart_until_acknowledged(terminal_at):
@@ -66,7 +67,7 @@ def test_leave_for_a_large_bet_an_abandoned_hand_and_a_wrong_payout(terminal_at,
     terminal.tap("spot-1-bet spot-2-bet chip-4 spot-2-bet deal"), terminal.fits(), terminal.tap("leave")
     terminal.answer(**badge(live_floor, "pit_boss")), terminal.shows("prompt", "Seat 1 to decide")
     terminal.tap("abandon ride 10D ride 4C 10S 7H 2D 3S 5H 9C"), terminal.tap("result-1 wrong-payout")
-    terminal.answer(paid="15"), terminal.shows("result-1", "Really +£15"), terminal.tap("book")
+    terminal.answer(paid="15"), terminal.shows("result-1", "Real net +£15"), terminal.tap("book")
     event = Round.objects.get().entry.parsed.event
     assert (nets(), event.leave.by, event.deal.hands[0].result) == ([[5, -1515]], "pit_boss", 15_00)
 
@@ -82,3 +83,18 @@ def test_a_round_is_entered_after_an_outage_and_the_next_is_live(terminal_at, li
     terminal.keys("9d 4c 7h 7d 3s b n f b")
     late, live = Round.objects.order_by("pk")
     assert (nets(), late.played_at, late.source, live.source) == ([[5], [-5]], then, "late", "live")
+
+
+def test_a_wrong_payout_is_not_carried_to_a_round_that_was_queued_behind_it(terminal_at):
+    terminal, cards = terminal_at("TCP-1"), "p js 9d 4c 7h 7d 3s"
+    terminal.tap("spot-1-ante"), terminal.keys(f"n {cards}"), terminal.tap("result-1 wrong-payout")
+    terminal.answer(paid="50"), terminal.keys(f"2c b n {cards} b"), terminal.tap("drop-it")
+    assert [each.entry.parsed.event.deal.hands[0].result for each in Round.objects.order_by("pk")] == [50_00, None]
+
+
+def test_leave_is_spent_on_a_round_that_the_server_settles_at_once(terminal_at, live_floor):
+    live_floor.furnish("PB-9", BACCARAT, "server")
+    terminal = terminal_at("PB-9")
+    terminal.tap("spot-1-player chip-4 spot-1-player deal"), terminal.tap("leave")
+    terminal.answer(**badge(live_floor, "pit_boss")), terminal.shows("prompt", "Booked")
+    assert (terminal.page.locator("#leave").count(), Round.objects.count()) == (0, 1)

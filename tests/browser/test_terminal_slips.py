@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 
 from casino.approvals.procedures import sign
 from games.paytables.changes import propose_paytable
-from ledger.models import Entry, Round
+from ledger.models import Entry, OpenRound, Round
+from ledger.rounds.voids import call_misdeal
 from tests.browser.test_terminal import nets
 from tests.support.play import THREE_CARD, without
 
@@ -54,20 +55,74 @@ def test_two_rounds_through_lost_answers_a_dropped_connection_and_a_reload(three
     assert (nets(), Entry.objects.filter(kind="bets").count()) == ([WON, WON], 2)
 
 
-def test_a_round_that_waited_minutes_for_the_connection_goes_in_as_late(three_card, live_floor):
+def test_rounds_that_waited_minutes_for_the_connection_go_in_as_late_with_whoever_sat_there(three_card):
     page = three_card.page
     page.route("**/api/**", lambda route: route.abort())
-    three_card.keys(f"n {THREE_SEATS} b n {THREE_SEATS} b", wait=False)
-    page.evaluate("() => { const now = Date.now; Date.now = () => now() + 600_000; }")
-    page.unroute_all(behavior="ignoreErrors"), three_card.settle_down()
-    live, late = Round.objects.order_by("pk")
-    assert (nets(), live.source, late.source) == ([WON, WON], "live", "late")
-    assert 595 < (now() - late.played_at).total_seconds() < 660
+    three_card.keys(f"n {THREE_SEATS} b", wait=False)
+    page.tap("#name-1"), page.tap("#name-player"), three_card.answer(player="M2")
+    three_card.keys(f"n {THREE_SEATS} b", wait=False)
+    page.evaluate("""() => {
+        const queue = JSON.parse(localStorage["pitbook/TCP-1/queue"]);
+        for (const job of queue.jobs) if (job.at) job.at -= 600_000;
+        localStorage["pitbook/TCP-1/queue"] = JSON.stringify(queue);
+        location.reload();
+    }""")
+    page.wait_for_timeout(500), page.unroute_all(behavior="ignoreErrors"), three_card.settle_down()
+    rounds = Round.objects.order_by("played_at")
+    assert [(each.source, each.entry.parsed.event.deal.hands[0].player) for each in rounds] == [
+        ("late", ""),
+        ("late", "M2"),
+    ]
+    assert (nets(), 595 < (now() - rounds[0].played_at).total_seconds() < 660) == ([WON, WON], True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "way_on", "rounds"),
+    [
+        (f"n {THREE_SEATS} n {THREE_SEATS} b", "book-first", 2),  # no Book
+        (f"n {THREE_SEATS} {THREE_SEATS} b", "book-first", 2),  # nor No more bets
+        (f"{THREE_SEATS} b n {THREE_SEATS} b", "try-again", 2),
+        ("n ep qs9d4c7h b 7d3s4s5s6sth2c8d b", "same-round", 1),  # Book too soon
+    ],
+)
+def test_a_forgotten_or_early_step_costs_one_tap(three_card, typed, way_on, rounds):
+    three_card.keys(typed), three_card.fits(), three_card.tap(way_on)
+    assert nets() == [WON] * rounds
+
+
+def test_a_second_number_after_a_forgotten_book_is_another_spin(terminal_at):
+    terminal = terminal_at("AR-1")
+    terminal.tap("place-red"), terminal.keys("5\n"), terminal.keys("n"), terminal.keys("n 10\n b"), terminal.keys("g")
+    assert nets() == [[5], [-5]]
+
+
+def test_a_round_that_lacks_a_hand_is_mended_with_the_next_one_waiting(three_card):
+    network(three_card, latency=200), three_card.keys(f"n ep qs9d4c7h7d3s4s5s6s b n {THREE_SEATS} b")
+    three_card.tap("slot-3-1"), three_card.keys("th2c8d")
+    assert nets() == [WON, WON]
+
+
+def test_wrong_bets_are_reopened_and_a_missed_card_is_put_in(three_card):
+    three_card.tap("spot-3-ante deal"), three_card.tap("undo"), three_card.tap("take-off spot-3-ante")
+    three_card.keys("2 n ep qs9d4c7h3s4s5s6sth2c8d"), three_card.tap("slot-1-2"), three_card.fits()
+    three_card.tap("missed 7D"), three_card.tap("book")
+    assert nets() == [WON]
+
+
+def test_a_void_from_the_admin_is_told_though_the_dealer_goes_on(three_card, live_floor):
+    three_card.keys("n ep qs"), three_card.page.route("**/api/**", lambda route: route.abort())
+    three_card.keys(f"9d4c7h7d3s4s5s6sth2c8d b n {THREE_SEATS} b", wait=False)
+    call_misdeal(
+        live_floor["TCP-1"], OpenRound.objects.get().reference, "Wrong deck", by=live_floor.pit_boss, now=now()
+    )
+    three_card.page.unroute_all(behavior="ignoreErrors"), three_card.settle_down()
+    three_card.shows("banners", "Void. Give back: seat 1, £10")
+    assert nets() == [WON]
 
 
 def test_a_reader_that_ends_each_code_with_enter_presses_nothing_and_may_come_before_the_bets_close(three_card):
     three_card.keys("4C\n")
-    three_card.shows("banners", "A card came before")
+    three_card.shows("banners", "That came before")
     three_card.keys("n"), three_card.tap("first-all-play")
     three_card.keys("\n".join(["QS", "9D", "7H", "7D", "3S", "4S", "5S", "6S", "10H", "2C", "8D", ""]))
     assert not Round.objects.exists()
@@ -94,7 +149,7 @@ def test_a_card_is_put_right_by_keyboard_alone(three_card):
 
 
 @pytest.mark.parametrize(
-    ("slip", "told"), [("7h", "7H appears twice"), ("7", "“7” is not a whole card"), ("d", "“D” is not")]
+    ("slip", "told"), [("7h", "7♥ appears twice"), ("7", "“7” is not a whole card"), ("d", "“D” is not")]
 )
 def test_a_key_that_does_not_fit_stops_those_behind_it_until_it_is_mended(three_card, slip, told):
     three_card.keys(f"n ep qs9d4c7h{slip}3s4s5s6sth2c8d b")

@@ -2,6 +2,7 @@
 
 import random
 from collections import deque
+from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
@@ -13,8 +14,18 @@ from games.cards import DECK, read_cards
 from games.catalogue import engine_for
 from games.deals import HOUSE, Deal
 from games.keying import Key, Keying, Sheet
-from tests.games.test_any_round import any_round
-from tests.support.play import BACCARAT, BLACKJACK, DOUBLE_ZERO, HOLE_CARD, LET_IT_RIDE, ROULETTE, THREE_CARD, hand
+from tests.games.test_any_round import PAIRS, any_round
+from tests.support.play import (
+    BACCARAT,
+    BLACKJACK,
+    DOUBLE_ZERO,
+    HOLE_CARD,
+    LET_IT_RIDE,
+    ROULETTE,
+    STUD,
+    THREE_CARD,
+    hand,
+)
 
 at_a_table = any_round.filter(lambda round: not round[0].is_machine)
 
@@ -82,6 +93,35 @@ def test_a_card_that_is_changed_and_changed_back_leaves_every_other_seat_as_it_w
     assert nets(engine, finish(keying, dealt).deal) == nets(engine, dealt)
 
 
+def any_key(chance, keying):
+    engine, seat = keying.engine, chance.choice(list(keying.cards))
+    card, place = (chance.choice(PAIRS if engine.has_shoe else DECK),), chance.randint(1, 3)
+    decision = chance.choice([*engine.decisions, "hit"])
+    slips = [Key(card, seat=seat, place=place), Key(decision=decision, seat=seat, place=place), Key(card, seat=seat)]
+    slips += [Key(chance.choice([card, ()]), seat=seat, place=place, slides=True), Key(decision="abandon", seat=seat)]
+    return chance.choice(slips + [Key(card), Key(decision=decision)] * 8)
+
+
+@pytest.mark.parametrize("paytable", [THREE_CARD, STUD, LET_IT_RIDE, BLACKJACK, HOLE_CARD], ids=lambda each: each.name)
+def test_no_run_of_slips_leaves_a_round_that_cannot_go_on_or_be_paid(paytable):
+    chance, finished = random.Random(1), 0
+    for _ in range(40):
+        keying = begin(paytable)
+        for _ in range(90):
+            after = Keying(keying.engine, keying.deal, keying.sheet)
+            with suppress(Refused):
+                after.press(any_key(chance, keying))
+                keying = after
+            again = Keying(keying.engine, keying.deal, keying.sheet)
+            again.replay()
+            assert again.deal == keying.deal
+            if keying.engine.is_finished(keying.deal):
+                finished += bool(keying.engine.settle(keying.deal))
+            else:
+                assert keying.coming or keying.deciding
+    assert finished > 200
+
+
 def test_a_fold_is_not_keyed_and_changing_it_asks_for_that_seat_alone():
     keying = type_in(begin(THREE_CARD, 3), "play fold play QS 9D 4C 7H 7D 3S 4S 5S 6S")
     assert (keying.cards[3], keying.coming) == (("4S", "5S", "6S"), [])
@@ -109,6 +149,34 @@ def test_later_seats_wait_untouched_while_a_corrected_blackjack_hand_is_played_o
     assert nets(keying.engine, type_in(keying, "stand KS").deal) == [(1, 10_00), (2, 10_00)]
 
 
+@pytest.mark.parametrize(
+    ("change", "boxes"),
+    [
+        (Key(("3C",), seat=1, place=3), ["8S 3C 10H", "8D 3H 9H"]),
+        (Key(("KC",), seat=1, place=3), ["8S KC 10H", "8D 3H 9H"]),
+        (Key(decision="stand", seat=1, place=2), ["8S 2C", "8D 3H 9H"]),
+        (Key(decision="hit", seat=1, place=3), ["8S 2C 10H", "8D"]),  # it needs a card, and the next is keyed again
+        (Key(("9D",), seat=1, place=2), ["8S 9D"]),
+    ],
+)
+def test_a_change_to_one_hand_of_a_split_never_moves_a_card_or_a_decision_to_another(change, boxes):
+    keying = type_in(begin(BLACKJACK), "8S 10C 7D 8D 9C split 2C hit 10H stand 3H hit 9H stand stand KD")
+    keying.press(change)
+    assert [" ".join(box.cards) for box in keying.engine.seat_spreads(keying.deal, keying.deal.hands[0])] == boxes
+    assert (keying.cards[2], keying.decisions[2]) == (("10C", "9C"), ("stand",))
+
+
+def test_a_missed_card_or_an_extra_one_moves_all_the_later_ones():
+    keying = type_in(begin(THREE_CARD, 3), "play fold play QS 9D 7H 7D 3S 4S 5S 6S")
+    keying.press(Key(("4C",), seat=HOUSE, place=3, slides=True))
+    assert keying.cards == {HOUSE: ("QS", "9D", "4C"), 1: ("7H", "7D", "3S"), 2: (), 3: ("4S", "5S", "6S")}
+    coup = type_in(begin(BACCARAT, 1, stake=0, bets={"banker": 10}), "9S 2D 2D KH")
+    coup.press(Key(seat=HOUSE, place=2, slides=True))
+    assert (coup.cards[HOUSE], coup.coming) == (("9S", "2D", "KH"), [HOUSE])
+    with pytest.raises(Refused, match="cannot be moved along"):
+        type_in(begin(BLACKJACK), "10S 5D").press(Key(seat=1, place=1, slides=True))
+
+
 def test_changing_the_up_card_puts_the_question_of_insurance_or_takes_it_away():
     keying = type_in(begin(BLACKJACK), "10S 10D 7H 9C 9D all-stand")
     keying.press(Key(("AH",), seat=HOUSE, place=1))
@@ -125,12 +193,12 @@ def test_an_abandoned_hand_does_not_hide_a_blackjack_in_the_hole():
 @pytest.mark.parametrize(
     ("paytable", "words", "cause"),
     [
-        (THREE_CARD, "play QS", "Seat 2 is to play or fold first"),
+        (THREE_CARD, "play QS", "Seat 2 is to decide first"),
         (THREE_CARD, "all-play QS QS", "QS appears twice"),
         (THREE_CARD, "all-play play", "Nobody is to decide"),
         (THREE_CARD, "all-fold QS", "The round needs no card now"),
         (BLACKJACK, "10S 5D 7H 6C 6D split", "Seat 1 cannot split"),
-        (HOLE_CARD, "10S 10D KH 9C 9D 5S", "Seat 1 is to hit or stand"),
+        (HOLE_CARD, "10S 10D KH 9C 9D 5S", "Seat 1 is to decide first"),
     ],
 )
 def test_a_key_that_does_not_fit_is_refused(paytable, words, cause):

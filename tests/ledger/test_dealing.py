@@ -11,11 +11,13 @@ from games.catalogue import engine_for
 from ledger.chips.slips import ask_for_slip
 from ledger.models import Entry, LargeWin, OpenRound, Round, Slip
 from ledger.rounds.voids import call_misdeal
-from tests.support.floor import PASSWORD, faults, race, report, run, stacked
+from ledger.tables.set_up import refit_table
+from tests.support.floor import PASSWORD, faults, race, refused, report, run, stacked
 from tests.support.forms import words_on
 from tests.support.play import HOLE_CARD
 
 TWO_SEATS = [{"seat": 1, "stake": 10}, {"seat": 2, "stake": 10}]
+BOSSES = ("pit_boss", "second_pit_boss")
 A_ROUND = "all-play JS 9D 4C 7H 7D 3S 4S 5S 6S"
 
 
@@ -103,10 +105,27 @@ class TestPuttingRight:
     def test_a_royal_that_is_taken_back_is_still_on_record_and_a_misdeal_keeps_what_was_undone(self, floor):
         dealer = Dealer(floor.terminal("LIR-1"), [{"stake": 25}])
         dealer.types("ride KS ride AS 10S JS QS"), dealer.post("undo")
-        for name in ("pit_boss", "second_pit_boss"):
+        for name in BOSSES:
             void = dealer.post("void", username=name, password=PASSWORD, reason="Wrong deck")
         assert (LargeWin.objects.count(), void["state"], undone(void)) == (1, "void", [(1, "QS", "", True)])
         assert ([bet["stake"] for bet in void["felt"]["seats"][0]["bets_out"]], faults()) == (["25.00"] * 3, [])
+
+    def test_a_change_is_marked_once_the_result_has_been_seen_even_after_an_undo(self, floor):
+        dealer = Dealer(floor.terminal("TCP-1"))
+        dealer.types(A_ROUND), dealer.post("undo")
+        assert undone(dealer.post("keys", keys=[{"seat": 1, "place": 3, "card": "7C"}]))[-1] == (1, "3S", "7C", True)
+
+    def test_a_spin_that_waits_to_be_booked_over_the_cap_needs_two_to_void(self, floor):
+        covering = dict.fromkeys(["straight 17", "split 17 20", "split 14 17", "split 16 17", "split 17 18"], 500)
+        dealer = Dealer(floor.terminal("AR-1"), [{"bets": covering}])
+        dealer.post("keys", keys=[{"outcome": "17"}])
+        assert dealer.post("void", username="pit_boss", password=PASSWORD, reason="No")["code"] == "second_person"
+        assert LargeWin.objects.get().amount == 51_500_00
+
+    def test_an_action_may_still_show_more_of_the_dealers_hand_than_the_round_needs(self, floor):
+        terminal = floor.terminal("BJ-1")
+        terminal.bet({"stake": 10}), terminal.act("show", cards="AS KS"), terminal.act("show", None, cards="10D")
+        assert terminal.act("show", None, cards="10D 6S 2D")["hands"][0]["net"] == "15.00"
 
     def test_where_the_server_deals_nothing_is_taken_back_or_keyed(self, floor):
         dealer = Dealer(floor.terminal("TCP-2"))
@@ -172,12 +191,37 @@ class TestDrafts:
         run("reconcile")
         assert [row["kind"] for row in report("flags")] == ["outside_limits"]
 
-    def test_only_a_draft_is_dropped_by_the_dealer_or_a_pit_boss(self, floor):
+    def test_a_round_with_no_bets_is_dropped_and_leaves_nothing(self, floor):
         terminal = floor.terminal("PB-1")
         assert Dealer(terminal, []).post("drop")["open_round"] is None
         call_misdeal(floor["PB-1"], Dealer(terminal, []).id, "The terminal died", by=floor.pit_boss, now=now())
-        assert Dealer(terminal, [{"bets": {"tie": 5}}]).post("drop")["code"] == "stakes_taken"
-        assert (Round.objects.count(), faults()) == (0, [])
+        assert (OpenRound.objects.count(), Round.objects.count(), faults()) == (0, 0, [])
+
+    def test_bets_are_reopened_only_until_the_first_key_and_that_is_on_record(self, floor):
+        terminal, bets = floor.terminal("STUD-1"), [{"stake": 5, "side_stake": 1}]
+        assert Dealer(terminal, bets).post("drop")["open_round"] is None
+        dealer = Dealer(terminal, bets)
+        dealer.types("2S"), dealer.post("undo")
+        assert dealer.post("drop")["code"] == Dealer(floor.terminal("TCP-2")).post("drop")["code"] == "needs_a_pit_boss"
+        assert ([row["by"] for row in report("exceptions") if row["kind"] == "misdeal"], faults()) == (["dealer"], [])
+
+    def test_a_late_round_whose_result_was_seen_is_not_the_dealers_to_drop(self, floor):
+        dealer = Dealer(floor.terminal("STUD-1"), [{"stake": 5, "side_stake": 1}], played_at=now().isoformat())
+        dealer.types("2S raise 2D 9C 7C 4S 10H JH QH KH AH"), dealer.post("undo")
+        assert (dealer.post("drop")["code"], LargeWin.objects.count()) == ("needs_a_pit_boss", 1)
+        voids = [dealer.post("void", username=name, password=PASSWORD, reason="No") for name in BOSSES]
+        assert (voids[0]["code"], voids[1]["state"], floor.pool.meter, faults()) == (
+            "second_person",
+            "void",
+            50_000_00,
+            [],
+        )
+
+    def test_a_late_round_at_a_closed_table_stops_a_refit(self, floor):
+        terminal, then = floor.terminal("TCP-1"), now()
+        floor.close("TCP-1"), Dealer(terminal, played_at=then.isoformat())
+        with refused("round_open"):
+            refit_table(floor["TCP-1"], floor["TCP-1"].paytable, "server", None, by=floor.administrator, now=now())
 
     def test_a_counted_table_keys_results_and_its_roads_keep_to_the_shoe(self, floor):
         floor.counted("PB-2", "punto-banco")

@@ -11,15 +11,16 @@ export class Problem extends Error {
   }
 }
 
+export class GivenUp extends Error {}
+
+const MOST_FAILURES = 4; // then the dealer is told, or one bad request would stop the table for good
+
 export function newKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 export class Api {
-  /** How far Pitbook's clock is ahead of this device's, in milliseconds. */
-  ahead = 0;
-
   /**
    * @param {Store} store
    * @param {(isConnected: boolean) => void} onConnection
@@ -29,6 +30,11 @@ export class Api {
     this.onConnection = onConnection;
   }
 
+  /** @param {number} moment By this device's clock, which may be wrong. */
+  byPitbooksClock(moment) {
+    return new Date(moment + this.store.get("clock", 0)).toISOString();
+  }
+
   /** @param {string} path */
   get(path) {
     return this.#untilAnswered(path, { method: "GET" });
@@ -36,30 +42,33 @@ export class Api {
 
   /**
    * @param {Post} post
-   * @param {AbortSignal} [givenUp]
+   * @param {() => boolean} [hasGivenUp]
    */
-  post({ path, body, key }, givenUp) {
+  post({ path, body, key }, hasGivenUp) {
     const headers = { "Content-Type": "application/json", "Idempotency-Key": key };
-    return this.#untilAnswered(path, { method: "POST", body: JSON.stringify(body), headers }, givenUp);
+    return this.#untilAnswered(path, { method: "POST", body: JSON.stringify(body), headers }, hasGivenUp);
   }
 
   /**
    * @param {string} path
    * @param {RequestInit} request
-   * @param {AbortSignal} [givenUp]
+   * @param {() => boolean} [hasGivenUp]
    */
-  async #untilAnswered(path, request, givenUp) {
+  async #untilAnswered(path, request, hasGivenUp) {
     const headers = { ...request.headers, Authorization: `Bearer ${this.store.get("token", "")}` };
+    let failures = 0;
     for (let wait = 250; ; wait = Math.min(2 * wait, 2000)) {
-      givenUp?.throwIfAborted();
+      if (hasGivenUp?.()) throw new GivenUp();
       const response = await fetch(`/api/v1/${path}`, { ...request, headers, signal: AbortSignal.timeout(8000) }).catch(
         () => null,
       );
       const answer = await response?.json().catch(() => null);
-      const isAnswered = Boolean(response && answer && response.status < 500 && response.status !== 429);
+      const status = response?.status ?? 0;
+      const keepsFailing = status === 500 && ++failures > MOST_FAILURES;
+      const isAnswered = Boolean(answer) && (keepsFailing || (status < 500 && status !== 429));
       this.onConnection(isAnswered);
       if (response && isAnswered) {
-        this.ahead = Date.parse(response.headers.get("Date") ?? "") - Date.now() || 0;
+        this.store.set("clock", Date.parse(response.headers.get("Date") ?? "") - Date.now() || 0);
         if (response.ok) return answer;
         throw new Problem(answer);
       }

@@ -92,7 +92,6 @@ export class Bets {
     const seats = seatsAt(table).filter((seat) => this.total(game, seat));
     return seats.map((seat) => ({
       seat,
-      player: table.seats.find((each) => each.seat === seat)?.player,
       bets: Object.fromEntries(this.of(game, seat).map(([bet, amount]) => [bet, plain(amount)])),
     }));
   }

@@ -1,15 +1,14 @@
 // From the queue's jobs to requests, and from their answers back to the table.
 
 /** @import { Terminal } from "./terminal.js" */
+/** @typedef {DealJob | (Job & {kind: "spin"})} Opening */
 
-import { newKey, Problem } from "./api.js";
+import { GivenUp, newKey, Problem } from "./api.js";
+import { beginsARound, runOf } from "./queue.js";
 
 const MOST_KEYS = 100;
 const LATE_AFTER = 120_000; // a round that has waited this long for the connection is entered with its own time
 export const TO_CHANGE_A_SPIN = 4000;
-
-/** @param {Job} job */
-const beginsARound = (job) => job.kind === "deal" || job.kind === "spin";
 
 export class Courier {
   /** @param {Terminal} terminal */
@@ -19,7 +18,7 @@ export class Courier {
 
   /**
    * @param {Job[]} jobs
-   * @returns {Sending | number}
+   * @returns {Sending | Fault | number}
    */
   plan(jobs) {
     const job = /** @type {Job} */ (jobs[0]);
@@ -34,90 +33,99 @@ export class Courier {
       }
       case "spin": {
         const wait = Math.min(TO_CHANGE_A_SPIN, job.at + TO_CHANGE_A_SPIN - Date.now());
-        return wait > 0 ? wait : sending(`${table}rounds`, { outcome: job.outcome, played_at: this.#lateTime(job.at) });
+        return wait > 0 ? wait : sending(`${table}rounds`, this.bodyOf(job));
       }
       case "deal":
+        if (job.isUnbidden) return { code: "bets_open", detail: "That came before “No more bets”. It is kept." };
         return sending(`${table}rounds`, this.bodyOf(job));
+      case "book":
+        if (job.isUnbidden) return { code: "unbooked", detail: "This round was not booked before the next began." };
+        return sending(`${round}book`, job.body);
       case "note":
         return sending(table + job.route, job.body);
       case "unread":
-        return sending("", {});
+        return { code: "unread", detail: `“${job.text.toUpperCase()}” is not a whole card.` };
       default:
         return sending(round + job.kind, job.body ?? {});
     }
   }
 
-  /** @param {DealJob} job */
+  /** @param {Opening} job */
   bodyOf(job) {
-    const isByHand = this.terminal.isByHand;
-    const playedAt = job.playedAt ?? (isByHand ? this.#lateTime(job.at) : undefined);
+    if (job.kind === "spin") return { outcome: job.outcome, played_at: job.playedAt };
     // A live round takes its players from the seats as they stand. A late one has to name them.
-    const hands = job.hands.map(({ player, ...hand }) => (playedAt ? { ...hand, player } : hand));
-    return { hands, shoe: job.shoe, waits: isByHand, played_at: playedAt };
+    const hands = job.hands.map(({ player, ...hand }) => (job.playedAt ? { ...hand, player } : hand));
+    return { hands, shoe: job.shoe, waits: this.terminal.isByHand, played_at: job.playedAt };
   }
 
   /**
    * @param {Sending} sending
    * @param {Job[]} jobs
-   * @returns {Promise<{done: number, fault?: Fault}>}
+   * @returns {Promise<{done: Job[], fault?: Fault}>}
    */
   async deliver(sending, jobs) {
+    const { terminal } = this;
     const job = /** @type {Job} */ (jobs[0]);
-    if (job.kind === "unread") {
-      return { done: 0, fault: { code: "unread", detail: `“${job.text.toUpperCase()}” is not a whole card.` } };
-    }
-    if (job.kind === "deal" && job.isUnbidden) {
-      return { done: 0, fault: { code: "bets_open", detail: "A card came before “No more bets”. It is kept." } };
-    }
+    const sent = jobs.slice(0, sending.count);
     try {
-      const answer = await this.terminal.api.post(sending);
-      this.terminal.took(job, answer);
-      return answer.refusal ? this.#refused(answer.refusal, jobs, answer.taken) : { done: sending.count };
+      const answer = await (beginsARound(job) && terminal.isByHand
+        ? this.#open(sending, job)
+        : terminal.api.post(sending));
+      terminal.took(job, answer);
+      if (!answer.refusal) return { done: sent };
+      const { done, fault } = await this.#refused(answer.refusal, sent[answer.taken] ?? job);
+      return { done: [...sent.slice(0, answer.taken), ...done], fault };
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      if (this.terminal.lacksItsToken(error)) return new Promise(() => {}); // all is kept for after the reload
-      return this.#refused({ code: error.code, detail: error.message }, jobs, 0);
+      if (terminal.lacksItsToken(error)) return new Promise(() => {}); // all is kept for after the reload
+      return this.#refused({ code: error.code, detail: error.message }, job);
     }
   }
 
   /**
-   * @param {Fault} fault
-   * @param {Job[]} jobs
-   * @param {number} taken
+   * A round that grows late on the way is sent again with its time, under the same key. That is refused if the
+   * first did arrive, so only one of the two is ever taken.
+   * @param {Sending} sending
+   * @param {Opening} job
    */
-  #refused(fault, jobs, taken) {
+  async #open(sending, job) {
+    const { api, queue } = this.terminal;
+    try {
+      if (!job.playedAt) return await api.post(sending, () => Date.now() - job.at > LATE_AFTER);
+    } catch (error) {
+      if (!(error instanceof GivenUp)) throw error;
+      job.playedAt = api.byPitbooksClock(job.at);
+      queue.resume();
+    }
+    const firstAnswer = (/** @type {Problem} */ error) =>
+      error.code === "idempotency_key_reused" ? api.post(sending) : Promise.reject(error);
+    return api.post({ ...sending, body: this.bodyOf(job) }).catch(firstAnswer);
+  }
+
+  /**
+   * @param {Fault} fault
+   * @param {Job} job
+   * @returns {Promise<{done: Job[], fault?: Fault}>}
+   */
+  async #refused({ code, detail: bare }, job) {
     const { terminal } = this;
-    const job = /** @type {Job} */ (jobs[taken]);
-    const detail = terminal.wording.sentence(fault.detail);
-    const restOfTheRound = runOf(jobs.slice(taken), (each) => each.kind !== "note" && !beginsARound(each)).length;
+    const detail = code === "round_open" ? "The last round is still open." : terminal.wording.sentence(bare);
     terminal.isStale = true;
     if (job.kind === "note" && !terminal.isMachine) {
       terminal.notices.add(`${job.label} was refused. ${detail}`);
-      return { done: 1 };
+      return { done: [job] };
     }
-    if (["round_over", "not_found"].includes(fault.code)) {
+    if (["round_over", "not_found"].includes(code)) {
+      // It may have been voided, and the dealer must hear of that before the next round takes its place.
+      terminal.show(await terminal.api.get(`rounds/${terminal.round?.id}/?felt`).catch(() => null));
       terminal.say("That round has already ended, so what was keyed for it is not used.");
-      return { done: taken + Math.max(1, restOfTheRound) };
+      return { done: terminal.queue.restOfTheRound(job) };
     }
     const canBeMended = terminal.isByHand ? !["undo", "drop"].includes(job.kind) : beginsARound(job);
-    if (canBeMended && !terminal.isMachine) return { done: taken, fault: { ...fault, detail } };
+    if (canBeMended && !terminal.isMachine) return { done: [], fault: { code, detail } };
     // What was typed next counted on this, and where the server deals it could not be taken back.
     terminal.keyboard.forgetTypedAhead();
     terminal.say(detail);
-    return { done: taken + 1 };
+    return { done: [job] };
   }
-
-  /** @param {number} at */
-  #lateTime(at) {
-    return Date.now() - at > LATE_AFTER ? new Date(at + this.terminal.api.ahead).toISOString() : undefined;
-  }
-}
-
-/**
- * @param {Job[]} jobs
- * @param {(job: Job) => boolean} isAlike
- */
-export function runOf(jobs, isAlike) {
-  const end = jobs.findIndex((job) => !isAlike(job));
-  return end < 0 ? jobs : jobs.slice(0, end);
 }

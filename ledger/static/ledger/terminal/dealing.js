@@ -2,11 +2,15 @@
 
 /** @import { Terminal } from "./terminal.js" */
 
-import { runOf, TO_CHANGE_A_SPIN } from "./courier.js";
+import { TO_CHANGE_A_SPIN } from "./courier.js";
+import { beginsARound, runOf } from "./queue.js";
+
+const TO_CHANGE_A_NUMBER = 10_000; // after that, another may be the next spin's
 
 export class Dealing {
   /** @type {Cursor | null} What the next card or decision replaces, or where it goes. */
   cursor = null;
+  #numberKeyedAt = 0;
 
   /** @param {Terminal} terminal */
   constructor(terminal) {
@@ -33,13 +37,25 @@ export class Dealing {
 
   /** The round on the felt. There is none while the dealer is keying one that Pitbook has yet to open. */
   get round() {
-    const next = this.queue.jobs.findIndex((job) => job.kind === "deal");
-    return next === 0 || (next > 0 && !this.queue.fault) ? null : this.terminal.round;
+    const { jobs, fault } = this.queue;
+    const next = jobs.findIndex((job) => job.kind === "deal");
+    const isStuckOnIt = fault && (next > 0 || fault.code === "round_open");
+    return next < 0 || isStuckOnIt ? this.terminal.round : null;
   }
 
   get canCorrect() {
     const isLeft = !this.queue.fault && this.queue.jobs.some((job) => job.kind === "book" || job.kind === "drop");
     return this.terminal.isByHand && this.round?.state === "open" && !isLeft;
+  }
+
+  /** Nothing has been keyed since the bets closed. */
+  get isAtItsBets() {
+    const last = this.queue.jobs.findLast((job) => job.kind !== "note");
+    const { felt, hands = [] } = this.terminal.round ?? {};
+    const spreads = felt ? [...felt.house, ...felt.seats.flatMap((seat) => seat.spreads)] : [];
+    const hasBegun =
+      spreads.some(({ slots }) => slots.some((slot) => slot.card)) || hands.some((hand) => hand.decisions.length);
+    return last ? last.kind === "deal" : Boolean(felt?.can_be_dropped) && !hasBegun && !this.terminal.round?.ready;
   }
 
   /** The cards at the head of the queue, whose places Pitbook has already said. */
@@ -52,8 +68,11 @@ export class Dealing {
 
   /** @returns {Record<string, string>} The net of each seat that did not get its due. */
   get reallyPaid() {
-    const kept = this.store.get("paid", { id: "", nets: {} });
-    return kept.id === this.round?.id ? kept.nets : {};
+    const kept = this.store.get("paid", { id: "", nets: /** @type {Record<string, string>} */ ({}) });
+    const payable = this.round?.hands.filter((hand) => this.round?.id === kept.id && !hand.held) ?? [];
+    return Object.fromEntries(
+      Object.entries(kept.nets).filter(([seat]) => payable.some((hand) => hand.seat === Number(seat))),
+    );
   }
 
   /**
@@ -72,9 +91,10 @@ export class Dealing {
   }
 
   closeBets() {
-    const [job, waiting] = [this.#dealJob(), this.queue.jobs[0]];
+    const [job, waiting] = [this.dealJob(), this.queue.jobs[0]];
     this.terminal.bets.remember();
     this.store.set("late", "");
+    this.terminal.keyboard.half = "";
     if (this.queue.fault?.isChangingBets && waiting?.kind === "deal") {
       this.queue.splice(waiting, 1, { ...job, playedAt: job.playedAt ?? waiting.playedAt });
     } else this.queue.add(job);
@@ -82,7 +102,7 @@ export class Dealing {
 
   /** @param {string} card */
   card(card) {
-    if (!this.isInPlay && !this.cursor && !this.queue.fault?.isChangingBets) this.#beginUnbidden();
+    this.beginUnbidden();
     this.#key({ card });
   }
 
@@ -99,8 +119,12 @@ export class Dealing {
   outcome(outcome) {
     const { queue } = this;
     const last = queue.jobs.at(-1);
-    if (this.cursor || this.isInPlay) this.#key({ outcome, seat: 0, place: 1 });
-    else if (last?.kind === "spin" && Date.now() - last.at < TO_CHANGE_A_SPIN && !queue.isOut(last)) {
+    if (this.cursor || this.terminal.seen?.table.kept_as !== "counted") {
+      const isAChange = this.cursor || Date.now() - this.#numberKeyedAt < TO_CHANGE_A_NUMBER;
+      this.beginUnbidden();
+      this.#key(isAChange ? { outcome, seat: 0, place: 1 } : { outcome });
+      this.#numberKeyedAt = Date.now();
+    } else if (last?.kind === "spin" && Date.now() - last.at < TO_CHANGE_A_SPIN && !queue.isOut(last)) {
       queue.splice(last, 1, { kind: "spin", outcome, at: Date.now() });
     } else queue.add({ kind: "spin", outcome, at: Date.now() });
   }
@@ -116,25 +140,68 @@ export class Dealing {
     const last = queue.jobs.at(-1);
     if (this.cursor) this.point(null);
     else if (last && !queue.isOut(last) && !["undo", "note"].includes(last.kind)) queue.splice(last, 1);
-    else if (this.isInPlay) queue.add({ kind: "undo" });
+    else if (this.isInPlay) queue.add({ kind: this.isAtItsBets ? "drop" : "undo" });
   }
 
   book() {
-    const paid = Object.entries(this.reallyPaid).map(([seat, result]) => ({ seat: Number(seat), result }));
     this.cursor = null;
-    this.queue.add({ kind: "book", body: { results: paid } });
+    this.queue.add(this.bookJob());
+  }
+
+  /** “No more bets” has come with a round still in play. */
+  goOnUnbooked() {
+    if (!this.isAtItsBets) this.queue.add({ ...this.bookJob(), isUnbidden: true }, this.dealJob());
+  }
+
+  // With nothing at stake, a card can begin the round. Bets are closed only on the dealer's word.
+  beginUnbidden() {
+    if (this.isInPlay || this.cursor || this.queue.fault?.isChangingBets) return;
+    const job = this.dealJob();
+    if (job.hands.length || !this.terminal.seen?.game?.takes_bare_results) this.queue.add({ ...job, isUnbidden: true });
+    else this.closeBets();
+  }
+
+  /** Every card from the one that is pointed at was keyed one place too late. */
+  takeOut() {
+    const { cursor } = this;
+    this.cursor = null;
+    if (cursor && "seat" in cursor)
+      this.queue.addToMend({ kind: "key", key: { seat: cursor.seat, place: cursor.place, slides: true } });
   }
 
   /** Pitbook has been asked afresh how things stand. */
   followTheTable() {
-    const [waiting] = this.queue.jobs;
+    const { queue } = this;
+    const [stuck] = queue.fault ? queue.jobs : [];
     const { isOpen } = this.terminal;
     if (!isOpen && this.cursor && !("job" in this.cursor)) this.cursor = null;
-    if (isOpen && waiting?.kind === "deal" && this.queue.fault?.code === "outside_limits") {
-      this.queue.splice(waiting, 1); // a pit boss's leave has opened it
-    } else if (!isOpen && this.queue.fault && waiting?.kind !== "deal" && waiting?.kind !== "spin") {
-      this.queue.splice(waiting, runOf(this.queue.jobs, (job) => job.kind !== "deal" && job.kind !== "note").length);
+    if (stuck && isOpen && queue.fault?.code === "outside_limits")
+      queue.drop([stuck]); // leave has opened it
+    else if (stuck && !isOpen && !beginsARound(stuck)) queue.drop(queue.restOfTheRound(stuck)); // it was voided
+  }
+
+  /**
+   * @param {boolean} [isOnTheFelt] Or else it is for a later round, of which no payment has been recorded.
+   * @returns {Job & {kind: "book"}}
+   */
+  bookJob(isOnTheFelt = !this.queue.jobs.some(beginsARound)) {
+    const paid = isOnTheFelt ? Object.entries(this.reallyPaid) : [];
+    return { kind: "book", body: { results: paid.map(([seat, result]) => ({ seat: Number(seat), result })) } };
+  }
+
+  /** @returns {DealJob} */
+  dealJob() {
+    const { seen, bets, isByHand } = this.terminal;
+    const players = new Map(seen?.table.seats.map(({ seat, player }) => [seat, player]));
+    for (const job of this.queue.jobs) {
+      if (job.kind === "note" && job.body.seat) players.set(job.body.seat, job.body.player ?? "");
     }
+    const hands = seen?.game
+      ? bets.hands(seen.game, seen.table).map((hand) => ({ ...hand, player: players.get(hand.seat) }))
+      : [];
+    const shoe = isByHand && seen?.game?.has_shoe ? this.shoe : "";
+    this.#numberKeyedAt = 0;
+    return { kind: "deal", hands, shoe, at: Date.now(), playedAt: this.lateTime || undefined };
   }
 
   /** @param {Key} key */
@@ -147,9 +214,16 @@ export class Dealing {
       this.cursor = cursor;
       return this.terminal.say(`Give the ${cursor.what} that belongs there, or cancel.`);
     }
-    const { seat, place, empty } = cursor;
-    if (empty > 1) this.cursor = { ...cursor, place: place + 1, empty: empty - 1 };
-    queue.addToMend({ kind: "key", key: { [cursor.what]: key[cursor.what], seat, ...(empty ? {} : { place }) } });
+    const { seat, place, empty, slides } = cursor;
+    const keys = [
+      ...(cursor.keys ?? []),
+      { [cursor.what]: key[cursor.what], seat, ...(empty ? {} : { place, slides }) },
+    ];
+    // A queue that is stuck starts again with the first of them, so they must all go in together.
+    const waits = empty > 1 && queue.fault;
+    if (empty > 1) this.cursor = { ...cursor, place: place + 1, empty: empty - 1, keys: waits ? keys : [] };
+    if (waits) this.terminal.draw();
+    else queue.addToMend(...keys.map((key) => ({ kind: /** @type {const} */ ("key"), key })));
   }
 
   /**
@@ -162,20 +236,5 @@ export class Dealing {
       this.terminal.draw();
     } else if (job.kind === "spin") this.queue.splice(job, 1, { ...job, outcome: key.outcome ?? job.outcome });
     else this.queue.splice(job, isBefore ? 0 : 1, { kind: "key", key });
-  }
-
-  // With nothing at stake, a card can begin the round. Bets are closed only on the dealer's word.
-  #beginUnbidden() {
-    const job = this.#dealJob();
-    if (job.hands.length || !this.terminal.seen?.game?.takes_bare_results) this.queue.add({ ...job, isUnbidden: true });
-    else this.closeBets();
-  }
-
-  /** @returns {DealJob} */
-  #dealJob() {
-    const { seen, bets, isByHand } = this.terminal;
-    const hands = seen?.game ? bets.hands(seen.game, seen.table) : [];
-    const shoe = isByHand && seen?.game?.has_shoe ? this.shoe : "";
-    return { kind: "deal", hands, shoe, at: Date.now(), playedAt: this.lateTime || undefined };
   }
 }

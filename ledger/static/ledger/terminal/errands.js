@@ -83,9 +83,9 @@ export function askForLeave(terminal, job, cause) {
     fields: BADGE,
     submit: "Allow them",
     send: async (leave, givenUp) => {
-      const body = { ...terminal.courier.bodyOf({ ...job, at: Date.now() }), leave };
+      const body = { ...terminal.courier.bodyOf(job), leave };
       await terminal.signFor(`${terminal.path}rounds`, body, givenUp);
-      terminal.dealing.followTheTable();
+      terminal.queue.drop([job]);
     },
   });
 }
@@ -267,7 +267,7 @@ export function enterLateRound(terminal) {
 /**
  * @param {Terminal} terminal
  * @param {string} route
- * @param {object} body
+ * @param {{seat?: number, player?: string, amount?: string}} body
  * @param {string} label
  */
 export function note(terminal, route, body, label) {

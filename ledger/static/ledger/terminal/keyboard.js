@@ -2,7 +2,8 @@
 
 /** @import { Terminal } from "./terminal.js" */
 
-const RANKS = "23456789tjqka10";
+const KEYS_IN_USE = "tjqkabewyxnlmg";
+const RANKS = "123456789tjqka";
 const SUITS = "shdc";
 const EVERYONE = "e";
 const ONE_BURST = 250; // a reader's keys come closer together than this
@@ -83,12 +84,15 @@ export class Keyboard {
       this.half = "";
       return click(`${EVERYONE} ${key}`) || this.#press(key, isQuick);
     }
+    const game = terminal.isByHand && terminal.seen?.game;
+    const decides = game && !(half && SUITS.includes(key)) && Object.values(shortcuts(game.decisions));
+    if (decides && decides.length > 0 && [EVERYONE, ...decides].includes(key)) terminal.dealing.beginUnbidden();
     if (key === EVERYONE && !half && document.querySelector(`[data-key^="${EVERYONE} "]`)) {
       this.half = EVERYONE;
       return true;
     }
-    const game = terminal.isByHand && terminal.seen?.game;
-    const isRead = game && (game.outcomes.length ? this.#readNumber(key, game) : this.#readCard(key, isQuick, game));
+    const isRead =
+      game && (game.outcomes.length ? this.#readNumber(key, isQuick, game) : this.#readCard(key, isQuick, game));
     return Boolean(isRead) || click(key);
   }
 
@@ -102,16 +106,23 @@ export class Keyboard {
     const { dealing, bets, seen } = this.terminal;
     const isInPlay = dealing.isInPlay || Boolean(dealing.cursor);
     if (key.length > 1 || (seen?.table.kept_as === "counted" && !game.takes_bare_results)) return false;
-    if (half === "1" && key === "0" && (isInPlay || isQuick)) return true;
+    if (half === "1" && key === "0" && (isInPlay || isQuick)) {
+      this.half = "10";
+      return true;
+    }
     this.half = RANKS.includes(key) ? key : "";
-    if (half && SUITS.includes(key)) {
+    if (half && half !== "1" && SUITS.includes(key)) {
       if (!isInPlay) bets.choose({ chip: this.#chipBefore }); // the digit was a rank after all
-      dealing.card(("t10".includes(half) ? "10" : half.toUpperCase()) + key.toUpperCase());
+      dealing.card((half === "t" ? "10" : half.toUpperCase()) + key.toUpperCase());
       this.#hasJustRead = true;
       return true;
     }
     this.#chipBefore = bets.chip;
     if (!isInPlay) return false;
+    if (half === "1" && SUITS.includes(key)) {
+      dealing.unread(half + key);
+      return true;
+    }
     if (half) dealing.unread(half);
     else if (SUITS.includes(key) && !shortcut(key)) dealing.unread(key);
     return RANKS.includes(key);
@@ -119,21 +130,25 @@ export class Keyboard {
 
   /**
    * @param {string} key
+   * @param {boolean} isQuick
    * @param {Game} game
    */
-  #readNumber(key, game) {
-    const { half, terminal } = this;
-    if (!(terminal.dealing.isInPlay || terminal.dealing.cursor || terminal.seen?.table.kept_as === "counted"))
-      return false;
+  #readNumber(key, isQuick, game) {
+    const { half } = this;
+    const { dealing, bets, seen } = this.terminal;
+    // While bets are open a digit is a chip, until Enter shows that it was the number.
+    const isBetting = !(dealing.isInPlay || dealing.cursor || seen?.table.kept_as === "counted");
     if (/^\d$/.test(key)) {
-      this.half = half + key;
-      return true;
+      if (!half) this.#chipBefore = bets.chip;
+      this.half = half.slice(isBetting ? -1 : 0) + key;
+      return !isBetting || (half !== "" && isQuick);
     }
-    if (!half) return false;
     this.half = "";
-    if (game.outcomes.includes(half)) terminal.dealing.outcome(half);
-    else terminal.say(`There is no number ${half}.`);
-    this.#hasJustRead = key === "enter" || key === " ";
+    this.#hasJustRead = half !== "" && (key === "enter" || key === " ");
+    if (!half || (isBetting && !this.#hasJustRead)) return false;
+    if (isBetting) bets.choose({ chip: this.#chipBefore });
+    if (game.outcomes.includes(half)) dealing.outcome(half);
+    else this.terminal.say(`There is no number ${half}.`);
     return this.#hasJustRead;
   }
 }
@@ -156,4 +171,13 @@ function moveFocus(step) {
   const at = all.indexOf(/** @type {HTMLElement} */ (document.activeElement));
   all.at(at < 0 ? Math.min(0, step) : (at + step) % all.length)?.focus();
   return all.length > 0;
+}
+
+/** @param {string[]} names Each gets the first of its letters that is free. */
+export function shortcuts(names) {
+  /** @type {Record<string, string>} */
+  const keys = {};
+  for (const name of names)
+    keys[name] = [...name].find((letter) => !(KEYS_IN_USE + Object.values(keys)).includes(letter)) ?? "";
+  return keys;
 }

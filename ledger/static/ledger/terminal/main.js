@@ -27,6 +27,7 @@ function beforeAClick(event) {
   const target = /** @type {Element} */ (event.target).closest("#terminal :is(button, [role=button])");
   if (!target || !event.isTrusted) return;
   terminal.say("");
+  if (event.detail) terminal.keyboard.half = "";
   // The second click of a double click would land on whatever the first one put there.
   const isEcho = event.detail > 1 && !hasTyped && !target.matches("[data-repeats]");
   hasTyped = false;

@@ -7,8 +7,9 @@
 
 /**
  * @typedef {object} Courier
- * @property {(jobs: Job[]) => Sending | number} plan The request for the first few jobs, or how long they should wait.
- * @property {(sending: Sending, jobs: Job[]) => Promise<{done: number, fault?: Fault}>} deliver
+ * @property {(jobs: Job[]) => Sending | Fault | number} plan The request for the first few jobs, why the first
+ *   cannot go, or how long it should wait.
+ * @property {(sending: Sending, jobs: Job[]) => Promise<{done: Job[], fault?: Fault}>} deliver
  */
 
 export class Queue {
@@ -40,16 +41,29 @@ export class Queue {
     return this.jobs.indexOf(job) < (this.sending?.count ?? 0);
   }
 
-  /** @param {Job} job */
-  add(job) {
-    this.jobs.push(job);
+  /** @param {Job[]} jobs */
+  add(...jobs) {
+    this.jobs.push(...jobs);
     this.#go();
   }
 
-  /** @param {Job} job It goes before a job that is stuck, which is then tried again. */
-  addToMend(job) {
-    if (this.fault) this.splice(this.jobs[0], 0, job);
-    else this.add(job);
+  /** @param {Job[]} jobs They go before a job that is stuck, which is then tried again. */
+  addToMend(...jobs) {
+    if (this.fault) this.splice(this.jobs[0], 0, ...jobs);
+    else this.add(...jobs);
+  }
+
+  /** @param {Job[]} jobs */
+  drop(jobs) {
+    if (this.jobs[0] && jobs.includes(this.jobs[0])) this.fault = undefined;
+    this.jobs = this.jobs.filter((job) => !jobs.includes(job) || this.isOut(job));
+    this.#go();
+  }
+
+  /** @param {Job} from Those of its round from it on, without any buy-in or the like that came between. */
+  restOfTheRound(from) {
+    const later = this.jobs.slice(this.jobs.indexOf(from) + 1).filter((job) => job.kind !== "note");
+    return [from, ...runOf(later, (job) => !beginsARound(job))];
   }
 
   /**
@@ -90,6 +104,7 @@ export class Queue {
     const planned = this.sending ?? this.courier.plan(this.jobs);
     clearTimeout(this.#timer);
     if (typeof planned === "number") this.#timer = setTimeout(() => this.#go(), planned);
+    else if ("code" in planned) this.fault = planned;
     else this.sending = planned;
     this.#changed();
     return Boolean(this.sending);
@@ -98,7 +113,7 @@ export class Queue {
   /** @param {Sending} sending */
   async #send(sending) {
     const { done, fault } = await this.courier.deliver(sending, this.jobs);
-    this.jobs.splice(0, done);
+    this.jobs = this.jobs.filter((job) => !done.includes(job));
     this.sending = undefined;
     this.fault = fault;
     // The dealer may already have taken back the very key that was refused.
@@ -113,4 +128,19 @@ export class Queue {
     this.store.set("queue", { jobs: this.jobs, sending: this.sending, fault: this.fault });
     this.onChange();
   }
+}
+
+/**
+ * @param {Job} job
+ * @returns {job is DealJob | (Job & {kind: "spin"})}
+ */
+export const beginsARound = (job) => job.kind === "deal" || job.kind === "spin";
+
+/**
+ * @param {Job[]} jobs
+ * @param {(job: Job) => boolean} isAlike
+ */
+export function runOf(jobs, isAlike) {
+  const end = jobs.findIndex((job) => !isAlike(job));
+  return end < 0 ? jobs : jobs.slice(0, end);
 }

@@ -85,6 +85,7 @@ export class Terminal {
   took(job, answer) {
     this.#answers++;
     if ("hands" in answer) {
+      if (answer.id === this.round?.id) this.#tellOfChanges(this.round, answer);
       this.show(answer);
       this.isStale ||= answer.state !== "open" || job.kind === "deal";
       return;
@@ -112,7 +113,7 @@ export class Terminal {
   async signFor(path, body, givenUp) {
     while (this.queue.isBusy && !givenUp.aborted) await pause();
     try {
-      const answer = await this.api.post({ path: `${path}/?felt`, body, key: newKey() }, givenUp);
+      const answer = await this.api.post({ path: `${path}/?felt`, body, key: newKey() }, () => givenUp.aborted);
       if ("hands" in answer) this.show(answer);
       return answer;
     } finally {
@@ -174,6 +175,24 @@ export class Terminal {
     ]);
     const seen = { table, game, meter: pool?.meter, toSign: waiting?.approvals ?? [], boards: results?.boards ?? [] };
     return [seen, round ?? null];
+  }
+
+  /**
+   * @param {Round} before
+   * @param {Round} after
+   */
+  #tellOfChanges(before, after) {
+    const told = after.undone.slice(before.undone.length).map(({ seat, was, now }) => {
+      return `${seat ? `Seat ${seat}` : "House"}: ${was} ${now ? `is now ${now}` : "is taken back"}.`;
+    });
+    if (told.length) this.say(this.wording.sentence(told.slice(0, 3).join(" ")) + (told.length > 3 ? " …" : ""));
+    // A hit that was typed ahead for a hand that has just bust must not go to the next seat.
+    const seat = before.felt?.deciding;
+    const [had, has] = [before, after].map((round) => round.hands.find((hand) => hand.seat === seat)?.cards.length);
+    if (had !== has && after.felt?.deciding && after.felt.deciding !== seat && this.keyboard.typedAhead.length) {
+      this.keyboard.forgetTypedAhead();
+      this.say(`Seat ${seat}'s hand is over, so the keys that were typed ahead are not used.`);
+    }
   }
 
   /** @param {Seen} seen */

@@ -9,6 +9,9 @@ export const plain = (pennies) => (pennies / 100).toFixed(2);
 /** @param {number[]} amounts */
 export const sum = (amounts) => amounts.reduce((total, amount) => total + amount, 0);
 
+/** @type {Record<string, string>} */
+export const SUITS = { S: "♠", H: "♥", D: "♦", C: "♣" };
+
 export class Wording {
   currency = "GBP";
   /** @type {Record<string, string>} */
@@ -32,8 +35,9 @@ export class Wording {
     return this.names[name] ?? name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
   }
 
-  /** @param {string} text The rules know no currency, so their sentences give sums bare. */
+  /** @param {string} text The rules know no currency, so their sentences give sums bare, and cards as codes. */
   sentence(text) {
-    return text.replace(/(?<=^|\s)\d[\d,]*\.\d\d(?![\d%])/g, (bare) => this.money(bare.replaceAll(",", "")));
+    const withSigns = text.replace(/\b(10|[2-9JQKA])([SHDC])\b/g, (_, rank, suit) => rank + SUITS[suit]);
+    return withSigns.replace(/(?<=^|\s)\d[\d,]*\.\d\d(?![\d%])/g, (bare) => this.money(bare.replaceAll(",", "")));
   }
 }

@@ -1,9 +1,8 @@
 // Playing cards.
 
 import { h } from "../dom.js";
+import { SUITS } from "../wording.js";
 
-/** @type {Record<string, string>} */
-export const SUITS = { S: "♠", H: "♥", D: "♦", C: "♣" };
 export const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 
 /** @param {string | null | undefined} name */

@@ -39,8 +39,8 @@ export function header(terminal, { table, game }) {
     table.state === "closed" && h("strong.closed", {}, "Closed"),
     h("p", {}, facts.filter(Boolean).join(" · ")),
     terminal.isOpen &&
-      (round?.felt?.is_draft
-        ? button("drop-round", "Drop the round", drop)
+      (round?.felt?.can_be_dropped
+        ? button("drop-round", round.hands.length && !round.late ? "Reopen the bets" : "Drop the round", drop)
         : button("misdeal", "Misdeal", () => callMisdeal(terminal))),
     !terminal.isMachine && [
       hasShoe && button("new-shoe", "New shoe", () => startShoe(terminal)),

@@ -3,9 +3,9 @@
 /** @import { Terminal } from "../terminal.js" */
 
 import { button, h } from "../dom.js";
-import { RANKS, SUITS } from "./cards.js";
-
-const KEYS_IN_USE = "tjqkabewyxnlm";
+import { shortcuts } from "../keyboard.js";
+import { SUITS } from "../wording.js";
+import { RANKS } from "./cards.js";
 
 /**
  * @param {Terminal} terminal
@@ -89,6 +89,7 @@ export function actions(terminal, game) {
         "div.keys.rest",
         {},
         undo(terminal),
+        button("next-round", "", () => dealing.goOnUnbooked(), { hidden: true, "data-key": "n" }),
         action("book", "Book", "b", round?.ready, () => dealing.book(), round?.ready ? "main" : ""),
       ),
   );
@@ -98,13 +99,4 @@ export function actions(terminal, game) {
 export function undo({ dealing }) {
   const properties = { "data-key": "backspace", "data-repeats": true };
   return button("undo", dealing.cursor ? "Cancel" : "Undo", () => dealing.undo(), properties);
-}
-
-/** @param {string[]} names Each gets the first of its letters that is free. */
-function shortcuts(names) {
-  /** @type {Record<string, string>} */
-  const keys = {};
-  for (const name of names)
-    keys[name] = [...name].find((letter) => !(KEYS_IN_USE + Object.values(keys)).includes(letter)) ?? "";
-  return keys;
 }

@@ -3,7 +3,8 @@
 /** @import { Terminal } from "../terminal.js" */
 
 import { button, h } from "../dom.js";
-import { SUITS } from "./cards.js";
+import { SUITS } from "../wording.js";
+import { undo } from "./keypad.js";
 
 /** @param {Terminal} terminal */
 export function prompt(terminal) {
@@ -19,6 +20,11 @@ export function prompt(terminal) {
       "data-changeable": true,
     }),
   );
+  const isOnACard = cursor && "seat" in cursor && cursor.what === "card" && !cursor.empty && !cursor.slides;
+  const canSlide = isOnACard && terminal.seen?.game?.cards_slide;
+  const last = queue.jobs.at(-1);
+  const canUnbook =
+    last?.kind === "book" && !queue.isOut(last) && !cursor && terminal.seen?.table.kept_as !== "counted";
   const half = dealing.isInPlay || terminal.seen?.table.kept_as === "counted" ? keyboard.half : "";
   const typed = [...keyboard.typedAhead.filter((key) => key.length === 1), half].join(" ").trim().toUpperCase();
   return h(
@@ -30,6 +36,11 @@ export function prompt(terminal) {
       { id: "queue" },
       h("div", {}, waiting, typed && h("kbd", {}, typed)),
     ),
+    canSlide && [
+      button("missed", "One was missed before it", () => dealing.point({ ...cursor, slides: true }), { key: "+" }),
+      button("take-out", "Take it out", () => dealing.takeOut(), { "data-key": "delete" }),
+    ],
+    canUnbook && undo(terminal),
     cursor && button("stop-changing", "Cancel", () => dealing.point(null), { "data-key": "escape" }),
   );
 }
@@ -41,7 +52,7 @@ export function prompt(terminal) {
 export function labelOf({ wording }, job) {
   switch (job.kind) {
     case "key": {
-      const { card, decision = "", outcome, all } = job.key;
+      const { card, decision = "change", outcome, all } = job.key;
       return card
         ? card.slice(0, -1) + SUITS[card.slice(-1)]
         : (outcome ?? (all ? `All ${decision}` : wording.words(decision)));
@@ -65,6 +76,7 @@ function wanted({ dealing, queue, seen }) {
   if (cursor && "job" in cursor) return cursor.isBefore ? "Key what was missed" : "Key what it should be";
   if (cursor) {
     const whose = cursor.seat ? `seat ${cursor.seat}` : "the house";
+    if (cursor.slides) return "The card that was missed";
     return cursor.empty ? `A card for ${whose}` : `The right ${cursor.what} for ${whose}`;
   }
   const call = round?.felt?.call ?? "";

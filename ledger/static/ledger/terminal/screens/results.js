@@ -33,7 +33,7 @@ export function result(terminal, hand, seat) {
   const shown = [
     lines.some(Boolean) ? lines : h("strong", {}, "Push"),
     name && h("small", {}, name),
-    really && h("small.wrong", {}, `Really ${wording.money(really, { signed: true })}`),
+    really && h("small.wrong", {}, `Real net ${wording.money(really, { signed: true })}`),
   ];
   return button(`result-${hand.seat}`, shown, () => explain(terminal, hand, seat), { kind: "result" });
 }

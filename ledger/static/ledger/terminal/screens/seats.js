@@ -30,23 +30,22 @@ export function seats(terminal, table, game) {
         () => dealing.decide("abandon", { seat }),
       ];
     return h(
-      `section.seat.${isUp ? "is-up" : ""}`,
+      `section.seat.${isUp ? "is-up" : ""}.${onFelt && onFelt.spreads.length > 1 ? "is-split" : ""}`,
       { id: `seat-${seat}`, "aria-label": `Seat ${seat}` },
       button(`name-${seat}`, seatName(table, seat), () => offerForSeat(terminal, seat, abandon), { kind: "name" }),
       hand && onFelt && result(terminal, hand, onFelt),
+      hand && choices(terminal, hand),
       h(
         "div.in-hand",
         {},
         hand &&
           onFelt && [
             spreads(terminal, seat, onFelt.spreads),
-            decisions(terminal, game, hand, onFelt),
+            decisions(terminal, game, onFelt),
             wagerLines(terminal, hand),
           ],
       ),
-      round?.state === "open" || dealing.isInPlay
-        ? betsOut(terminal, game, seat, onFelt)
-        : spots(terminal, table, game, seat),
+      dealing.isInPlay ? betsOut(terminal, game, seat, onFelt) : spots(terminal, table, game, seat),
     );
   });
   return h(`div.seats.of-${drawn.length}`, {}, drawn);
@@ -64,11 +63,9 @@ export function seatName(table, seat) {
 /**
  * @param {Terminal} terminal
  * @param {Game} game
- * @param {Hand} hand
  * @param {FeltSeat} onFelt
  */
-function decisions(terminal, game, hand, { seat, decisions: made }) {
-  const { dealing, wording, queue } = terminal;
+function decisions({ dealing, wording }, game, { seat, decisions: made }) {
   const { cursor, canCorrect } = dealing;
   const taken = made.map((decision, at) => {
     const place = at + 1;
@@ -83,17 +80,25 @@ function decisions(terminal, game, hand, { seat, decisions: made }) {
       "data-changeable": true,
     });
   });
-  // A seat's own buttons are for a question that seats answer in any order. They wait for its last answer to land.
-  const choices = hand.choices.filter((choice) => choice !== "show");
+  return h("div.decisions", {}, taken);
+}
+
+/**
+ * A seat has its own buttons for a choice of two, which seats may make in any order. They wait for its last to land.
+ * @param {Terminal} terminal
+ * @param {Hand} hand
+ */
+function choices({ dealing, wording, queue }, { seat, choices: all }) {
+  const options = all.filter((choice) => choice !== "show");
   const isAnswered =
     queue.isBusy && queue.jobs.some((job) => job.kind === "key" && job.key.decision && (job.key.seat ?? seat) === seat);
-  const open = (choices.length === 2 ? choices : []).map((choice) =>
+  const open = options.map((choice) =>
     button(`${choice}-${seat}`, wording.words(choice), () => dealing.decide(choice, { seat }), {
       kind: "main",
       disabled: isAnswered,
     }),
   );
-  return [h("div.decisions", {}, taken), h("div.choices", {}, open)];
+  return options.length === 2 && dealing.isInPlay && h("div.choices", {}, open);
 }
 
 /**

@@ -18,7 +18,13 @@ export function spreads(terminal, seat, all) {
 
   /** @param {Slot} slot */
   const drawn = ({ place, card: name, turn }) => {
-    const onItsWay = turn === null ? undefined : cardsOnTheirWay[turn];
+    const gathered =
+      cursor &&
+      "seat" in cursor &&
+      cursor.seat === seat &&
+      place < cursor.place &&
+      cursor.keys?.at(place - cursor.place)?.card;
+    const onItsWay = name ? undefined : gathered || (turn === null ? undefined : cardsOnTheirWay[turn]);
     const isPointedAt =
       cursor && "seat" in cursor && cursor.what === "card" && cursor.seat === seat && cursor.place === place;
     const isNext = canCorrect && (cursor ? isPointedAt : turn === cardsOnTheirWay.length);
