@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from casino.models import ClosedDay
 from ledger.chips.slips import ask_for_slip
 from reports.tasks import flag_large_payouts
-from tests.support.floor import faults, report
+from tests.support.floor import PASSWORD, faults, report
 
 
 def follow(page, *names):
@@ -37,6 +37,11 @@ def test_several_people_work_a_whole_day(live_floor, signed_in, terminal_at):
         fill_in(page, "Sign", says)
 
     terminal = terminal_at("LIR-1")
+    (
+        terminal.click("other-way"),
+        terminal.answer(username="dealer", password=PASSWORD),
+        terminal.shows("dealer", ": dealer"),
+    )
     terminal.click("chip-2", "spot-1-bet", "spot-1-bonus")
     terminal.keys("n r ks r as ts js qs b")
     terminal.shows("seat-1", "Do not pay £80,000")
