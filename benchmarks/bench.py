@@ -118,7 +118,7 @@ class Terminal:
         self.table, self.token = table, token
         self.times: list[float] = []
 
-    def post(self, path: str, body: object) -> bytes:
+    def post(self, path: str, body: object, query: str = "") -> bytes:
         content = json.dumps(body).encode()
         headers = {
             "Authorization": f"Bearer {self.token}",
@@ -126,7 +126,7 @@ class Terminal:
             "Content-Type": "application/json",
         }
         started = time.perf_counter()
-        self.connection.request("POST", f"/api/v1/{path}/", content, headers)
+        self.connection.request("POST", f"/api/v1/{path}/{query}", content, headers)
         response = self.connection.getresponse()
         answer = response.read()
         self.times.append(time.perf_counter() - started)

@@ -51,6 +51,22 @@ def actions(casino: Bench) -> None:
     )
 
 
+def keys(casino: Bench) -> None:
+    """As the terminal page sends them, one at a time."""
+    keyed, whole = casino.terminal("TCP-1"), casino.terminal("TCP-1")
+    hands = SEVEN_SEATS["hands"]
+    bets = {"hands": [{name: hand[name] for name in ("seat", "stake", "side_stake")} for hand in hands], "waits": True}
+    cards = [*SEVEN_SEATS["house_cards"], *(card for hand in hands for card in hand["cards"])]
+    for _ in range(40):
+        round = f"rounds/{json.loads(keyed.post('tables/TCP-1/rounds', bets))['id']}"
+        for key in ({"decision": "play", "all": True}, *({"card": card} for card in cards)):
+            keyed.post(f"{round}/keys", {"keys": [key]}, "?felt")
+        keyed.post(f"{round}/book", {}, "?felt")
+        whole.post("tables/TCP-1/rounds", SEVEN_SEATS)
+    key, round_time = (1000 * mean(each.times) for each in (keyed, whole))
+    row("a key, with the felt", f"{key:.2f} ms", f"whole round {round_time:.2f} ms", f"{key / round_time:.2f}")
+
+
 def main() -> None:
     with bench("--only=web") as casino:
         tables = casino.add_tables("TCP-1", 4)
@@ -58,3 +74,4 @@ def main() -> None:
         compare(casino, tables[:1], "one terminal", with_pgbench=True)
         compare(casino, tables, "four terminals")
         actions(casino)
+        keys(casino)
