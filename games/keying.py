@@ -4,7 +4,6 @@ A key that names no seat goes to whoever is next. Once it has landed it stays wi
 card right never slides the later ones along. The engine takes from the sheet whatever its rules can use by now.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -50,9 +49,12 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
         """What has been taken away, with anything that came in its place."""
         for before, after in ((self.cards, later.cards), (self.decisions, later.decisions)):
             for seat, words in before.items():
-                was, now = Counter(words), Counter(after[seat])
-                if was - now:
-                    yield Change(seat, " ".join((was - now).elements()), " ".join((now - was).elements()))
+                was, now = list(words), list(after[seat])
+                for end in (0, -1):
+                    while was and now and was[end] == now[end]:
+                        del was[end], now[end]
+                if was:
+                    yield Change(seat, " ".join(was), " ".join(now))
         if self.outcome not in ("", later.outcome):
             yield Change(HOUSE, self.outcome, later.outcome)
 

@@ -102,6 +102,33 @@ def test_a_round_that_lacks_a_hand_is_mended_with_the_next_one_waiting(three_car
     assert nets() == [WON, WON]
 
 
+def test_all_that_a_round_lacks_is_keyed_before_the_next_and_none_of_the_nexts_cards_fills_it(three_card):
+    three_card.keys(f"n ep qs9d4c7h7d3s4s5s b n {THREE_SEATS} b")
+    expect(three_card.page.locator("#same-round")).to_have_count(0)
+    three_card.tap("put-before"), three_card.keys("6sth2c8d"), three_card.fits(), three_card.tap("book-first")
+    assert nets() == [WON, WON]
+
+
+def test_dropping_the_keys_before_a_book_does_not_book(three_card):
+    three_card.keys(f"n {THREE_SEATS} as ah ad b"), three_card.tap("drop-rest"), three_card.tap("drop-them")
+    three_card.shows("banners", "This round has not been booked")
+    assert nets() == []
+
+
+def test_a_refused_round_shows_its_own_stakes_and_not_a_later_ones(three_card):
+    three_card.tap("chip-4 spot-1-ante"), three_card.keys(f"n {THREE_SEATS} b"), three_card.tap("clear")
+    three_card.shows("seat-1", "Ante £505"), three_card.fits()
+    three_card.tap("change-bets take-off spot-1-ante deal")
+    assert nets() == [WON]
+
+
+def test_a_device_that_takes_over_a_round_keeps_its_bets_up(three_card, terminal_at):
+    three_card.keys("n ep qs")
+    spare = terminal_at("TCP-1")
+    spare.keys(f"9d4c7h7d3s4s5s6sth2c8d b n {THREE_SEATS} b")
+    assert nets() == [WON, WON]
+
+
 def test_wrong_bets_are_reopened_and_a_missed_card_is_put_in(three_card):
     three_card.tap("spot-3-ante deal"), three_card.tap("undo"), three_card.tap("take-off spot-3-ante")
     three_card.keys("2 n ep qs9d4c7h3s4s5s6sth2c8d"), three_card.tap("slot-1-2"), three_card.fits()
@@ -122,7 +149,7 @@ def test_a_void_from_the_admin_is_told_though_the_dealer_goes_on(three_card, liv
 
 def test_a_reader_that_ends_each_code_with_enter_presses_nothing_and_may_come_before_the_bets_close(three_card):
     three_card.keys("4C\n")
-    three_card.shows("banners", "That came before")
+    three_card.shows("banners", "Keys came before")
     three_card.keys("n"), three_card.tap("first-all-play")
     three_card.keys("\n".join(["QS", "9D", "7H", "7D", "3S", "4S", "5S", "6S", "10H", "2C", "8D", ""]))
     assert not Round.objects.exists()

@@ -3,7 +3,7 @@
 /** @import { Store } from "./store.js" */
 /** @typedef {Record<string, Record<string, number>>} Laid By seat, and then by bet. */
 
-import { plain, sum } from "./wording.js";
+import { pence, plain, sum } from "./wording.js";
 
 export class Bets {
   /** Its place in the rack. */
@@ -58,6 +58,15 @@ export class Bets {
 
   repeat() {
     this.#lay(this.store.get("last-laid", {}));
+  }
+
+  /** @param {{seat: number, bets: Record<string, string>}[]} hands */
+  layAgain(hands) {
+    const inPence = hands.map(({ seat, bets }) => [
+      seat,
+      Object.fromEntries(Object.entries(bets).map(([bet, stake]) => [bet, pence(stake)])),
+    ]);
+    this.#lay(Object.fromEntries(inPence));
   }
 
   remember() {

@@ -36,10 +36,10 @@ export class Courier {
         return wait > 0 ? wait : sending(`${table}rounds`, this.bodyOf(job));
       }
       case "deal":
-        if (job.isUnbidden) return { code: "bets_open", detail: "That came before “No more bets”. It is kept." };
+        if (job.isUnbidden) return { code: "bets_open", detail: "Keys came before “No more bets”. They are kept." };
         return sending(`${table}rounds`, this.bodyOf(job));
       case "book":
-        if (job.isUnbidden) return { code: "unbooked", detail: "This round was not booked before the next began." };
+        if (job.isUnbidden) return { code: "unbooked", detail: "This round has not been booked." };
         return sending(`${round}book`, job.body);
       case "note":
         return sending(table + job.route, job.body);

@@ -43,6 +43,13 @@ export class Dealing {
     return next < 0 || isStuckOnIt ? this.terminal.round : null;
   }
 
+  /** The bets that are closed, of a round that Pitbook has yet to open. One that it has refused comes first. */
+  get closedBets() {
+    const { jobs, fault } = this.queue;
+    const job = fault && jobs[0]?.kind === "deal" ? jobs[0] : this.isInPlay && jobs.findLast(beginsARound);
+    return !fault?.isChangingBets && !this.round && job && job.kind === "deal" ? job.hands : null;
+  }
+
   get canCorrect() {
     const isLeft = !this.queue.fault && this.queue.jobs.some((job) => job.kind === "book" || job.kind === "drop");
     return this.terminal.isByHand && this.round?.state === "open" && !isLeft;
@@ -141,6 +148,7 @@ export class Dealing {
     if (this.cursor) this.point(null);
     else if (last && !queue.isOut(last) && !["undo", "note"].includes(last.kind)) queue.splice(last, 1);
     else if (this.isInPlay) queue.add({ kind: this.isAtItsBets ? "drop" : "undo" });
+    else this.terminal.say("That is booked, and can no longer be undone here.");
   }
 
   book() {
@@ -234,6 +242,9 @@ export class Dealing {
     if (!this.queue.jobs.includes(job) || this.queue.isOut(job)) {
       this.terminal.say("That has been sent by now. Change it on the table.");
       this.terminal.draw();
+    } else if (job.kind === "book") {
+      this.cursor = { job, isBefore };
+      this.queue.splice(job, 0, { kind: "key", key });
     } else if (job.kind === "spin") this.queue.splice(job, 1, { ...job, outcome: key.outcome ?? job.outcome });
     else this.queue.splice(job, isBefore ? 0 : 1, { kind: "key", key });
   }

@@ -86,6 +86,8 @@ export class Terminal {
     this.#answers++;
     if ("hands" in answer) {
       if (answer.id === this.round?.id) this.#tellOfChanges(this.round, answer);
+      const { cursor } = this.dealing;
+      if (answer.ready && cursor && "job" in cursor && cursor.job.kind === "book") this.dealing.cursor = null;
       this.show(answer);
       this.isStale ||= answer.state !== "open" || job.kind === "deal";
       return;
@@ -144,6 +146,8 @@ export class Terminal {
       if (before !== this.#answers || this.queue.sending) return;
       this.isStale = false;
       this.#see(seen);
+      const isAnothers = round?.state === "open" && round.id !== this.round?.id && !this.queue.jobs.length;
+      if (isAnothers) this.bets.layAgain(round.hands); // another device began it
       this.show(round);
       this.dealing.followTheTable();
     } catch (error) {

@@ -20,7 +20,12 @@ export function remedies(terminal) {
     const text = fault.isChangingBets ? "Change the bets, and close them again." : fault.detail;
     return { text, buttons: forBets(terminal, job, fault) };
   }
-  if (job.kind === "book") return { text: fault.detail, buttons: forBooking(terminal, job) };
+  const lacks = ["unbooked", "not_ready"].includes(fault.code) && !terminal.round?.ready;
+  if (job.kind === "book")
+    return {
+      text: lacks ? "This round still lacks a card or a decision." : fault.detail,
+      buttons: forBooking(terminal, job),
+    };
   return { text: `Stopped at ${labelOf(terminal, job)}. ${fault.detail}`, buttons: forAKey(terminal, job, fault) };
 }
 
@@ -52,7 +57,7 @@ function forBets(terminal, job, fault) {
       key: isAwaited ? "n" : "g",
     }),
     job.kind === "deal" && [
-      button("change-bets", "Change the bets", () => queue.amendFault({ isChangingBets: true }), { key: "x" }),
+      button("change-bets", "Change the bets", () => changeBets(terminal, job), { key: "x" }),
       fault.code === "outside_limits" &&
         button("leave", "Pit boss's leave", () => askForLeave(terminal, job, fault.detail), { key: "l" }),
     ],
@@ -65,16 +70,26 @@ function forBets(terminal, job, fault) {
  * @param {Job & {kind: "book"}} job
  */
 function forBooking({ queue, dealing, round }, job) {
-  const next = queue.jobs
-    .slice(1)
-    .filter((each) => each.kind !== "note")
-    .slice(0, 1)
-    .filter(beginsARound);
+  const [next, ...more] = queue.jobs.slice(1).filter((each) => each.kind !== "note");
+  const book = () => {
+    dealing.cursor = null;
+    queue.splice(job, 1, dealing.bookJob(true));
+  };
+  const complete = () => {
+    job.isUnbidden = true; // so that it waits for however many keys that takes
+    dealing.point({ job, isBefore: true });
+  };
+  // Keys that follow both a Book and a No more bets are the next round's, and must not fill this one.
+  const wasASlip = !round?.ready && (job.isUnbidden || (next?.kind === "deal" && next.isUnbidden));
+  const stay = () => queue.drop([job, ...(next && beginsARound(next) ? [next] : [])]);
   return [
     round?.ready
-      ? button("book-first", "Book it, and go on", () => queue.splice(job, 1, dealing.bookJob(true)), { key: "g" })
-      : button("put-before", "Key what it lacks", () => dealing.point({ job, isBefore: true }), { key: "+" }),
-    button("same-round", "Stay with this round", () => queue.drop([job, ...next]), { "data-key": "delete" }),
+      ? button("book-first", "Book it, and go on", book, { key: "g" })
+      : button("put-before", "Key what it lacks", complete, { key: "+" }),
+    (!more.length || (wasASlip && !dealing.cursor)) &&
+      button("same-round", more.length ? "The keys after it are this round's" : "Not yet", stay, {
+        "data-key": "delete",
+      }),
   ];
 }
 
@@ -99,7 +114,7 @@ function forAKey(terminal, job, fault) {
   const rest = queue.restOfTheRound(job).filter((each) => each.kind !== "book");
   return [
     forAll,
-    isPastTheEnd && button("book-first", "Book: it begins the next", bookFirst, { key: "g" }),
+    isPastTheEnd && button("book-first", "Book, and begin the next with it", bookFirst, { key: "g" }),
     outcome
       ? button(
           "change-it",
@@ -125,8 +140,25 @@ function drop(terminal, jobs) {
   const forget = () => {
     terminal.keyboard.forgetTypedAhead();
     terminal.dealing.cursor = null;
+    // A Book that was typed after all these was not for the round as it will now stand.
+    const [first] = jobs;
+    for (const job of first && jobs.length > 1 ? terminal.queue.restOfTheRound(first) : []) {
+      if (job.kind === "book") job.isUnbidden = true;
+    }
     terminal.queue.drop(jobs);
   };
   if (jobs.length <= 2) forget();
-  else offer(`Drop ${jobs.length} things that were keyed?`, null, [["drop-them", "Drop them", forget]]);
+  else
+    offer(`Drop ${jobs.length} keys of this round?`, "Any later rounds are kept.", [
+      ["drop-them", "Drop them", forget],
+    ]);
+}
+
+/**
+ * @param {Terminal} terminal
+ * @param {DealJob} job The dealer may have laid other bets since, for later rounds.
+ */
+function changeBets({ bets, queue }, job) {
+  bets.layAgain(job.hands);
+  queue.amendFault({ isChangingBets: true });
 }

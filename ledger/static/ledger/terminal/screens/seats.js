@@ -45,7 +45,7 @@ export function seats(terminal, table, game) {
             wagerLines(terminal, hand),
           ],
       ),
-      dealing.isInPlay ? betsOut(terminal, game, seat, onFelt) : spots(terminal, table, game, seat),
+      dealing.isInPlay || dealing.closedBets ? betsOut(terminal, seat, onFelt) : spots(terminal, table, game, seat),
     );
   });
   return h(`div.seats.of-${drawn.length}`, {}, drawn);
@@ -103,18 +103,16 @@ function choices({ dealing, wording, queue }, { seat, choices: all }) {
 
 /**
  * @param {Terminal} terminal
- * @param {Game} game
  * @param {number} seat
  * @param {FeltSeat | undefined} onFelt
  */
-function betsOut({ wording, bets, dealing }, game, seat, onFelt) {
-  const laid = dealing.round
-    ? (onFelt?.bets_out ?? []).map(({ bet, stake }) => [bet, pence(stake)])
-    : bets.of(game, seat);
+function betsOut({ wording, dealing }, seat, onFelt) {
+  const closed = Object.entries(dealing.closedBets?.find((hand) => hand.seat === seat)?.bets ?? {});
+  const laid = onFelt?.bets_out ?? closed.map(([bet, stake]) => ({ bet, stake }));
   return h(
     "div.bets-out",
     {},
-    laid.map(([bet, stake]) => h("span", {}, `${wording.words(String(bet))} ${wording.money(Number(stake))}`)),
+    laid.map(({ bet, stake }) => h("span", {}, `${wording.words(bet)} ${wording.money(stake)}`)),
   );
 }
 
