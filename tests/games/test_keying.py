@@ -13,7 +13,7 @@ from games.baccarat.roads import roads
 from games.cards import DECK, read_cards
 from games.catalogue import engine_for
 from games.deals import HOUSE, Deal
-from games.keying import Key, Keying, Sheet
+from games.keying import Change, Key, Keying, Sheet
 from tests.games.test_any_round import PAIRS, any_round
 from tests.support.play import (
     BACCARAT,
@@ -241,3 +241,22 @@ def test_the_three_calls_share_out_the_wheel_and_two_zeros_have_none():
     covered = [{n for bet in cloth.calls[call] for n in bet.split()[1:]} for call in ("voisins", "tiers", "orphelins")]
     assert sorted(n for arc in covered for n in arc) == sorted(cloth.wheel)
     assert (other.empty_layout().calls, sorted(other.empty_layout().wheel)) == ({}, sorted(other.outcomes))
+
+
+@pytest.mark.parametrize(
+    ("later", "changes"),
+    [
+        ("hit hit stand", []),
+        ("hit", [Change(1, "hit", "")]),
+        ("stand hit", [Change(1, "hit", "stand")]),
+        ("", [Change(1, "hit hit", "")]),
+    ],
+)
+def test_what_was_undone_is_the_stretch_that_differs(later, changes):
+    before, after = Sheet(decisions={1: ("hit", "hit")}), Sheet(decisions={1: tuple(later.split())})
+    assert list(before.changes_to(after)) == changes
+
+
+def test_two_cards_that_change_places_are_on_record():
+    before, after = Sheet(cards={1: ("AS", "5D", "9C")}), Sheet(cards={1: ("AS", "9C", "5D")})
+    assert list(before.changes_to(after)) == [Change(1, "5D 9C", "9C 5D")]
