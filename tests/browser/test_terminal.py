@@ -10,7 +10,7 @@ from games.catalogue import engine_for
 from ledger.models import Round, Wager
 from tests.browser.conftest import TABLETS
 from tests.support.floor import faults, stacked
-from tests.support.play import BLACKJACK
+from tests.support.play import BLACKJACK, DOUBLE_ZERO
 
 SEATS = range(1, 8)
 THREE_CARD = "QS 9D 4C 7H 7D 3S 4S 5S 6S 10H 2C 8D AS AH AD KH JH 2H 3C 5D 9S 6C 8H KC"
@@ -113,6 +113,15 @@ def test_roulette_on_its_layout_with_call_bets(terminal_at):
     page.keyboard.press("Escape"), terminal.keys("n 26\n b"), terminal.fits()
     expect(page.locator("#boards text")).to_have_text(["17", "26"])
     assert nets() == [[70, 62], [31]]
+
+
+def test_a_double_zero_wheel_keeps_its_two_zeros_apart(terminal_at, live_floor):
+    live_floor.furnish("AR-2", DOUBLE_ZERO)
+    terminal = terminal_at("AR-2")
+    terminal.tap("chip-0 place-straight-00 place-straight-00 place-straight-0"), terminal.fits()
+    terminal.tap("deal outcome-00"), terminal.fits()
+    terminal.tap("book"), terminal.keys("n 0\n b n 00\n b")
+    assert nets() == [[69], [33], [69]]
 
 
 def test_a_counted_table_takes_its_results_alone(terminal_at, live_floor):
