@@ -46,8 +46,10 @@ export class Dealing {
   /** The bets that are closed, of a round that Pitbook has yet to open. One that it has refused comes first. */
   get closedBets() {
     const { jobs, fault } = this.queue;
-    const job = fault && jobs[0]?.kind === "deal" ? jobs[0] : this.isInPlay && jobs.findLast(beginsARound);
-    return !fault?.isChangingBets && !this.round && job && job.kind === "deal" ? job.hands : null;
+    if (this.round || fault?.isChangingBets) return null;
+    if (fault && jobs[0]?.kind === "deal") return jobs[0].hands;
+    const last = jobs.findLast(beginsARound);
+    return this.isInPlay && last?.kind === "deal" ? last.hands : null;
   }
 
   get canCorrect() {

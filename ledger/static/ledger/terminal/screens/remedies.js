@@ -20,12 +20,11 @@ export function remedies(terminal) {
     const text = fault.isChangingBets ? "Change the bets, and close them again." : fault.detail;
     return { text, buttons: forBets(terminal, job, fault) };
   }
-  const lacks = ["unbooked", "not_ready"].includes(fault.code) && !terminal.round?.ready;
-  if (job.kind === "book")
-    return {
-      text: lacks ? "This round still lacks a card or a decision." : fault.detail,
-      buttons: forBooking(terminal, job),
-    };
+  if (job.kind === "book") {
+    const lacks = ["unbooked", "not_ready"].includes(fault.code) && !terminal.round?.ready;
+    const text = lacks ? "This round still lacks a card or a decision." : fault.detail;
+    return { text, buttons: forBooking(terminal, job) };
+  }
   return { text: `Stopped at ${labelOf(terminal, job)}. ${fault.detail}`, buttons: forAKey(terminal, job, fault) };
 }
 
@@ -112,6 +111,7 @@ function forAKey(terminal, job, fault) {
   const bookFirst = () => queue.addToMend(dealing.bookJob(true), dealing.dealJob());
   const outcome = job.kind === "key" && job.key.outcome;
   const rest = queue.restOfTheRound(job).filter((each) => each.kind !== "book");
+  const books = queue.restOfTheRound(job).filter((each) => each.kind === "book");
   return [
     forAll,
     isPastTheEnd && button("book-first", "Book, and begin the next with it", bookFirst, { key: "g" }),
@@ -128,23 +128,20 @@ function forAKey(terminal, job, fault) {
             button("put-before", "Key one first", () => dealing.point({ job, isBefore: true }), { key: "+" }),
         ],
     button("drop-it", "Drop it", () => drop(terminal, [job]), { "data-key": "delete" }),
-    rest.length > 1 && button("drop-rest", `Drop all ${rest.length}`, () => drop(terminal, rest)),
+    rest.length > 1 && button("drop-rest", `Drop all ${rest.length}`, () => drop(terminal, rest, books)),
   ];
 }
 
 /**
  * @param {Terminal} terminal
  * @param {Job[]} jobs
+ * @param {(Job & {kind: "book"})[]} books They were typed after all these, so not for the round as it will now stand.
  */
-function drop(terminal, jobs) {
+function drop(terminal, jobs, books = []) {
   const forget = () => {
     terminal.keyboard.forgetTypedAhead();
     terminal.dealing.cursor = null;
-    // A Book that was typed after all these was not for the round as it will now stand.
-    const [first] = jobs;
-    for (const job of first && jobs.length > 1 ? terminal.queue.restOfTheRound(first) : []) {
-      if (job.kind === "book") job.isUnbidden = true;
-    }
+    for (const book of books) book.isUnbidden = true;
     terminal.queue.drop(jobs);
   };
   if (jobs.length <= 2) forget();

@@ -17,7 +17,7 @@ import { spreads } from "./spreads.js";
  */
 export function seats(terminal, table, game) {
   const { dealing } = terminal;
-  const { round } = dealing;
+  const { round, closedBets } = dealing;
   const drawn = seatsAt(table).map((seat) => {
     const hand = round?.hands.find((each) => each.seat === seat);
     const onFelt = round?.felt?.seats.find((each) => each.seat === seat);
@@ -45,7 +45,9 @@ export function seats(terminal, table, game) {
             wagerLines(terminal, hand),
           ],
       ),
-      dealing.isInPlay || dealing.closedBets ? betsOut(terminal, seat, onFelt) : spots(terminal, table, game, seat),
+      dealing.isInPlay || closedBets
+        ? betsOut(terminal, onFelt, closedBets?.find((each) => each.seat === seat)?.bets)
+        : spots(terminal, table, game, seat),
     );
   });
   return h(`div.seats.of-${drawn.length}`, {}, drawn);
@@ -103,12 +105,11 @@ function choices({ dealing, wording, queue }, { seat, choices: all }) {
 
 /**
  * @param {Terminal} terminal
- * @param {number} seat
  * @param {FeltSeat | undefined} onFelt
+ * @param {Record<string, string>} closed The seat's bets, until Pitbook has opened the round.
  */
-function betsOut({ wording, dealing }, seat, onFelt) {
-  const closed = Object.entries(dealing.closedBets?.find((hand) => hand.seat === seat)?.bets ?? {});
-  const laid = onFelt?.bets_out ?? closed.map(([bet, stake]) => ({ bet, stake }));
+function betsOut({ wording }, onFelt, closed = {}) {
+  const laid = onFelt?.bets_out ?? Object.entries(closed).map(([bet, stake]) => ({ bet, stake }));
   return h(
     "div.bets-out",
     {},
