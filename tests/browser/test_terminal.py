@@ -113,6 +113,9 @@ def test_roulette_on_its_layout_with_call_bets(terminal_at):
     page.keyboard.press("Escape"), terminal.keys("n 26\n b"), terminal.fits()
     expect(page.locator("#boards text")).to_have_text(["17", "26"])
     assert nets() == [[70, 62], [31]]
+    terminal.tap("clear chip-4 place-red place-red"), terminal.keys("n 26\n b"), terminal.tap("clear")
+    terminal.shows("banners", "outside the limits")
+    expect(page.locator("g.chips > *")).to_have_count(1)  # the refused round's, though the layout has been cleared
 
 
 def test_a_double_zero_wheel_keeps_its_two_zeros_apart(terminal_at, live_floor):

@@ -63,8 +63,10 @@ def test_rounds_that_waited_minutes_for_the_connection_go_in_as_late_with_whoeve
     three_card.keys(f"n {THREE_SEATS} b", wait=False)
     page.evaluate("""() => {
         const queue = JSON.parse(localStorage["pitbook/TCP-1/queue"]);
-        for (const job of queue.jobs) if (job.at) job.at -= 600_000;
+        let at = Date.now() - 600_000;
+        for (const job of queue.jobs) if (job.at) job.at = at += 100;
         localStorage["pitbook/TCP-1/queue"] = JSON.stringify(queue);
+        localStorage["pitbook/TCP-1/clock"] = 999;  // the next answer will say less, as it has no part of a second
         location.reload();
     }""")
     page.wait_for_timeout(500), page.unroute_all(behavior="ignoreErrors"), three_card.settle_down()

@@ -13,6 +13,7 @@ export class Problem extends Error {
 
 export class GivenUp extends Error {}
 
+const CLOCK_SLACK = 3000; // an answer gives the time to the second, and following it closely would reorder late rounds
 const MOST_FAILURES = 4; // then the dealer is told, or one bad request would stop the table for good
 
 export function newKey() {
@@ -33,6 +34,12 @@ export class Api {
   /** @param {number} moment By this device's clock, which may be wrong. */
   byPitbooksClock(moment) {
     return new Date(moment + this.store.get("clock", 0)).toISOString();
+  }
+
+  /** @param {Response} response */
+  #setClock(response) {
+    const ahead = Date.parse(response.headers.get("Date") ?? "") - Date.now();
+    if (Math.abs(ahead - this.store.get("clock", 0)) > CLOCK_SLACK) this.store.set("clock", ahead);
   }
 
   /** @param {string} path */
@@ -68,7 +75,7 @@ export class Api {
       const isAnswered = Boolean(answer) && (keepsFailing || (status < 500 && status !== 429));
       this.onConnection(isAnswered);
       if (response && isAnswered) {
-        this.store.set("clock", Date.parse(response.headers.get("Date") ?? "") - Date.now() || 0);
+        this.#setClock(response);
         if (response.ok) return answer;
         throw new Problem(answer);
       }

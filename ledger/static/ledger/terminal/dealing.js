@@ -150,7 +150,7 @@ export class Dealing {
     if (this.cursor) this.point(null);
     else if (last && !queue.isOut(last) && !["undo", "note"].includes(last.kind)) queue.splice(last, 1);
     else if (this.isInPlay) queue.add({ kind: this.isAtItsBets ? "drop" : "undo" });
-    else this.terminal.say("That is booked, and can no longer be undone here.");
+    else this.terminal.say("No round is in play. One that is booked can no longer be undone here.");
   }
 
   book() {

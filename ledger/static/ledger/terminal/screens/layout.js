@@ -212,8 +212,10 @@ function betNamed(layout, typed) {
  */
 function chips({ bets, dealing }, table, game, layout) {
   const round = dealing.round?.state === "open" ? dealing.round : null;
-  const laid = round
-    ? round.hands.flatMap(({ seat, bets }) =>
+  /** @type {{seat: number, bets: Record<string, string>}[] | null} */
+  const closed = round?.hands ?? dealing.closedBets;
+  const laid = closed
+    ? closed.flatMap(({ seat, bets }) =>
         Object.entries(bets).map(([bet, stake]) => ({ seat, bet, stake: pence(stake) })),
       )
     : seatsAt(table).flatMap((seat) => bets.of(game, seat).map(([bet, stake]) => ({ seat, bet, stake })));
