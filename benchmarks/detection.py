@@ -6,12 +6,13 @@ from datetime import date, timedelta
 from itertools import product
 from statistics import median
 
+from reports.statistics.advantage import Suspicion, is_in_order
+
 from benchmarks.bench import row
 from games.cards import DECK
 from games.odds.peeking import fits
 from reports.simulation.croupier import Croupier, Faults, Players
 from reports.statistics import thresholds
-from reports.statistics.advantage import Suspicion, is_in_order
 from reports.statistics.cards import CardCounter, Seen, greatest_surprise
 from reports.statistics.hold import Hold
 from reports.statistics.tally import Tally

@@ -86,6 +86,12 @@ class Casino(models.Model):
         validators=[MinValueValidator(1), MaxValueValidator(1000)],
         help_text="An honest table raises a statistical flag at most this often.",
     )
+    rounds_to_a_void = models.PositiveIntegerField(
+        "rounds to an honest void",
+        default=30,
+        validators=[MinValueValidator(2), MaxValueValidator(10_000)],
+        help_text="Honest play has at most one void or misdeal in so many rounds. Far more than that is flagged.",
+    )
     drop_hold_gap = models.PositiveIntegerField(
         "drop hold gap, in points",
         default=3,

@@ -31,6 +31,7 @@ class Lock(IntEnum):
     PLAYER = 0x917B000D  # one person's money for the day, or their comps
     RECORDS = 0x917B000E  # who the players are, and who is barred
     CASES = 0x917B000F
+    FOLLOW = 0x917B0010  # weighing the evidence on people, which lies at several tables
 
 
 def lock(which: Lock, *, shared: bool = False) -> None:

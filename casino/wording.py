@@ -1,5 +1,6 @@
 """Names and numbers, as sentences need them."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 _AS_PRINTED = {
@@ -21,6 +22,11 @@ def in_words(name: str) -> str:
 
 def count(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def listed(things: Sequence[str]) -> str:
+    """`a, b and c`"""
+    return " and ".join(filter(None, [", ".join(things[:-1]), *things[-1:]]))
 
 
 def spellings(text: str) -> set[str]:

@@ -45,6 +45,12 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
         cards = {HOUSE: deal.house_cards} | {hand.seat: hand.cards for hand in deal.hands}
         return cls(cards, {hand.seat: hand.decisions for hand in deal.hands}, deal.outcome, tuple(gone))
 
+    def going_on_with(self, later: "Sheet") -> "Sheet":
+        """All that is on this sheet, and from the later one only what fills its empty places."""
+        cards = {seat: each + later.cards[seat][len(each) :] for seat, each in self.cards.items()}
+        decisions = {seat: each + later.decisions[seat][len(each) :] for seat, each in self.decisions.items()}
+        return Sheet(cards, decisions, self.outcome or later.outcome, later.gone)
+
     def changes_to(self, later: "Sheet") -> Iterator["Change"]:
         """What has been taken away, with anything that came in its place."""
         for before, after in ((self.cards, later.cards), (self.decisions, later.decisions)):

@@ -3,7 +3,7 @@ from reports.compliance.models import Case, CaseNote
 from reports.evidence.models import Checkpoint
 from reports.exports.models import Export, ExportPart
 from reports.flags.models import Flag, Note
-from reports.rollups.models import AccountTotal, DayTotal, Mark, PlayerDay, ShoeTotal, Watch
+from reports.rollups.models import AccountTotal, DayTotal, HourTotal, Mark, PlayerDay, ShoeTotal, Sitting
 
 __all__ = [
     "AccountTotal",
@@ -14,11 +14,12 @@ __all__ = [
     "Export",
     "ExportPart",
     "Flag",
+    "HourTotal",
     "Mark",
     "Note",
     "PlayerDay",
     "Run",
     "ShoeTotal",
+    "Sitting",
     "Summons",
-    "Watch",
 ]

@@ -74,7 +74,15 @@ class CasinoForm(forms.ModelForm):
         fields = (
             *("name", "time_zone", "currency", "cap", "day_starts", "shifts", "chips", "banknotes", "signing_limit"),
             *("check_every", "day_first", "abandon_after", "idle_minutes", "totp_roles", "false_alarm_years"),
-            *("drop_hold_gap", "noted_drop_gap", "id_threshold", "little_play_from", "large_loss", "long_visit"),
+            *(
+                "rounds_to_a_void",
+                "drop_hold_gap",
+                "noted_drop_gap",
+                "id_threshold",
+                "little_play_from",
+                "large_loss",
+                "long_visit",
+            ),
             *("comp_share", "keep_years", "flag_emails"),
         )
         widgets = {"day_starts": forms.TimeInput({"type": "time"}, format="%H:%M")}

@@ -25,6 +25,10 @@ class Calendar:
         day = moment.astimezone(self.zone).date()
         return day if moment >= self.start_of(day) else day - ONE_DAY
 
+    def hour_of(self, moment: datetime) -> datetime:
+        """When that hour of the casino's clock began, in UTC."""
+        return moment.astimezone(self.zone).replace(minute=0, second=0, microsecond=0).astimezone(UTC)
+
 
 @dataclass(frozen=True)
 class Period:

@@ -102,6 +102,10 @@ class Blackjack(Engine):
         best_cases = (self.natural(stake), self.played(stake, [2], ""), self.played(stake, doubled, ""))
         return max(result.unclipped for result in best_cases)
 
+    def most_lost(self, hand: Hand) -> Pence:
+        """Every hand of a split is doubled, and the insurance is lost as well."""
+        return self.laid(hand) + hand.stake * (2 * self.rules.split_to - 1) + hand.stake // 2
+
     def already_won(self, deal: Deal, hand: Hand) -> Pence:
         won, house = self.side_bets(hand, deal.house_cards), deal.house_cards
         # A round that is still open after the look at the hole card has no dealer's blackjack in it.

@@ -17,7 +17,7 @@ from games.deals import Deal, Hand, HandResult, WagerResult
 from games.engines.engine import remembered
 from games.odds.analyst import Analyst, Chart, Choice, Odds, RuleEffect, Spot
 from games.odds.enumeration import Array
-from games.odds.lookout import Lookout, Sighting
+from games.odds.lookout import UNSEEN, Lookout, Sighting, Standing, standings
 from games.paytables.terms import Pay, Rules
 
 WAYS = 10**15  # the chances are worked out in floating point, which is good to about one part in this
@@ -40,8 +40,24 @@ _KEY = {
 
 
 class FirstTwoCards(Lookout):
+    analyst: "BlackjackAnalyst"
+
     def sight(self, deal: Deal, results: Sequence[HandResult]) -> Sighting:
         return Sighting(deal.house_cards, "", [_class_of(hand.cards[:2]) for hand in deal.hands])
+
+    def standing(self, hand: Hand, house_cards: Cards) -> Standing:
+        return self._standings[_row_of(hand.cards[:2])] if len(hand.cards) >= 2 else UNSEEN
+
+    @cached_property
+    def _standings(self) -> dict[int, Standing]:
+        """By what they are worth before the up card is known."""
+        strategy, of_two = self.analyst.strategy, every_hand().of_two
+        played = np.average(strategy.worths[:, of_two].max(axis=0), axis=2, weights=strategy.starts)
+        worths = dict(zip(of_two.flat, np.where(strategy.has_blackjack, np.inf, played).flat, strict=True))
+        ways = np.bincount(of_two.ravel(), strategy.starts.sum(axis=2).ravel())
+        return standings(
+            {int(row): float(ways[row]) for row in worths}, map(int, sorted(worths, key=worths.__getitem__))
+        )
 
     @cached_property
     def player_chances(self) -> Mapping[str, float]:

@@ -24,6 +24,7 @@ class Betting:
     decisions: ClassVar[tuple[str, ...]] = ()
     seats: ClassVar[int] = 7
     spots: ClassVar[int] = 1  # how many times the stake is laid before the deal
+    raises: ClassVar[int] = 0  # how many more times a decision can put it up
     takes_bare_results: ClassVar[bool] = False  # a round may have a result and no bets
 
     def __init_subclass__(cls, **options: Any) -> None:
@@ -66,6 +67,10 @@ class Betting:
     def laid(self, hand: Hand) -> Pence:
         """What the hand has on the table at "no more bets"."""
         return hand.stake * self.spots + hand.side_stake + sum([bet.stake for bet in hand.bets])
+
+    def most_lost(self, hand: Hand) -> Pence:
+        """No cards and no decisions can make these bets lose more."""
+        return self.laid(hand) + hand.stake * self.raises
 
     def fixed_stakes(self, wager: str) -> Sequence[Pence]:
         """The only stakes that this wager takes, from the least. There are none where the player chooses freely."""

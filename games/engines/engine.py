@@ -39,6 +39,7 @@ class Engine(Betting, ABC):
     house_labels: ClassVar[tuple[str, ...]] = ("Dealer",)  # one for each of its spreads
     has_jackpot: ClassVar[bool] = False  # a paytable for it may have one
     has_shoe: ClassVar[bool] = False  # dealt by hand, its cards last many rounds
+    has_wheel: ClassVar[bool] = False
     is_machine: ClassVar[bool] = False
     walk_away: ClassVar[tuple[str, ...]]  # what an abandoned hand does
     source_of_chance: ClassVar[str] = "deck"

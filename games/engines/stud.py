@@ -29,6 +29,7 @@ class Stud(TableGame):
     made_together = ("raise",)
     has_jackpot = True
     options = decisions = ("raise", "fold")
+    raises = 2
     face_up = (1, 5)
     walk_away = ("fold",)
 

@@ -36,6 +36,7 @@ class ThreeCardPoker(TableGame):
     hand_size = house_size = 3
     made_together = ("play",)
     options = decisions = ("play", "fold")
+    raises = 1
     face_up = (0, 3)
     walk_away = ("fold",)
 

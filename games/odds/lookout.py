@@ -1,19 +1,28 @@
 """What is counted of a game's rounds to see whether they are fair, and how often each thing should come."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from itertools import combinations_with_replacement
+from math import comb, prod
+from operator import add
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
-from games.cards import Cards
-from games.deals import Deal, HandResult
-from games.hands import FIVE_CARD_CLASSES, THREE_CARD_CLASSES, rate
+from games.cards import RANKS, SUITS, Cards
+from games.deals import Deal, Hand, HandResult
+from games.hands import FIVE_CARD_CLASSES, THREE_CARD_CLASSES, Strength, rate
 from games.odds.cache import Counts, counted
 from games.odds.enumeration import all_hands, line_numbers, rate_all
 
 if TYPE_CHECKING:
     from games.odds.analyst import Analyst
+
+
+Standing: TypeAlias = tuple[float, float]  # the shares of all hands that are worse, and that are no better
+UNSEEN: Standing = (0, 0)
+K = TypeVar("K", bound=Hashable)
 
 
 class Sighting(NamedTuple):
@@ -36,6 +45,10 @@ class Lookout:
     def sight(self, deal: Deal, results: Sequence[HandResult]) -> Sighting:
         return Sighting(deal.house_cards)
 
+    def standing(self, hand: Hand, house_cards: Cards) -> Standing | None:
+        """Where the hand that a seat was dealt stands among all that it might have been. None if seats have none."""
+        return None
+
     @property
     def house_chances(self) -> Mapping[str, float]:
         return {}
@@ -45,7 +58,16 @@ class Lookout:
         return {}
 
 
-class AgainstADealer(Lookout):
+class _Poker(Lookout):
+    def standing(self, hand: Hand, house_cards: Cards) -> Standing:
+        return self._standing_of(hand.cards) if len(hand.cards) == self.engine.hand_size else UNSEEN
+
+    def _standing_of(self, cards: Cards) -> Standing:
+        ace_low = self.analyst.ace_low or len(cards) == 3
+        return poker_standings(len(cards), ace_low)[rate(cards, ace_low=ace_low)]
+
+
+class AgainstADealer(_Poker):
     def sight(self, deal: Deal, results: Sequence[HandResult]) -> Sighting:
         seen, house = [result.hand for result in results if result.hand], deal.house_cards
         if len(house) < self.engine.hand_size:
@@ -59,7 +81,7 @@ class AgainstADealer(Lookout):
     house_chances = player_chances
 
 
-class _FiveCards(Lookout):
+class _FiveCards(_Poker):
     @property
     def player_chances(self) -> Mapping[str, float]:
         return poker_chances(5, self.analyst.ace_low)
@@ -67,6 +89,10 @@ class _FiveCards(Lookout):
 
 class SharedCards(_FiveCards):
     seats_alike = 0.1
+
+    def standing(self, hand: Hand, house_cards: Cards) -> Standing:
+        cards = self.engine.final_cards(hand, house_cards)
+        return self._standing_of(cards) if len(cards) == 5 else super().standing(hand, house_cards)
 
     def sight(self, deal: Deal, results: Sequence[HandResult]) -> Sighting:
         return Sighting(deal.house_cards, "", [result.hand for result in results if result.hand])
@@ -91,3 +117,22 @@ def hand_classes(ace_low: bool) -> Counts:
 def poker_chances(size: int, ace_low: bool) -> dict[str, float]:
     ways = counted(hand_classes, ace_low)[str(size)]
     return dict(zip(THREE_CARD_CLASSES if size == 3 else FIVE_CARD_CLASSES, (ways / ways.sum()).tolist(), strict=True))
+
+
+def standings(ways: Mapping[K, float], worst_first: Iterable[K]) -> dict[K, Standing]:
+    found, so_far, total = {}, 0.0, sum(ways.values())
+    for hand in worst_first:
+        found[hand] = so_far / total, (so_far := so_far + ways[hand]) / total
+    return found
+
+
+@cache
+def poker_standings(size: int, ace_low: bool) -> dict[Strength, Standing]:
+    ways: Counter[Strength] = Counter()
+    for ranks in combinations_with_replacement(RANKS, size):
+        flushes = len(SUITS) * (len(set(ranks)) == size)
+        if number := prod(comb(len(SUITS), held) for held in Counter(ranks).values()):
+            ways[rate(tuple(map(add, ranks, SUITS * 2)), ace_low=ace_low)] += number - flushes
+        if flushes:
+            ways[rate(tuple(rank + SUITS[0] for rank in ranks), ace_low=ace_low)] += flushes
+    return standings(ways, sorted(ways))

@@ -34,7 +34,7 @@ class Roulette(OneResult[str]):
     house_rules = ("zeros", "la_partage", "max_payout")
     sections = {"bets": Section(LINES[::-1], lines_are_wagers=True)}
     seats = 10
-    source_of_chance = "wheel"
+    has_wheel = True
 
     @classmethod
     def contradictions(cls, paytable: Terms) -> Iterator[tuple[str, str]]:

@@ -103,6 +103,7 @@ class RoundSettled(_OfARound, frozen=True, kw_only=True, tag="round"):
     no_session: bool = False  # a late round, from a time when its table was not open
     pool_start: Pence | None = None  # where it is lower than this paytable's, and so limits the top-up
     undone: tuple[Undone, ...] = ()
+    corrected: tuple[tuple[int, Pence], ...] = ()  # seat, and what the undoings added to its net
     leave: Leave | None = None
 
 

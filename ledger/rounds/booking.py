@@ -14,6 +14,7 @@ from ledger.chips.slips import write_payout_slip
 from ledger.journal import accounts, bookkeeping
 from ledger.journal.events import RoundSettled
 from ledger.models import Pool, Session
+from ledger.rounds.keys import gains_by_correction
 from ledger.rounds.payouts import hold_payout
 from ledger.rounds.recall import Recall, recall_event
 from ledger.tables.access import dealers_since, sessions_at
@@ -54,6 +55,7 @@ def book_round(table: LockedTable, play: Play, *, step_by_step: bool = False) ->
         no_session=late and not sessions,
         pool_start=pool_start,
         undone=play.course.undone,
+        corrected=gains_by_correction(play, deal.meter, results),
         leave=play.course.leave,
     )
     for hand, result in zip(deal.hands, results, strict=True):

@@ -1,10 +1,13 @@
 """An open round after one more key, or one fewer. Whatever either takes away is kept."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from casino.refusals import Conflict
+from casino.money import Pence
+from casino.refusals import Conflict, Refused
+from games.deals import HandResult
 from games.keying import Key, Keying, Sheet
 from ledger.journal.events import Undone
 from ledger.tables.state import Play
@@ -32,6 +35,23 @@ def unpressed(play: Play, now: datetime) -> Play:
     return _following(replace(play, course=replace(course, keys=course.keys[:-1])), keying, now)
 
 
+def gains_by_correction(
+    play: Play, meter: Pence | None, results: Sequence[HandResult]
+) -> tuple[tuple[int, Pence], ...]:
+    """Each seat that is due more, or less, than by what was first keyed. None is, if that makes no whole round."""
+    if play.course.first_keyed is None:
+        return ()
+    keying = Keying(play.version.engine, play.deal, play.course.first_keyed)
+    try:
+        keying.replay()
+        at_first = keying.engine.settle(replace(keying.deal, meter=meter))
+    except Refused:
+        return ()
+    return tuple(
+        (now.seat, now.net - was.net) for now, was in zip(results, at_first, strict=True) if now.net != was.net
+    )
+
+
 def _following(play: Play, keying: Keying, now: datetime) -> Play:
     changes = play.keying.sheet.changes_to(keying.sheet)
     undone = (
@@ -41,5 +61,6 @@ def _following(play: Play, keying: Keying, now: datetime) -> Play:
     if len(undone) > MOST_UNDONE or len(play.course.keys) > MOST_KEYS:
         raise Conflict("too_many_changes", "This round has been changed too often. Call a misdeal.")
     has_shown = play.course.has_shown_result or keying.engine.is_finished(keying.deal)
-    course = replace(play.course, sheet=keying.sheet, undone=undone, has_shown_result=has_shown)
+    first = (play.course.first_keyed or play.keying.sheet).going_on_with(keying.sheet) if undone else None
+    course = replace(play.course, sheet=keying.sheet, undone=undone, first_keyed=first, has_shown_result=has_shown)
     return replace(play, deal=keying.deal, course=course, touched_at=now)

@@ -78,6 +78,7 @@ class Course(msgspec.Struct, frozen=True, omit_defaults=True):
     sheet: Sheet | None = None
     before_keys: Sheet | None = None  # for a round that an earlier release began
     undone: tuple[Undone, ...] = ()
+    first_keyed: Sheet | None = None  # once anything is undone: what first went into each place
     waits: bool = False  # to be booked, once it is finished
     has_shown_result: bool = False  # for good, whatever is taken back
     is_draft: bool = False  # it is late, or has no bets, so nothing is in the books until it is booked whole

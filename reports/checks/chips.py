@@ -14,8 +14,8 @@ from ledger.models import PitNote, Session, Table
 from reports.checks.scope import Scope
 from reports.flags.findings import Finding, as_they_stand
 from reports.models import Flag
+from reports.surveillance.watches.drop import SHORTEST_PAST, DropHold
 
-SHORTEST_PAST = 28  # counted days, before a table has a past to be compared with
 SMALLEST_GAP: Pence = 200_00  # between the noted and the counted drop
 
 
@@ -23,8 +23,10 @@ def check(scope: Scope) -> Iterator[Finding]:
     month_end = scope.today.replace(day=1) - ONE_DAY
     since = month_end.replace(day=1) - timedelta(days=365)
     flags = Flag.objects.filter(kind=Flag.Kind.CHIPS, table=scope.table, first_day__gte=since)
-    yield from as_they_stand(_of_sessions(scope, since), flags.exclude(cause__startswith="drop hold"))
-    yield from _of_drop_hold(scope, since, month_end)
+    yield from as_they_stand(_of_sessions(scope, since), flags.filter(watch="").exclude(cause__startswith="drop hold"))
+    tested = Flag.objects.at([scope.table.pk]).filter(watch=DropHold.name)
+    if not tested.filter(first_day__lte=month_end, last_day__gte=month_end.replace(day=1)).exists():
+        yield from _of_drop_hold(scope, since, month_end)
 
 
 def _of_sessions(scope: Scope, since: date) -> Iterator[Finding]:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 
 from ledger.journal.events import Line
 from reports.checks import (
-    advantage_play,
     books,
     cage,
     cards,
@@ -41,7 +40,6 @@ CAGE_CHECKS: list[Callable[[list[Line]], Iterable[Finding]]] = [
 TABLE_CHECKS: list[Callable[[Scope], Iterable[Finding]]] = [
     hold.check,
     cards.check,
-    advantage_play.check,
     chips.check,
     machines.check,
     wrong_game.check,

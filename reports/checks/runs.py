@@ -20,10 +20,11 @@ from casino.launcher.supervisor import die_with_parent
 from casino.models import Casino
 from casino.wording import count
 from ledger.models import Table
+from reports.checks.following import follow
 from reports.checks.registry import TABLE_CHECKS
 from reports.checks.scope import Scope
 from reports.flags.findings import Finding, raise_flags
-from reports.models import DayTotal, Run, Summons
+from reports.models import DayTotal, Run, Sitting, Summons
 from reports.rollups.sweep import backlog, books_behind, catch_up
 from reports.statistics.thresholds import LOOK_EVERY
 
@@ -61,6 +62,11 @@ def reconcile_table(table: Table, now: datetime, period: Period | None = None, *
         days = list(chosen.values_list("version", "day", "unchecked_since"))
         casino = Casino.get()
         scope = Scope(casino, table, casino.calendar.day_of(now), [(v, day) for v, day, _ in days if day], period)
+        sittings = Sitting.objects.filter(table=table)
+        unchecked = set(sittings.exclude(unchecked_since=None).values_list("unchecked_since", flat=True).distinct())
+        followed = 0
+        with _attempt("following", table, failures):
+            followed = follow(casino, table, period, now)
         for check in TABLE_CHECKS:
             with _attempt(check.__module__.rpartition(".")[2], table, failures):
                 findings += check(scope)
@@ -70,12 +76,13 @@ def reconcile_table(table: Table, now: datetime, period: Period | None = None, *
                 Summons.objects.filter(table=table, entry__in=summoned_by).delete()
                 if not failures:
                     rows.filter(unchecked_since__in={entry for _, _, entry in days}).update(unchecked_since=None)
+                    sittings.filter(unchecked_since__in=unchecked).update(unchecked_since=None)
             return Run.objects.create(
                 table=table,
                 started_at=now,
                 seconds=time.monotonic() - started,
                 covered=_covered([day for _, day in scope.changed]),
-                findings=raise_flags(findings, now),
+                findings=followed + raise_flags(findings, now),
                 failure="\n".join(failures),
             )
 

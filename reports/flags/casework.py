@@ -5,7 +5,6 @@ from datetime import datetime
 from django.conf import settings
 from django.core.mail import send_mail
 from django.db import transaction
-from django.db.models import Q
 
 from casino import sql
 from casino.approvals.procedures import required
@@ -16,7 +15,7 @@ from casino.staff import trail
 from casino.staff.roles import Duty
 from casino.wording import count
 from reports.flags import mail
-from reports.models import Flag, Note, Watch
+from reports.models import Flag, Note
 
 MOST_IN_A_MAIL = 50
 
@@ -43,7 +42,7 @@ def add_note(flag: Flag, text: str, *, by: Staff, now: datetime) -> None:
 @transaction.atomic
 def close_flag(flag: Flag, finding: str, *, as_read: Period | None = None, by: Staff, now: datetime) -> None:
     """`as_read` is what it covered when it was read. If it has grown since, the finding may not hold for the rest."""
-    if flag.strength and flag.table_id:
+    if flag.strength and flag.table_id and not flag.watch:
         _hold_the_evidence_still(flag, flag.table_id)
     as_read, flag = as_read or flag.covers, _lock_to_work(flag, by)
     if flag.strength and flag.covers != as_read:
@@ -77,13 +76,8 @@ def send_new_flags() -> None:
 
 def _hold_the_evidence_still(flag: Flag, table_id: int) -> None:
     """What is on its way to an open flag would be lost if the flag were closed first."""
-    if sql.lock_one(sql.Lock.RECONCILE, table_id, wait=False):
-        sql.lock_one(sql.Lock.ROLL_UP, table_id)
-        its_watch = Watch.objects.filter(table=table_id, who=flag.cause.partition(" ")[2], incident=flag.incident)
-        stored = Flag.objects.get(pk=flag.pk)
-        if not its_watch.filter(Q(first_day__lt=stored.first_day) | Q(peak_day__gt=stored.last_day)).exists():
-            return
-    raise Conflict("being_reconciled", f"{flag.table} is about to be reconciled. Close this flag in a moment.")
+    if not sql.lock_one(sql.Lock.RECONCILE, table_id, wait=False):
+        raise Conflict("being_reconciled", f"{flag.table} is being reconciled. Close this flag in a moment.")
 
 
 def _lock_to_work(flag: Flag, by: Staff) -> Flag:
@@ -91,6 +85,8 @@ def _lock_to_work(flag: Flag, by: Staff) -> Flag:
     flag = Flag.objects.select_for_update(no_key=True).get(pk=flag.pk)
     if flag.state == Flag.State.CLOSED:
         raise Conflict("flag_closed", "This flag has already been closed.")
+    if by.username in flag.staff:
+        raise Forbidden("second_person", "This flag concerns you, so another person must work it.")
     if flag.dealer == by.username:
         raise Forbidden("second_person", "You dealt this hand, so another person must work its flag.")
     return flag

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 from math import log10
+from typing import Any
 
 import msgspec
 from django.db import transaction
@@ -34,6 +35,11 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
     seat: int | None = None
     player: str = ""
     dealer: str = ""
+    watch: str = ""
+    grounds: dict[str, Any] = {}
+    tables: list[int] = []
+    players: list[str] = []
+    staff: list[str] = []
 
     @classmethod
     def held_by(cls, flag: Flag) -> "Finding":

@@ -1,8 +1,40 @@
+from collections.abc import Collection
+from typing import Self
+
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.db.models import F, Q
+from django.db.models.functions import Abs
+from django.db.models.lookups import Exact
 
+from casino.codes import folded
 from casino.days.calendar import Period
 from casino.fields import PenceField
+
+
+class FlagQuerySet(models.QuerySet["Flag"]):
+    def unclosed(self) -> Self:
+        return self.exclude(state=Flag.State.CLOSED)
+
+    def at(self, tables: Collection[int]) -> Self:
+        return self.filter(Q(table__in=tables) | Q(tables__overlap=list(tables)))
+
+    def of_player(self, references: Collection[str]) -> Self:
+        """All of one person's references."""
+        of_a_hand = Q(*(Q(player__iexact=reference) for reference in references), _connector=Q.OR)
+        return self.filter(of_a_hand | Q(players__overlap=[folded(reference) for reference in references]))
+
+    def of_staff(self, name: str) -> Self:
+        return self.filter(Q(dealer=name) | Q(staff__contains=[name]))
+
+    def costliest_first(self) -> Self:
+        """Books that cannot be trusted put every other figure in doubt."""
+        return self.order_by(
+            Exact(F("state"), Flag.State.CLOSED),
+            Exact(F("kind"), Flag.Kind.BOOKS).desc(),
+            Abs("amount").desc(nulls_last=True),
+            "-id",
+        )
 
 
 class Flag(models.Model):
@@ -17,6 +49,9 @@ class Flag(models.Model):
         WRONG_GAME = "wrong_game", "Wrong game"
         CARDS = "cards"
         ADVANTAGE_PLAY = "advantage_play", "Advantage play"
+        FAVOURED = "favoured"
+        VOIDS = "voids"
+        WHEEL = "wheel"
         CHIPS = "chips"
         CAGE = "cage"
         MACHINE = "machine"
@@ -28,7 +63,7 @@ class Flag(models.Model):
         CLOSED = "closed"
 
     kind = models.CharField(max_length=20, choices=Kind.choices)
-    cause = models.CharField(max_length=200, help_text="What was found, or where: a hand, a count, a table's cards.")
+    cause = models.TextField(help_text="What was found, or where: a hand, a count, a table's cards, a person.")
     incident = models.PositiveIntegerField(default=1, help_text="A cause that can come again has a flag for each time.")
     table = models.ForeignKey("ledger.Table", models.PROTECT, null=True, related_name="flags")
     round = models.ForeignKey("ledger.Round", models.DO_NOTHING, null=True, related_name="flags", db_constraint=False)
@@ -43,6 +78,11 @@ class Flag(models.Model):
     strength = models.FloatField(default=0, help_text="Minus the log of the probability, to base ten.")
     days = models.JSONField(default=dict, help_text="Each day weighed, with its strength if it stands out.")
     signs = ArrayField(models.TextField(), default=list, help_text="The cards that are out, or who is ahead.")
+    watch = models.CharField(max_length=30, blank=True, help_text="Which raised it, if it gathers many events.")
+    grounds = models.JSONField(default=dict, help_text="Those events, as that watch keeps them.")
+    tables = ArrayField(models.BigIntegerField(), default=list, help_text="Their ids, where it may cover several.")
+    players = ArrayField(models.TextField(), default=list, help_text="The keys of those whom it concerns.")
+    staff = ArrayField(models.TextField(), default=list, help_text="Who dealt, asked or signed, and may not work it.")
     state = models.CharField(max_length=10, choices=State.choices, default=State.OPEN)
     owner = models.ForeignKey("casino.Staff", models.PROTECT, null=True, related_name="+")
     finding = models.TextField(blank=True)
@@ -50,6 +90,8 @@ class Flag(models.Model):
     closed_at = models.DateTimeField(null=True)
     raised_at = models.DateTimeField()
     to_send = models.BooleanField(default=True)
+
+    objects = FlagQuerySet.as_manager()
 
     class Meta:
         ordering = ["-id"]
@@ -60,6 +102,8 @@ class Flag(models.Model):
         ]
 
     def __str__(self) -> str:
+        if len(self.tables) > 1:
+            return f"{self.get_kind_display()} at {len(self.tables)} tables"
         return f"{self.get_kind_display()} at {self.table}" if self.table_id else self.get_kind_display()
 
     @property

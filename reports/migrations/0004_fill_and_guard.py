@@ -29,9 +29,6 @@ def fill_in_days(apps: Any, _: Any) -> None:
         played = totals.filter(day__range=(flag.first_day, flag.last_day)).values_list("day", flat=True)
         flags.filter(pk=flag.pk).update(days=dict.fromkeys(map(str, played), flag.strength))
     flags.filter(kind="advantage_play").update(period="life")  # it weighed every hand up to its day
-    for watch in apps.get_model("reports", "Watch").objects.filter(excess__gte=1):
-        watch.first_day, watch.suspicion["run_peak"] = watch.peak_day, watch.suspicion["peak"]
-        watch.save()
 
 
 def flag_multiplied_chips(apps: Any, _: Any) -> None:

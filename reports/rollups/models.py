@@ -81,6 +81,7 @@ class ShoeTotal(models.Model):
     day = models.DateField(help_text="Of its latest round.")
     version = models.CharField(max_length=64, help_text="The digest of that round's paytable version.")
     cards = models.JSONField(help_text="How often each has been seen.")
+    count = models.JSONField(default=dict, help_text="At blackjack, a ShoeCount.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["table", "shoe"], name="one_total_a_shoe")]
@@ -103,26 +104,43 @@ class AccountTotal(models.Model):
         return f"{self.book} on {self.day}"
 
 
-class Watch(models.Model):
-    """The evidence on one player at one table, or on one seat where its players are unnamed."""
+class Sitting(models.Model):
+    """One subject's day at one table: a player's, a seat's, a dealer's or a wheel's."""
 
-    table = models.ForeignKey("ledger.Table", models.CASCADE, related_name="+", db_index=False)
-    who = models.CharField(max_length=110)
-    player = models.CharField(max_length=100, blank=True)
-    seat = models.SmallIntegerField()
+    pk = models.CompositePrimaryKey("table_id", "day", "role", "name", "detail")
+    table = unchecked_link("ledger.Table")
     day = models.DateField()
-    suspicion = models.JSONField()
-    incident = models.PositiveIntegerField(default=1, help_text="It starts afresh when its flag is closed.")
-    first_day = models.DateField(null=True)  # of the evidence, once there is enough for a flag
-    peak_day = models.DateField()
-    excess = models.FloatField(default=0, help_text="The strongest evidence yet, as a multiple of its threshold.")
+    role = models.TextField()
+    name = models.TextField()
+    detail = models.TextField()
+    crowd = models.IntegerField(help_text="How many had this role at the table that day.")
+    record = models.JSONField(help_text="A Record.")
+    unchecked_since = models.BigIntegerField(null=True, help_text="As for a DayTotal.")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["table", "who"], name="one_watch_each")]
         indexes = [
-            models.Index(fields=["table", "day"]),
-            models.Index(fields=["table"], condition=models.Q(excess__gte=1), name="suspects"),
+            models.Index(fields=["name", "role", "day"], condition=~models.Q(name=""), name="sittings_by_name"),
+            models.Index(fields=["table", "day"], condition=models.Q(name=""), name="unnamed_sittings"),
+            models.Index(
+                fields=["table"], condition=models.Q(unchecked_since__isnull=False), name="unchecked_sittings"
+            ),
         ]
 
     def __str__(self) -> str:
-        return self.who
+        return f"{self.role} {self.name} at {self.table} on {self.day}"
+
+
+class HourTotal(models.Model):
+    """A table's recorded play in one hour of the casino's clock, less its voids."""
+
+    pk = models.CompositePrimaryKey("table_id", "day", "hour")
+    table = unchecked_link("ledger.Table")
+    day = models.DateField(db_index=True)
+    hour = models.DateTimeField(help_text="When it began.")
+    rounds = models.IntegerField()
+    hands = models.IntegerField()
+    laid = PenceField(help_text="Before any raise, double or playoff.")
+    theoretical = models.DecimalField(max_digits=30, decimal_places=0, help_text="In millionths of a penny.")
+
+    def __str__(self) -> str:
+        return f"{self.table} at {self.hour}"

@@ -12,7 +12,7 @@ from casino.codes import folded
 from casino.refusals import printable
 from ledger.journal.models import BOOK_SPAN
 from ledger.models import Book, Table
-from reports.models import AccountTotal, DayTotal, Mark, PlayerDay, ShoeTotal, Watch
+from reports.models import AccountTotal, DayTotal, HourTotal, Mark, PlayerDay, ShoeTotal, Sitting
 
 _ROLLED_UP = f"JOIN reports_mark m ON m.book_id = x.entry_id / {BOOK_SPAN} AND x.entry_id % {BOOK_SPAN} <= m.rolled_up"
 _ACCOUNTS = f"""
@@ -62,7 +62,7 @@ def forget_roll_ups() -> None:
     """The next sweep starts from each book's first entry. Flags, and the work on them, are kept."""
     for book in Book.objects.order_by("pk"):
         sql.lock_one(sql.Lock.ROLL_UP, book.table_id or -book.pk)
-    for roll_up in (Mark, DayTotal, AccountTotal, PlayerDay, ShoeTotal, Watch):
+    for roll_up in (Mark, DayTotal, HourTotal, AccountTotal, PlayerDay, ShoeTotal, Sitting):
         roll_up.objects.all().delete()
 
 

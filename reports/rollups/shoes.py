@@ -3,14 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable
 
+import msgspec
+
 from casino.refusals import quoted
 from casino.wording import count
+from games.blackjack.engine import Blackjack
 from games.deals import Deal
 from games.engines.engine import Engine
 from ledger.journal.events import RoundSettled
 from reports.flags.findings import Finding
 from reports.models import Flag, ShoeTotal
 from reports.statistics.counting import add_counts
+from reports.surveillance.watches.counters import ShoeCount
 
 
 class Shoes:
@@ -21,6 +25,7 @@ class Shoes:
         self.findings: list[Finding] = []
         known = ShoeTotal.objects.filter(table=table_id, shoe__in={round.deal.shoe for round in rounds} - {""})
         self._totals = {total.shoe: total for total in known}
+        self._counts: dict[str, ShoeCount] = {}
 
     def take(self, round_id: int, round: RoundSettled, engine: Engine) -> bool:
         """Says whether the round came from what was left of a shoe that was begun in the same `DayTotal`."""
@@ -52,6 +57,14 @@ class Shoes:
         total.day, total.version = round.played_on, round.paytable.digest
         return goes_on
 
+    def count_of(self, round: RoundSettled, engine: Engine) -> ShoeCount | None:
+        """For a shoe that has been taken, and that can be counted."""
+        if not (shoe := round.deal.shoe) or not isinstance(engine, Blackjack):
+            return None
+        if shoe not in self._counts:
+            self._counts[shoe] = msgspec.convert(self._totals[shoe].count, ShoeCount)
+        return self._counts[shoe]
+
     def give_back(self, round: RoundSettled) -> None:
         """A round that is voided whole may be entered again as it should have been, with the same cards."""
         if total := self._totals.get(round.deal.shoe):
@@ -60,11 +73,13 @@ class Shoes:
     def save(self) -> None:
         for total in self._totals.values():
             total.pk = None
+        for shoe, shoe_count in self._counts.items():
+            self._totals[shoe].count = msgspec.to_builtins(shoe_count)
         ShoeTotal.objects.bulk_create(
             self._totals.values(),
             update_conflicts=True,
             unique_fields=["table", "shoe"],
-            update_fields=["day", "version", "cards"],
+            update_fields=["day", "version", "cards", "count"],
         )
 
 

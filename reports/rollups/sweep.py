@@ -9,6 +9,7 @@ from django.db.models import F, QuerySet, Sum
 from django.db.models.functions import Coalesce
 
 from casino import sql
+from casino.days.calendar import Period
 from casino.models import Casino
 from casino.progress import Progress, no_progress
 from games.catalogue import analyst_for
@@ -20,13 +21,16 @@ from reports.checks.registry import CAGE_CHECKS, ROUND_CHECKS
 from reports.checks.scope import PlayedRound
 from reports.flags.findings import Finding, raise_flags
 from reports.models import AccountTotal, DayTotal, Mark, Summons
+from reports.rollups.counts import rank_counts
+from reports.rollups.hours import Hours
 from reports.rollups.players import PlayerDays
 from reports.rollups.shoes import Shoes
-from reports.rollups.watching import Watcher
+from reports.rollups.sittings import Askers, save_sittings
 from reports.statistics.cards import CardCounter
 from reports.statistics.counting import add_counts
 from reports.statistics.tally import Tallier
 from reports.statistics.totals import Totals
+from reports.surveillance.notebook import Notebook
 
 BATCH = 3000  # entries
 _FIGURES = (events.DropCounted, events.PastCounted, events.MetersRead, events.Collected, events.Reversed)
@@ -101,17 +105,21 @@ class _Play:
         voids = (line.event for line in lines if isinstance(line.event, events.HandsVoided))
         self.shoes = Shoes(table_id, [*rounds, *(events.round_in(bytes(void.corrects)) for void in voids)])
         self.players = PlayerDays(table_id, self.casino.calendar)
-        self.watcher = Watcher(table_id, rounds, self.casino.false_alarm_years)
+        self.hours = Hours(table_id, self.casino.calendar)
+        self.notebook, self.askers = Notebook(), Askers(book, lines)
+        self.counted_days: list[date] = []
         for line in lines:
             match line.event:
                 case RoundSettled():
                     self._take_round(line, line.event)
                 case events.HandsVoided():
-                    self._take_void(line.event)
+                    self._take_void(line, line.event)
+                case events.BetsReturned():
+                    self._take_misdeal(line, line.event)
                 case events.Transfer(purpose="variance"):
                     self.is_news = True
                 case event if isinstance(event, _FIGURES):
-                    self.is_news = True
+                    self._take_figures(event)
 
     def save(self, now: datetime) -> None:
         changes: defaultdict[tuple[int, date | None], list[Totals]] = defaultdict(list)
@@ -139,26 +147,31 @@ class _Play:
             unique_fields=["table", "day", "version"],
             update_fields=["wagers", "seen", "all_bets", "unchecked_since"],
         )
-        self.watcher.save()
+        has_a_suspect = save_sittings(self.table_id, self.notebook.finish(), self.last_entry)
+        if self.counted_days:
+            rank_counts(self.table_id, Period(min(self.counted_days), max(self.counted_days)), self.last_entry)
+        self.hours.save()
         self.shoes.save()
         self.players.save()
         raise_flags([*self.findings, *self.shoes.findings], now)
-        if self.is_news or self.watcher.has_new_suspect:
+        if self.is_news or has_a_suspect:
             Summons.objects.update_or_create(table_id=self.table_id, defaults={"entry": self.last_entry})
 
     def _take_round(self, line: Line, event: RoundSettled) -> None:
         tallier, cards = self._counters_for(event)
         engine, round_id = tallier.analyst.engine, self.book.entry_id(line.number)
         results = engine.settle(event.deal)
-        self.players.add(event, self.version_ids[event.paytable], tallier.count(event.deal, results), is_new=True)
+        worths = tallier.count(event.deal, results)
+        self.players.add(event, self.version_ids[event.paytable], worths, is_new=True)
+        self.hours.add(event, worths, is_new=True)
         cards.count(event.deal, results, self.shoes.take(round_id, event, engine))
-        self.watcher.watch(tallier.analyst, event, line.at)
+        self.notebook.take_round(round_id, event, tallier.analyst, results, worths, self.shoes.count_of(event, engine))
         played = PlayedRound(self.casino, self.table_id, round_id, event, results)
         for check in ROUND_CHECKS:
             self.findings += check(played)
         self.is_news |= event.source != "live"
 
-    def _take_void(self, void: events.HandsVoided) -> None:
+    def _take_void(self, line: Line, void: events.HandsVoided) -> None:
         """The money comes out of the totals. The cards stay in: they were dealt all the same."""
         event = events.round_in(bytes(void.corrects))
         tallier, _ = self._counters_for(event)
@@ -166,8 +179,23 @@ class _Play:
         worths = tallier.count(event.deal, results, void.voided_before, sign=-1)
         worths += tallier.count(event.deal, results, (*void.voided_before, *void.seats))
         self.players.add(event, self.version_ids[event.paytable], worths, is_new=False)
+        self.hours.add(event, worths, is_new=False)
         if len(void.voided_before + void.seats) == len(results):
             self.shoes.give_back(event)
+        round_id, staff = self.askers.of(line)
+        self.notebook.take_void(round_id, void, event, tallier.analyst, results, staff)
+        self.is_news = True
+
+    def _take_misdeal(self, line: Line, misdeal: events.BetsReturned) -> None:
+        round_id, staff = self.askers.of(line)
+        self.notebook.take_misdeal(round_id, misdeal, analyst_for(self.engines[misdeal.paytable].paytable), staff)
+        self.is_news = True
+
+    def _take_figures(self, event: events.Event) -> None:
+        if isinstance(event, events.Reversed):
+            event = events.read_line(bytes(event.corrects)).event
+        if isinstance(event, events.DropCounted | events.PastCounted):
+            self.counted_days.append(event.gaming_day)
         self.is_news = True
 
     def _counters_for(self, event: RoundSettled) -> tuple[Tallier, CardCounter]:

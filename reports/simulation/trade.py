@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from math import sqrt
 from typing import NamedTuple
 
@@ -46,6 +46,17 @@ def night_at_a_table(chance: random.Random, day: date, start: datetime, end: dat
         if chance.random() < NOTED or amount > 100_00:
             notes.append((at, PitNote.What.BUY_IN, amount))
     return Night(drop, win, notes)
+
+
+def run_of_counts(
+    chance: random.Random, first: date, days: int, skim: float = 0
+) -> Iterator[tuple[date, Pence, Pence]]:
+    """A busy table's days, drops and wins. On the last third of them, chips worth `skim` of the drop are taken."""
+    for number in range(days):
+        day = first + timedelta(days=number)
+        start = datetime.combine(day, time(12))
+        drop, win, _ = night_at_a_table(chance, day, start, start + timedelta(hours=16), an_hour=3)
+        yield day, drop, win - int(round(drop * skim, -2)) * (3 * number >= 2 * days)
 
 
 def day_at_a_machine(chance: random.Random, day: date, shown: Meters, pays_back: float, volatility: float) -> Meters:

@@ -82,7 +82,8 @@ class Surprise(NamedTuple):
 
 
 def greatest_surprise(seen: Seen, engine: Engine) -> Surprise | None:
-    tests = [*_card_tests(seen, engine), *_class_tests(seen, engine)]
+    """A wheel's pockets have a watch of their own, which knows their order."""
+    tests = [] if engine.has_wheel else [*_card_tests(seen, engine), *_class_tests(seen, engine)]
     if not tests:
         return None
     least = min(tests)

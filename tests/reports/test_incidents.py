@@ -115,10 +115,8 @@ def test_closing_a_peek_loses_no_other_that_the_jobs_have_yet_to_reach(floor, pl
     play("11-02", 120, PEEK), enter("09-09"), close(floor, "advantage_play"), run("reconcile")
     assert incidents("advantage_play") == ["11-02 11-02 closed", "09-09 09-09 open"]
     enter("08-08"), catch_up(books_behind(), now())
-    with refused("being_reconciled"):
-        close(floor, "advantage_play")
-    run("reconcile"), close(floor, "advantage_play")
-    assert incidents("advantage_play")[1] == "08-08 09-09 closed"
+    close(floor, "advantage_play"), run("reconcile")
+    assert incidents("advantage_play")[1:] == ["09-09 09-09 closed", "08-08 08-08 open"]
 
 
 def test_luck_that_comes_again_has_a_flag_of_its_own(floor, tmp_path):

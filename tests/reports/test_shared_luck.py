@@ -164,7 +164,7 @@ def test_a_player_who_knows_the_number_gets_one_flag_for_all_their_wagers(floor)
         bets = {name: 1 for name, place in places.items() if pocket in place.covers}
         floor.settle("AR-1", replace(deal("", chips(bets)), outcome=pocket))
     run("reconcile")
-    assert [flag["kind"] for flag in report("flags")] == ["hold"]
+    assert [flag["kind"] for flag in report("flags")] == ["favoured", "hold"]
     assert {row["all_bets_probability"] < 1e-9 for row in report("hold")} == {True}
     round, auditor = Round.objects.first(), floor.browser("auditor")
     assert "All bets together" in words_on(auditor.get(url("hold")))
@@ -177,8 +177,8 @@ def test_results_alone_show_a_wheel_that_sticks(floor):
         floor.settle("AR-1", deal("", outcome="17" if number % 4 == 0 else str(number % 37)))
     run("reconcile")
     (flag,) = report("flags")
-    assert flag["reason"].startswith("Pocket 17 came 41 times in 150 rounds")
-    assert "a fair wheel gives 4.1" in flag["reason"]
+    assert flag["reason"].startswith("Pocket 17 came 41 times in 150 spins")
+    assert "a fair wheel gives 4." in flag["reason"]
 
 
 @pytest.mark.parametrize("name", ["roulette", "punto-banco", "blackjack", "six-card-bonus", "deuces-wild"])

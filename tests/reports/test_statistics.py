@@ -146,7 +146,7 @@ def test_a_log_that_sorts_the_dealers_cards_accuses_nobody():
     def sort(deal):
         return replace(deal, house_cards=tuple(sorted(deal.house_cards, key=RANK_OF.get, reverse=True)))
 
-    assert not hands_until_named(Croupier(THREE_CARD, Players(7), seed=1), 500, sort)
+    assert not hands_until_named(Croupier(THREE_CARD, Players(7), seed=1), 500, sort, step=50)
 
 
 @pytest.mark.parametrize("paytable", [THREE_CARD, STUD, LET_IT_RIDE])
