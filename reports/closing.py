@@ -14,12 +14,16 @@ from casino.staff import trail
 from casino.staff.roles import Duty
 from ledger.cage.holdings import is_uncounted_since
 from ledger.models import Collection, Round, Session
-from reports.definitions.catalogue import REPORTS, is_secret
+from reports.definitions.catalogue import REPORTS
 from reports.definitions.report import Filters
 from reports.evidence.checkpoints import checkpoint_now
 from reports.exports.jobs import queue_for_filing
 
-FILED_AS = {name: "csv" if name == "wagers" else "pdf" for name in REPORTS if not is_secret(name)}
+FILED_AS = {
+    name: "csv" if name == "wagers" else "pdf"
+    for name, report in REPORTS.items()
+    if report.is_filed and not report.is_secret
+}
 _TRIES = 10
 
 

@@ -30,9 +30,7 @@ class CasinoCollector(Collector):
         yield lag
         yield GaugeMetricFamily("pitbook_entries_to_roll_up", "Entries that the roll-up has not reached.", backlog())
         flags = GaugeMetricFamily("pitbook_open_flags", "Flags that are not closed.", labels=["kind"])
-        counts = dict(
-            Flag.objects.exclude(state=Flag.State.CLOSED).order_by().values_list("kind").annotate(Count("id"))
-        )
+        counts = dict(Flag.objects.unclosed().order_by().values_list("kind").annotate(Count("id")))
         for kind in Flag.Kind.values:
             flags.add_metric([kind], counts.get(kind, 0))
         yield flags

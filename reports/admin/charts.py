@@ -1,16 +1,19 @@
 """The geometry of the pictures. Their templates draw them as SVG."""
 
-from collections.abc import Sequence
+from calendar import day_abbr
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, time
 from itertools import pairwise
-from math import floor, log10
+from math import cos, floor, log10, radians, sin
 from typing import Any
 
 from casino.money import Pence
 from casino.wording import in_words
 from games.odds.lookout import Lookout
+from games.roulette.cloth import colour_of
 from reports.night import HOUR, Point
+from reports.running.hours import Slot
 from reports.statistics.cards import Seen
 from reports.statistics.hold import Hold
 
@@ -126,3 +129,52 @@ def hand_classes(seen: Seen, lookout: Lookout) -> dict[str, Any]:
         for n, (name, (number, due)) in enumerate(counts.items())
     ]
     return {"title": title, "is_log": is_log, "rows": rows, "height": 16 + 26 * len(rows), "unseen": seen.unseen}
+
+
+def wheel(pockets: Sequence[str], hits: Sequence[float], marked: Collection[str]) -> dict[str, Any]:
+    """A wedge for each pocket, in the wheel's order. Its length is how often it came, and a ring marks its share."""
+    share, turn = sum(hits) / len(pockets), 360 / len(pockets)
+    length = Scale(0, max(*hits, 1.5 * share, 1), 40, 170)
+
+    def wedge(inner: float, outer: float) -> str:
+        across, up = sin(radians(turn / 2)), -cos(radians(turn / 2))
+        corners = ((-1, inner), (-1, outer), (1, outer), (1, inner))
+        return " ".join(f"{side * reach * across:.1f},{reach * up:.1f}" for side, reach in corners)
+
+    wedges = [
+        {
+            "pocket": pocket,
+            "colour": colour_of(pocket),
+            "hits": round(hits[place]),
+            "turn": round(place * turn, 2),
+            "bar": wedge(length.start, length(hits[place])),
+            "is_marked": pocket in marked,
+        }
+        for place, pocket in enumerate(pockets)
+    ]
+    return {"wedges": wedges, "rim": wedge(178, 206), "share": share, "ring": length(share)}
+
+
+def week(title: str, cells: Mapping[Slot, tuple[float | None, str, str]]) -> dict[str, Any]:
+    """A row for each day and a column for each hour. A cell has its figure, that in words, and any standing."""
+    places = range(min(slot.place for slot in cells), max(slot.place for slot in cells) + 1)
+    first = min(cells, key=lambda slot: slot.place)
+    width, depth = min(60, 690 / len(places)), Scale(0, max([each[0] or 0 for each in cells.values()]) or 1, 4, 60)
+    drawn = [
+        {
+            "x": round(40 + (slot.place - places[0]) * width, 1),
+            "y": 20 + 30 * slot.weekday,
+            "depth": depth(figure or 0) / 100 if figure is not None else 0,
+            "words": words,
+            "standing": standing,
+        }
+        for slot, (figure, words, standing) in cells.items()
+    ]
+    return {
+        "title": title,
+        "width": round(width - 2, 1),
+        "middle": round(width / 2 - 1, 1),
+        "days": [(name, 39 + 30 * number) for number, name in enumerate(day_abbr)],
+        "hours": [(f"{(first.hour + n) % 24:02}", round(39 + (n + 0.5) * width, 1)) for n in range(len(places))],
+        "cells": drawn,
+    }

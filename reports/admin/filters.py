@@ -1,6 +1,7 @@
 """Choosing a period, a table and a game."""
 
 from collections.abc import Collection
+from datetime import date, timedelta
 from typing import Any
 
 from django import forms
@@ -62,3 +63,12 @@ class FilterForm(forms.Form):
     @property
     def filters(self) -> Filters | None:
         return self.cleaned_data["filters"] if self.is_valid() else None
+
+
+def lately(query: QueryDict, today: date, days: int) -> QueryDict:
+    """For a page that is first opened on the last so many days. A form that is sent empty still means all time."""
+    if query.keys() & {"period", "first", "last"}:
+        return query
+    query = query.copy()
+    query.update({"first": str(today - timedelta(days=days - 1)), "last": str(today)})
+    return query

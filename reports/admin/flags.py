@@ -5,8 +5,8 @@ from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Count, Sum
-from django.http import HttpResponse
+from django.db.models import Count, QuerySet, Sum
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.html import format_html
 
@@ -19,7 +19,9 @@ from ledger.admin.rounds import rounds_url
 from ledger.admin.tables import BY_TABLE
 from ledger.rounds.finding import hand_is_void
 from ledger.rounds.recall import recall_round
+from reports.admin import grounds
 from reports.flags import casework
+from reports.flags.models import COSTLIEST_FIRST
 from reports.models import Flag
 
 
@@ -28,17 +30,33 @@ class Flags(Listing):
     duty = Duty.SEE_FLOOR
     title = "Flags"
     opens = "flag"
-    list_display = ["what", "table", badge_column("state"), "why", money_column("amount"), "owner", "covers"]
+    list_display = ["what", "where", badge_column("state"), "why", money_column("amount"), "owner", "covers"]
     filters = {
         "state__exact": one_of("State", Flag.State.choices),
         "kind__exact": one_of("Kind", Flag.Kind.choices),
         **BY_TABLE,
         "last_day__gte": DayField(label="From"),
         "first_day__lte": DayField(label="To"),
+        "sort": one_of("Order", [("latest", "Latest first")], "Costliest first"),
     }
+    ordering = COSTLIEST_FIRST
     list_select_related = ["table", "owner"]
-    search_in = ["reason", "player", "dealer", "finding"]
+    search_in = ["reason", "player", "dealer", "finding", "staff"]
     search_hint = "A player, a dealer, or words in it"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Flag]:
+        return Flag.objects.defer("grounds")
+
+    def narrow(self, rows: QuerySet[Flag], chosen: dict[str, Any]) -> QuerySet[Flag]:
+        if table := chosen.pop("table__id__exact", None):
+            rows &= Flag.objects.at([table])
+        narrowed = rows.order_by("-id") if chosen.pop("sort", None) else rows
+        return super().narrow(narrowed, chosen)
+
+    @admin.display(description="Table", ordering="table")
+    def where(self, flag: Flag) -> str:
+        more = f" and {len(flag.tables) - 1} more" if flag.tables[1:] else ""
+        return format_html('<span class="whole">{}</span>{}', flag.table or "", more)
 
     @admin.display(description="Kind")
     def what(self, flag: Flag) -> str:
@@ -82,6 +100,8 @@ class OneFlag(Task):
             return [Link("The cage", url("cage"))]
         if flag.kind == Flag.Kind.MACHINE:
             return [Link("The machine", url("machine", flag.table_id))]
+        if flag.watch:
+            return grounds.buttons(flag)
         if flag.kind == Flag.Kind.CHIPS and not flag.cause.startswith("drop hold"):
             return [Link("The count", url("session", flag.cause.split()[-1]))]
         if flag.kind == Flag.Kind.OVER_CAP:
@@ -98,10 +118,14 @@ class OneFlag(Task):
         context: dict[str, Any] = {
             "flag": flag,
             "recall": flag.round and recall_round(flag.round),
-            "may_work": self.staff.may(Duty.WORK_FLAGS),
+            "may_work": self.staff.may(Duty.WORK_FLAGS) and self.staff.username not in (flag.dealer, *flag.staff),
+            "is_about_them": self.staff.username in (flag.dealer, *flag.staff),
+            **grounds.context(flag, self.staff),
         }
-        if flag.kind == Flag.Kind.PAYOUT_ERROR:
-            errors = Flag.objects.filter(~hand_is_void(), kind=flag.kind, dealer=flag.dealer).order_by()
+        if flag.kind == Flag.Kind.PAYOUT_ERROR and flag.round_id:
+            errors = (
+                Flag.objects.filter(~hand_is_void(), kind=flag.kind, dealer=flag.dealer).exclude(round=None).order_by()
+            )
             context["by_dealer"] = errors.aggregate(hands=Count("id"), net=Sum("amount", default=0))
             by_player = errors.values("player").annotate(hands=Count("id"), net=Sum("amount"))
             context["by_player"] = by_player.order_by("-net")[:20]

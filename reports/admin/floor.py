@@ -76,7 +76,7 @@ class Floor(Page):
             own["alerts"] = unanswered().filter(at__gte=self.now - ONE_DAY)[:5]
         if not self.sees_floor:
             return own | {"dealing": self.dealing()}
-        flags = Flag.objects.exclude(state=Flag.State.CLOSED)
+        flags = Flag.objects.unclosed()
         pulses = dict(Pulse.objects.values_list("job", "at"))
         jobs = [(job.label, pulses.get(job)) for job in Pulse.Job]
         last_runs = (
@@ -93,7 +93,7 @@ class Floor(Page):
             "scheduled": scheduled(self.staff, self.now),
             "pools": Pool.objects.filter(successor=None),
             "others_waiting": waiting().exclude(pk__in=mine).count(),
-            "flags": flags.select_related("table")[:6],
+            "flags": flags.costliest_first().select_related("table").defer("grounds")[:6],
             "flag_count": flags.count(),
             "jobs": jobs,
             "stopped": [job for job, at in jobs if at is None or at < self.now - STOPPED_AFTER],

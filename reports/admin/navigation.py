@@ -17,10 +17,12 @@ MENU = {
         ("Paytables", "games_paytableversion_changelist", "percent"),
         ("Jackpots", "ledger_pool_changelist", "trophy"),
         ("Handovers", "ledger_handover_changelist", "swap_horiz"),
+        ("Yield", "yield", "calendar_view_week"),
         ("Gaming day", "gaming_day", "event_available"),
     ],
     "People": [
         ("Players", "players", "person_search"),
+        ("Dealers", "dealers", "badge"),
         ("Disputes", "ledger_dispute_changelist", "gavel"),
         ("Cases", "reports_case_changelist", "policy"),
     ],
@@ -32,6 +34,7 @@ MENU = {
     ],
     "Audit": [
         ("Hold", "hold", "monitoring"),
+        ("Wheels", "wheels", "donut_large"),
         ("Flags", "reports_flag_changelist", "flag"),
         ("Reports", "reports", "description"),
         ("Exports", "exports", "download"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from games.cards import DECK
-from games.catalogue import engine_for
+from games.catalogue import analyst_for, engine_for
 from reports.checks.incidents import incidents
 from reports.checks.scope import Look, Scope
 from reports.flags.findings import Finding
@@ -30,4 +30,6 @@ def _judge(scope: Scope, look: Look) -> Finding | None:
         f"The chance of anything so far out is {one_in(surprise.probability)}."
     )
     signs = [card for card in surprise.what.split() if card in DECK] or [surprise.what]
-    return scope.finding(look, Flag.Kind.CARDS, str(scope.table.pk), reason, surprise.probability, signs)
+    analyst = analyst_for(look.version.terms)
+    luck = sum(hold.luck for wager in engine.wagers if (hold := look.totals.hold_of(analyst, wager)))
+    return scope.finding(look, Flag.Kind.CARDS, str(scope.table.pk), reason, surprise.probability, signs, luck)

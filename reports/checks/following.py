@@ -77,7 +77,7 @@ class _Follower:
         self.casino, self.table, self.days = casino, table, days
         self.policy = Policy(casino.false_alarm_years, casino.rounds_to_a_void)
         self.persons = dict(Player.objects.merged().values_list("key", "person"))
-        flags = Flag.objects.exclude(watch="").order_by("id")
+        flags = Flag.objects.filter(watch__in=WATCHES).order_by("id")
         # Locked, so that none is closed between being read here and being added to.
         list(flags.unclosed().select_for_update(no_key=True).values_list("pk"))
         self.flags = [

@@ -13,7 +13,6 @@ from reports.checks import (
     no_session,
     outside_limits,
     over_cap,
-    payout_error,
     tickets,
     unplayable_limits,
     wrong_game,
@@ -26,9 +25,8 @@ URGENT_CHECKS: list[Callable[[], Iterable[Finding]]] = [
     over_cap.check,
     no_session.check,
 ]
-# Of each round, as it is rolled up.
+# Of each round, as it is rolled up. Its payout errors are then sorted by their cause, in wrong_paytable.py.
 ROUND_CHECKS: list[Callable[[PlayedRound], Iterable[Finding]]] = [
-    payout_error.check,
     outside_limits.check,
 ]
 # Of the cage's entries, as they are rolled up.

@@ -73,8 +73,7 @@ def _sections(player: Player, with_laundering: bool, now: datetime) -> Iterator[
     yield "cases", cases.values("day", "kind", "amount", "reason", "state", "finding")
     notes = CaseNote.objects.filter(case__in=cases)
     yield "case_notes", notes.values("at", "who", "text", kind=F("case__kind"), day=F("case__day"))
-    named = Q(*(Q(player__iexact=reference) for reference in references), _connector=Q.OR)
-    yield "flags", Flag.objects.filter(named).values("raised_at", "kind", "reason", "state", "finding")
+    yield "flags", Flag.objects.of_player(references).values("raised_at", "kind", "reason", "state", "finding")
     yield "trail", TrailEntry.objects.filter(subject__in=references).values("at", "who", "action")
     yield "wagers", (row for reference in references for row in _wagers(reference))
 

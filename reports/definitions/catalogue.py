@@ -11,9 +11,11 @@ from reports.definitions.par_sheet import BEST_PLAY, PAR_SHEET, RULE_EFFECTS
 from reports.definitions.play import HOLD, LARGE_PAYOUTS, WAGERS
 from reports.definitions.players import CASES, PLAYERS
 from reports.definitions.report import Filters, Report
+from reports.definitions.running import DEALERS, DROP_HOLD, YIELD
 
 _ALL = (
     *(HOLD, MASTER_GAMES, SLIPS, CAGE, MACHINES, LARGE_PAYOUTS, JACKPOTS, WAGERS, TRIAL_BALANCE),
+    *(YIELD, DEALERS, DROP_HOLD),
     *(PLAYERS, CASES, FLAGS, EXCEPTIONS, ACCESS, PAR_SHEET, RULE_EFFECTS, BEST_PLAY),
 )
 REPORTS = {report.name: report for report in _ALL}

@@ -14,7 +14,8 @@ from reports.models import Flag, Note
 
 
 def flags_in(filters: Filters) -> QuerySet[Flag]:
-    return filters.narrow(Flag.objects.filter(first_day__lte=filters.last, last_day__gte=filters.first))
+    flags = Flag.objects.filter(first_day__lte=filters.last, last_day__gte=filters.first)
+    return flags.at(list(filters.tables.values_list("pk", flat=True))) if filters.is_narrowed else flags
 
 
 def flag_rows(filters: Filters) -> Iterator[Row]:

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import msgspec
 from django.db.models import QuerySet
@@ -20,7 +20,7 @@ from casino.staff.roles import Duty
 from casino.wording import in_words
 from games.catalogue import GAMES
 from ledger.models import Pool, Table
-from ledger.tables.models import title_of_game
+from ledger.tables.models import TableQuerySet, title_of_game
 from ledger.tables.set_up import game_named
 
 Row: TypeAlias = Sequence[Any]
@@ -34,6 +34,7 @@ class Kind(Enum):
     CODE = auto()  # one of Pitbook's own names: itself for programs, and in words for people
     COUNT = auto()
     NUMBER = auto()
+    TENTHS = auto()  # a mean, or a time, for which more places would be false precision
     MONEY = auto()  # pence
     FRACTION = auto()
     PROBABILITY = auto()
@@ -119,8 +120,8 @@ class Filters(msgspec.Struct, frozen=True, omit_defaults=True):
         return bool(self.table or self.game)
 
     @property
-    def tables(self) -> QuerySet[Table]:
-        return self.narrow(Table.objects.all(), table="")
+    def tables(self) -> TableQuerySet:
+        return cast(TableQuerySet, self.narrow(Table.objects.all(), table=""))
 
     @property
     def pools(self) -> QuerySet[Pool]:
@@ -180,6 +181,7 @@ class Report:
     details: Collection[str] = ()  # the columns that a page puts under each row, to leave room for the rest
     carry: Carry | None = None
     is_grouped: bool = False  # whether it heeds `Filters.by`
+    is_filed: bool = True  # when a day is closed. One that means little for a single day is not.
     duty: Duty = Duty.AUDIT
 
     @property

@@ -1,5 +1,6 @@
 """What staff do with a flag."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from django.conf import settings
@@ -47,14 +48,16 @@ def close_flag(flag: Flag, finding: str, *, as_read: Period | None = None, by: S
     as_read, flag = as_read or flag.covers, _lock_to_work(flag, by)
     if flag.strength and flag.covers != as_read:
         raise Conflict("flag_grew", f"This flag now covers {flag.covers}. Read it again before you close it.")
-    before = {"state": flag.state}
-    flag.state, flag.owner, flag.finding = Flag.State.CLOSED, flag.owner or by, required(finding)
-    flag.closed_at, flag.closed_on = now, Casino.get().calendar.day_of(now)
-    flag.save()
-    Note.objects.create(flag=flag, who=by.username, at=now, text=f"Closed: {flag.finding}")
-    trail.record(
-        "Flag closed", flag, by=by, now=now, before=before, after={"state": flag.state, "finding": flag.finding}
-    )
+    flag.owner = flag.owner or by
+    _close(flag, required(finding), by, now)
+
+
+def close_as_part_of(whole: Flag, parts: Iterable[Flag], now: datetime) -> None:
+    """Their cause has been found, and has a flag of its own. One that somebody has taken is left to them."""
+    finding = f"Its cause has a flag of its own, number {whole.pk}."
+    untouched = Flag.objects.filter(pk__in=[part.pk for part in parts], state=Flag.State.OPEN).order_by("id")
+    for flag in untouched.select_for_update(no_key=True):
+        _close(flag, finding, "Pitbook", now)
 
 
 def send_new_flags() -> None:
@@ -72,6 +75,15 @@ def send_new_flags() -> None:
             mail.mark_sent(ids)
             if len(kinds.get(Flag.Kind.OVER_CAP, ())) < mail.MOST_PAYOUTS_IN_A_MAIL:
                 break
+
+
+def _close(flag: Flag, finding: str, by: Staff | str, now: datetime) -> None:
+    before = {"state": flag.state}
+    flag.state, flag.finding = Flag.State.CLOSED, finding
+    flag.closed_at, flag.closed_on = now, Casino.get().calendar.day_of(now)
+    flag.save()
+    Note.objects.create(flag=flag, who=by if isinstance(by, str) else by.username, at=now, text=f"Closed: {finding}")
+    trail.record("Flag closed", flag, by=by, now=now, before=before, after={"state": flag.state, "finding": finding})
 
 
 def _hold_the_evidence_still(flag: Flag, table_id: int) -> None:

@@ -11,6 +11,14 @@ from casino.codes import folded
 from casino.days.calendar import Period
 from casino.fields import PenceField
 
+# Closed ones come last. Books that cannot be trusted put every other figure in doubt, so they come first.
+COSTLIEST_FIRST = (
+    Exact(F("state"), "closed").asc(),
+    Exact(F("kind"), "books").desc(),
+    Abs("amount").desc(nulls_last=True),
+    F("id").desc(),
+)
+
 
 class FlagQuerySet(models.QuerySet["Flag"]):
     def unclosed(self) -> Self:
@@ -28,13 +36,7 @@ class FlagQuerySet(models.QuerySet["Flag"]):
         return self.filter(Q(dealer=name) | Q(staff__contains=[name]))
 
     def costliest_first(self) -> Self:
-        """Books that cannot be trusted put every other figure in doubt."""
-        return self.order_by(
-            Exact(F("state"), Flag.State.CLOSED),
-            Exact(F("kind"), Flag.Kind.BOOKS).desc(),
-            Abs("amount").desc(nulls_last=True),
-            "-id",
-        )
+        return self.order_by(*COSTLIEST_FIRST)
 
 
 class Flag(models.Model):

@@ -17,8 +17,10 @@ from ledger.journal import events
 from ledger.journal.audit import approved_versions
 from ledger.journal.events import Line, RoundSettled, Version
 from ledger.models import Book, Entry
+from reports.checks import payout_error
 from reports.checks.registry import CAGE_CHECKS, ROUND_CHECKS
 from reports.checks.scope import PlayedRound
+from reports.checks.wrong_paytable import raise_payout_errors
 from reports.flags.findings import Finding, raise_flags
 from reports.models import AccountTotal, DayTotal, Mark, Summons
 from reports.rollups.counts import rank_counts
@@ -100,6 +102,7 @@ class _Play:
         self.version_ids, self.engines = approved_versions()
         self.counters: dict[tuple[Version, date], tuple[Tallier, CardCounter]] = {}
         self.findings: list[Finding] = []
+        self.errors: defaultdict[Version, list[Finding]] = defaultdict(list)
         self.is_news = False  # something other than live play, which can wait for the hour
         rounds = [line.event for line in lines if isinstance(line.event, RoundSettled)]
         voids = (line.event for line in lines if isinstance(line.event, events.HandsVoided))
@@ -154,6 +157,7 @@ class _Play:
         self.shoes.save()
         self.players.save()
         raise_flags([*self.findings, *self.shoes.findings], now)
+        raise_payout_errors(self.errors, self.engines, self.casino, now)
         if self.is_news or has_a_suspect:
             Summons.objects.update_or_create(table_id=self.table_id, defaults={"entry": self.last_entry})
 
@@ -169,6 +173,8 @@ class _Play:
         played = PlayedRound(self.casino, self.table_id, round_id, event, results)
         for check in ROUND_CHECKS:
             self.findings += check(played)
+        if errors := list(payout_error.check(played)):
+            self.errors[event.paytable] += errors
         self.is_news |= event.source != "live"
 
     def _take_void(self, line: Line, void: events.HandsVoided) -> None:

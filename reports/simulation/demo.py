@@ -41,15 +41,27 @@ from ledger.tables.set_up import add_table, issue_terminal, put_on_the_floor, us
 from reports.closing import close_day
 from reports.simulation.croupier import HONEST, Croupier, Players
 from reports.simulation.demo_cash import BackOffice
-from reports.simulation.demo_floor import COUNTED, FLOAT, FLOOR, METERED, STAFF, WITH_RESULTS, Pitch, in_chips, pit_of
+from reports.simulation.demo_floor import (
+    COUNTED,
+    FLOAT,
+    FLOOR,
+    METERED,
+    STAFF,
+    TILT,
+    WITH_RESULTS,
+    Pitch,
+    in_chips,
+    pit_of,
+)
 from reports.simulation.demo_players import a_few_hours_in, members
-from reports.simulation.trade import Night, night_at_a_table
+from reports.simulation.trade import Night, headcounts, night_at_a_table
 
 __all__ = ["FLOOR", "STAFF", "Demo", "Pitch"]
 
 DAYS = 14
 WHOLE_FLOOR_DAYS = 7  # before that, an earlier system kept the counted tables, the cage and the metered machines
-ROUNDS_A_DAY = 40
+ROUNDS_A_DAY, A_ROUND = 40, timedelta(minutes=2)
+SPINS_A_DAY = 280
 STAKES = (5_00, 10_00, 10_00, 15_00, 25_00, 25_00, 50_00)
 SHORT_COUNT = ("LIR-1", 3, 500_00)  # the table, the days ago, and how much is missing
 ROYAL = ("LIR-1", 1)
@@ -191,19 +203,27 @@ class Demo:
                 sign_in_dealer(table.pk, self._dealer_at(table), now=now)
 
     def _play(self, table: Table, day: date, start: datetime, end: datetime) -> Night:
-        counted = COUNTED.get(table.code)
+        counted, days_ago = COUNTED.get(table.code), (self.today - day).days
         night = night_at_a_table(self.chance, day, start, end, counted.buy_ins_an_hour if counted else 0.8)
         with lock_table(table.pk, now=start, by=self.staff["pit_boss"]) as locked:
-            if not table.is_machine:
-                self._note(locked, [each for each in night.notes if counted or each[1] == PitNote.What.BUY_IN])
+            if counted:
+                heads = headcounts(random.Random(f"{table} {days_ago}"), day, start, end, counted.buy_ins_an_hour)
+                self._note(locked, sorted([*night.notes, *heads]))
+            elif not table.is_machine:
+                self._note(locked, [each for each in night.notes if each[1] == PitNote.What.BUY_IN])
             locked.batch.by = ""
             if not counted:
-                self._deal(locked, (self.today - day).days, start, end)
+                self._deal(locked, days_ago, start, end)
             elif table.code == WITH_RESULTS:
-                for number in range(ROUNDS_A_DAY):
-                    locked.batch.now = now = start + (end - start) * number / ROUNDS_A_DAY
-                    play_whole_round(locked, Deal((), outcome=str(self.chance.randrange(37))), now=now)
+                self._spin(locked, days_ago, start, end)
         return night
+
+    def _spin(self, table: LockedTable, days_ago: int, start: datetime, end: datetime) -> None:
+        croupier = Croupier(shipped_paytables()["roulette"], Players(), TILT, seed=days_ago)
+        spins = SPINS_A_DAY if days_ago else ROUNDS_A_DAY
+        for number in range(spins):
+            table.batch.now = now = start + (end - start) * number / spins
+            play_whole_round(table, Deal((), outcome=croupier.play().outcome), now=now)
 
     def _note(self, table: LockedTable, notes: list[tuple[datetime, str, Pence]]) -> None:
         session, rows = session_in_play(table), []
@@ -222,8 +242,10 @@ class Demo:
         else:
             players = Players(5, STAKES, side_bets=0.6, careless=pitch.dealt_by == "hand")
         croupier = Croupier(shipped_paytables()[pitch.paytable], players, faults, seed=f"{table.state.code} {days_ago}")
+        a_round = min(A_ROUND, (end - start) / rounds)
+        sit_down = start + (end - start - rounds * a_round) * 0.65  # in the evening
         for number in range(rounds):
-            table.batch.now = now = start + (end - start) * number / rounds
+            table.batch.now = now = sit_down + number * a_round
             shoe = Shoe(source=croupier.chance, pack=croupier.engine.pack)
             deal = croupier.play_from(shoe) if table.state.server_deals else croupier.play()
             named = tuple(changed(hand, player=_member(table.state.id, hand.seat)) for hand in deal.hands)

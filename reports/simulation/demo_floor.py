@@ -50,7 +50,7 @@ FLOOR = {
     "VP-1": Pitch("jacks-or-better", "server"),
     "AR-1": Pitch("roulette", "hand"),
     "PB-1": Pitch("punto-banco", "hand"),
-    "BJ-1": Pitch("blackjack", "hand"),
+    "BJ-1": Pitch("blackjack", "hand", Faults(counting_seat=4), range(1, 6)),
     "BJ-2": Pitch("blackjack", "server"),
 }
 COUNTED = {
@@ -59,7 +59,7 @@ COUNTED = {
     **{f"PB-{number}": CountedPitch("punto-banco", 1.5, pace=45) for number in range(2, 4)},
     "DICE-1": CountedPitch("craps", 1.5, Decimal("0.0141"), 30),
 }
-WITH_RESULTS = "AR-2"
+WITH_RESULTS, TILT = "AR-2", Faults(tilt=1.6)
 PITS = {"AR": "Pit 1", "DICE": "Pit 1", "BJ": "Pit 2", "PB": "Pit 2", "TCP": "Pit 3", "LIR": "Pit 3", "STUD": "Pit 3"}
 # Each with its stated return.
 METERED = {f"SL-{number:02}": Decimal(90 + number % 5) / 100 for number in range(1, 20)}

@@ -48,6 +48,20 @@ def night_at_a_table(chance: random.Random, day: date, start: datetime, end: dat
     return Night(drop, win, notes)
 
 
+def headcounts(
+    chance: random.Random, day: date, start: datetime, end: datetime, an_hour: float
+) -> Iterator[tuple[datetime, str, int]]:
+    """Every other hour, as notes. The players come and go as their buy-ins do."""
+    for hours in range(0, (end - start) // timedelta(hours=1), 2):
+        along = timedelta(hours=hours + 0.5) / (end - start)
+        heads = 3.5 * an_hour * BY_WEEKDAY[day.weekday()] * min(along / 0.7, (1 - along) / 0.3)
+        yield (
+            start + timedelta(hours=hours + 0.5),
+            PitNote.What.HEADCOUNT,
+            min(9, round(heads * chance.uniform(0.7, 1.3))),
+        )
+
+
 def run_of_counts(
     chance: random.Random, first: date, days: int, skim: float = 0
 ) -> Iterator[tuple[date, Pence, Pence]]:

@@ -133,7 +133,7 @@ class Notebook:
     def finish(self) -> dict[tuple[date, Subject], Record]:
         records = [sitting.record for sitting in self._sittings.values()]
         for name, trials in self._trials.items():
-            rows = np.array(trials)
+            rows = np.array(trials, dtype=float)
             for number, summed in WATCHES[name].try_out(rows[:, 0].astype(int), rows[:, 1], rows[:, 2:]):
                 if noted := records[number].trials.get(name):
                     summed.parts, summed.rounds = noted.parts, noted.rounds

@@ -45,6 +45,8 @@ def _in_words(column: Column, value: Any, heading: Heading) -> str:
             return f"{value:,}"
         case Kind.NUMBER:
             return f"{value:,.4f}"
+        case Kind.TENTHS:
+            return f"{value:,.1f}"
         case Kind.FRACTION:
             return f"{value:z.3%}"
         case Kind.PROBABILITY:

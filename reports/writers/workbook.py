@@ -40,6 +40,7 @@ class _Writer:
             Kind.CODE: "@",
             Kind.COUNT: "#,##0",
             Kind.NUMBER: "0.0000",
+            Kind.TENTHS: "#,##0.0",
             Kind.MONEY: f"{currency};[Red]-{currency}",
             Kind.FRACTION: "0.000%",
             Kind.PROBABILITY: "[<0.0001]0.00E+00;0.0000",

@@ -36,7 +36,7 @@ def test_honest_careless_play_raises_no_flag(simulate, paytable):
         ("short-deck", "cards", "AS AH AD AC came 0 times in 200 rounds on 5 Jan 2026, where a fair deck gives 369."),
         ("peek=4", "advantage_play", "Player P4 chose as if seeing the dealer's first card"),
         ("overpay", "payout_error", "was overpaid £10.00 by D1"),
-        ("wrong-paytable", "payout_error", "was overpaid £10.00 by D1"),
+        ("wrong-paytable", "payout_error", "Ante bonus, straight, at 2 to 1 and not 1 to 1"),
     ],
 )
 def test_each_planted_fault_is_named(simulate, fault, kind, says):

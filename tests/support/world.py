@@ -47,7 +47,7 @@ PAGES = {
     "psao": "approval:payout table:table ledger_table_changelist ledger_limit_changelist ledger_round_changelist "
     "round:round games_paytableversion_changelist paytable:version paytable_file:version ledger_pool_changelist "
     "pool:pool gaming_day hold one_hold:hold reports_flag_changelist flag:flag reports_run_changelist "
-    "ledger_handover_changelist ledger_dispute_changelist dispute:dispute",
+    "ledger_handover_changelist ledger_dispute_changelist dispute:dispute yield dealers person wheels",
     "ps": "open_table:table close_table:table switch_machine:table set_limits:table edit_paytable:version "
     "upload_paytable edit_uploaded_paytable adjust_pool:pool retire_pool:pool withdraw_limit:limit "
     "sign_out_dealer:table pits stand:pit open_pit:pit close_pit:pit hand_over:pit strike_out:note "

@@ -33,6 +33,7 @@ def test_the_demo_is_a_working_casino_that_stops_all_it_started(casino_in):
         "over_cap",
         "cards",
         "advantage_play",
+        "wheel",
         "payout_error",
         "chips",
         "machine",

@@ -17,7 +17,8 @@ from ledger.players.ratings import live_ratings
 from ledger.players.records import lookalikes
 from ledger.players.talks import unanswered
 from reports.admin.charts import waterfall
-from reports.models import Case, PlayerDay
+from reports.admin.grounds import gathered
+from reports.models import Case, Flag, PlayerDay
 from reports.players.comps import allowance_of
 from reports.players.visits import total_of, visits_of
 
@@ -84,6 +85,7 @@ class OnePlayer(OfAPlayer):
         ]
         ratings = Rating.objects.filter(**theirs).select_related("table")[:10]
         return {
+            **gathered(Flag.objects.of_player(references.values())),
             "total": total,
             "waterfall": waterfall(total.theoretical, total.decisions, total.payout_errors, total.luck),
             "visits": rows,

@@ -74,13 +74,11 @@ class Command(PitbookCommand):
         self.print_table(headings, ([row[n] for n in shown] for row in rows), right=(2, *range(4, 10)))
 
     def print_flags(self, period: Period) -> None:
-        flags = Flag.objects.exclude(state=Flag.State.CLOSED).filter(
-            first_day__lte=period.last, last_day__gte=period.first
-        )
+        flags = Flag.objects.unclosed().filter(first_day__lte=period.last, last_day__gte=period.first)
         total = flags.count()
         self.stdout.write(f"\n{count(total, 'open flag')}.")
         if total:
-            listed = flags.select_related("table", "round").order_by("-strength", "id")[:MOST_FLAGS_PRINTED]
+            listed = flags.select_related("table", "round").costliest_first()[:MOST_FLAGS_PRINTED]
             rows = [
                 (f.get_kind_display(), str(f.table or ""), f.round.reference if f.round else "", f.reason)
                 for f in listed
