@@ -5,7 +5,7 @@ from importlib import import_module
 
 NAMES = (
     *("live", "resort", "importing", "last_release", "odds", "blackjack", "scale", "players"),
-    *("false_alarms", "shared_luck", "detection"),
+    *("false_alarms", "shared_luck", "long_periods", "detection", "surveillance", "table_years"),
 )
 
 if unknown := set(sys.argv[1:]) - set(NAMES):

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from casino.money import Pence
 from ledger.journal.events import Meters
-from ledger.models import PitNote
 
 BUY_INS = (20_00, 40_00, 50_00, 100_00, 100_00, 100_00, 200_00, 200_00, 300_00, 500_00)
 BY_WEEKDAY = (0.7, 0.75, 0.85, 1, 1.35, 1.5, 0.85)
@@ -40,11 +39,11 @@ def night_at_a_table(chance: random.Random, day: date, start: datetime, end: dat
     for at, amount in sorted(buy_ins(chance, day, start, end, an_hour)):
         if at - checked > CHECKS_EVERY * 2:
             checked = at
-            notes.append((at - timedelta(seconds=1), PitNote.What.FLOAT_CHECK, win - drop))
+            notes.append((at - timedelta(seconds=1), "float_check", win - drop))
         taken_away = round(amount * chance.uniform(0.5, 3.5), -2) if chance.random() < (1 - DROP_HOLD) / 2 else 0
         drop, win = drop + amount, win + amount - int(taken_away)
         if chance.random() < NOTED or amount > 100_00:
-            notes.append((at, PitNote.What.BUY_IN, amount))
+            notes.append((at, "buy_in", amount))
     return Night(drop, win, notes)
 
 
@@ -57,7 +56,7 @@ def headcounts(
         heads = 3.5 * an_hour * BY_WEEKDAY[day.weekday()] * min(along / 0.7, (1 - along) / 0.3)
         yield (
             start + timedelta(hours=hours + 0.5),
-            PitNote.What.HEADCOUNT,
+            "headcount",
             min(9, round(heads * chance.uniform(0.7, 1.3))),
         )
 

@@ -83,7 +83,7 @@ class Notebook:
             if standing := analyst.lookout.standing(hand, deal.house_cards):
                 self._try(GoodCards, sittings, standing)
             if found := fits(analyst, deal, hand):
-                self._try(Peeks, sittings[:1], Peeks.facts_of(found, in_order))
+                self._try(Peeks, sittings[:1], Peeks.facts_of(found, in_order, engine.paytable.game, hand.stake))
         if shoe is not None:
             for place, facts in shoe.take(deal, results, len(engine.pack), _edge_of(analyst)):
                 self._try(Counters, seats[place][:1], facts)

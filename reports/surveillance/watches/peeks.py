@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from casino.money import Pence
 from casino.wording import count
 from games.cards import RANK_OF, Cards
 from games.odds.enumeration import Array
@@ -14,27 +15,33 @@ from reports.surveillance.watch import Path, Policy, Scene, Telling, Watch
 
 # A place holds one peek for each game, so that a player's evidence adds up from one game to another.
 _PLACES = (
-    ("the dealer's first card", "the dealer's fifth card", "the house's first card"),
-    ("the dealer's second card", "the house's last card"),
-    ("the dealer's third card",),
-    ("the dealer's fourth card",),
-    (WHOLE_HAND,),
+    {
+        "three_card_poker": "the dealer's first card",
+        "stud": "the dealer's fifth card",
+        "let_it_ride": "the house's first card",
+    },
+    {"three_card_poker": "the dealer's second card", "let_it_ride": "the house's last card"},
+    {"three_card_poker": "the dealer's third card"},
+    {"stud": "the dealer's fourth card"},
+    {"three_card_poker": WHOLE_HAND},
 )
-_PLACE_OF = {peek: number for number, place in enumerate(_PLACES) for peek in place}
+_PLACE_OF = {peek: number for number, place in enumerate(_PLACES) for peek in place.values()}
 _RATES = np.array([0.97, 0.5])  # how often the suspect is supposed to get their peek
 _GUESS = np.tile((1 - _RATES) / 2 / _RATES, len(_PLACES))  # and otherwise they toss a coin
+# What seeing one card adds to each stake, by the shipped paytables. benchmarks/detection.py measures it.
+WORTH = {"three_card_poker": 0.07, "stud": 0.04, "let_it_ride": 0.28}
 SORTED = 0.85  # of the house's hands in order of rank: the log has sorted them, and lost their places
 
 
 class Peeks(Watch):
-    """Facts: each place's fit, then its fit by chance, then whether the house's cards were in order, then the game."""
+    """Facts: each place's fit, then its fit by chance, whether the house's cards were in order, and stakes by game."""
 
     name, kind, share, roles = "peeks", "advantage_play", 0.5, {Role.PLAYER: 1}
     weights = (0.8 / len(_PLACES), 0.2 / len(_PLACES)) * len(_PLACES)
 
     @staticmethod
-    def facts_of(fits: Sequence[Fit], house_in_order: bool) -> list[float]:
-        facts = [0.0] * (2 * len(_PLACES)) + [house_in_order, len(fits) == len(_PLACES), len(fits) == 2]
+    def facts_of(fits: Sequence[Fit], house_in_order: bool, game: str, stake: Pence) -> list[float]:
+        facts = [0.0] * (2 * len(_PLACES)) + [house_in_order, *[stake * (game == each) for each in WORTH]]
         for peek, fit, by_chance in fits:
             facts[place := _PLACE_OF[peek]], facts[len(_PLACES) + place] = fit, by_chance
         return facts
@@ -55,15 +62,17 @@ class Peeks(Watch):
         return Path(unknown + trials.logs[-len(_RATES) :], unknown + trials.peaks[-len(_RATES) :])
 
     def tell(self, scene: Scene) -> Telling:
-        hands, (_, of_stud, of_let_it_ride) = scene.trials.number, scene.trials.sums
-        place, luck = _PLACES[scene.likeliest // len(_RATES)], scene.record.luck
-        peek = place[-1] if 2 * of_let_it_ride > hands else place[0]
-        peek = place[1] if 2 * of_stud > hands and place is _PLACES[0] else peek
-        made = f" It has made them about {scene.an_hour(luck)}." if luck > 0 else ""
+        staked, (place, rate) = (
+            dict(zip(WORTH, scene.trials.sums[1:], strict=True)),
+            divmod(scene.likeliest, len(_RATES)),
+        )
+        peek = _PLACES[place].get(max(staked, key=staked.__getitem__)) or next(iter(_PLACES[place].values()))
+        worth = float(_RATES[rate]) * sum(WORTH[game] * stakes for game, stakes in staked.items())
         return Telling(
-            f"{scene.who} chose as if seeing {peek}, over {count(hands, 'hand')} {scene.where}.{made} Choices should "
-            f"not fit hidden cards at all, and the chance of so close a fit is {scene.chance}.",
-            max(0, luck),
+            f"{scene.who} chose as if seeing {peek}, over {count(scene.trials.number, 'hand')} {scene.where}. That is "
+            f"worth {'at least' if peek == WHOLE_HAND else 'about'} {scene.an_hour(worth)} more than blind play. "
+            f"Choices should not fit hidden cards at all, and the chance of so close a fit is {scene.chance}.",
+            worth,
         )
 
 
