@@ -137,7 +137,7 @@ def days_checks() -> None:
         def play(days: int, rounds: int) -> float:
             nonlocal day
             log = casino.home / "log.csv"
-            casino.run("simulate", f"--rounds={rounds}", "--tables=4", f"--seed={next(seeds)}", f"--output={log}")
+            casino.run("simulate", f"--rounds={rounds}", "--across=4", f"--seed={next(seeds)}", f"--output={log}")
             header, *lines = log.read_text().splitlines(keepends=True)
             with log.open("w") as file:
                 file.write(header)

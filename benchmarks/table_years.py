@@ -6,7 +6,6 @@ or a counter is judged by comes from dealt rounds. What is drawn goes through th
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from datetime import date, timedelta
 from fractions import Fraction
@@ -46,8 +45,8 @@ DAYS, HOURS, ROUNDS_AN_HOUR, SEATS = 365, 10, 40, 5
 PLAYERS, DEALERS, PIT_BOSSES = 3000, 30, 6
 STAY, STINT = 2 * ROUNDS_AN_HOUR, 5 * ROUNDS_AN_HOUR  # a player's rounds at a table, and a dealer's
 ROUNDS, UNIT = DAYS * HOURS * ROUNDS_AN_HOUR, 1_00
-# One round in so many. A round that the players lost is half as likely again to be voided.
-VOIDED, LATE, CORRECTED = 80, 200, 25
+VOIDED, LATE, CORRECTED = 100, 200, 25  # one round in so many
+LEANINGS = (1, 1, 1.25, 1.25)  # by casino, in turn: how much likelier a round is to be voided if the players lost it
 FIRST = date(2025, 1, 1)
 TO_THE_PLAYERS = 0.7  # of honest corrections
 
@@ -126,7 +125,10 @@ class Casino:
         people = {Role.PLAYER: players, Role.DEALER: dealers, Role.STAFF: signers}
         corrections = CORRECTED * ones, (helped, POINTED_OUT * ones, ~helped, POINTED_OUT * ones)
         for name, (one_in, falls) in {
-            "voids": (VOIDED / np.where(won < 0, 1.5, 1), (won < 0, lose * ones, won > 0, win * ones)),
+            "voids": (
+                VOIDED / np.where(won < 0, LEANINGS[self.seed % len(LEANINGS)], 1),
+                (won < 0, lose * ones, won > 0, win * ones),
+            ),
             "late_rounds": (LATE * ones, (won > 0, win * ones, won < 0, lose * ones)),
             "corrections": corrections,
             "corrections_for_one": corrections,
@@ -180,7 +182,6 @@ class Casino:
             in_order = [theirs[place] for place in sorted(theirs)]
             for watch in (watch for watch in WATCHES.values() if subject.role in watch.roles):
                 self.flags[watch.name] += alarm_over(watch, in_order, Policy()) is not None
-                self.flags[f"{watch.name}, once a year"] += alarm_over(watch, in_order, Policy(1)) is not None
 
     def hold(self, analyst: Analyst, wager: str, won: np.ndarray | None, stays: np.ndarray) -> bool:
         """A third of the players stake by each system on the main wager. Side bets are flat."""
@@ -277,15 +278,12 @@ def a_year(seed: int) -> Counter[str]:
     return casino.flags
 
 
-def years() -> Iterator[Counter[str]]:
-    with ProcessPoolExecutor() as pool:
-        yield from pool.map(a_year, range(CASINOS))
-
-
 def main() -> None:
     flags: Counter[str] = Counter()
-    for year in years():
-        flags.update(year)
+    with ProcessPoolExecutor() as pool:
+        for seed, year in enumerate(pool.map(a_year, range(CASINOS))):
+            year[f"voids that lean {LEANINGS[seed % len(LEANINGS)]} to 1"] = year.pop("voids")
+            flags.update(year)
     row("table-years", f"{CASINOS * len(RECORDED)} recorded", f"{CASINOS * COUNTED} counted")
     for name, number in flags.items():
         row(name, f"{number:,}")

@@ -13,6 +13,7 @@ from casino.refusals import Refused
 
 # These run without Django's apps, so they start quickly and leave no data folder behind.
 STANDALONE = {"odds": "games", "score": "ledger", "simulate": "reports", "verify": "reports"}
+IN_DEMO = "--in-demo"  # with which `simulate` needs them after all
 # These need no database, or reach it themselves.
 SELF_SUFFICIENT = {"check", "collectstatic", "diffsettings", "help", "restore", "spectacular", "up"}
 # Like `verify`, these never make a casino: of an empty one, they would say that all is well.
@@ -67,7 +68,7 @@ def run(argv: list[str]) -> None:
         print(USAGE)
     elif name in ("version", "--version"):
         print(f"Pitbook {__version__}")
-    elif name in STANDALONE:
+    elif name in STANDALONE and not any(len(word) > 2 and IN_DEMO.startswith(word) for word in argv[2:]):
         command = import_module(f"{STANDALONE[name]}.management.commands.{name}").Command()
         command.handle(**vars(command.create_parser("pitbook", name).parse_args(argv[2:])))
     else:

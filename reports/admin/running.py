@@ -116,7 +116,8 @@ def _stretches(hours: Mapping[Slot, Yield]) -> Iterator[dict[str, Any]]:
     for (weekday, _, standing), run in runs:
         slots = [slot for _, slot in run]
         if standing:
-            when = f"{day_name[weekday]}s, {slots[0].hour:02}:00 to {(slots[-1].hour + 1) % 24:02}:00"
+            night = " night" * (slots[0].hour < slots[0].place)  # it is past midnight
+            when = f"{day_name[weekday]}{night}s, {slots[0].hour:02}:00 to {(slots[-1].hour + 1) % 24:02}:00"
             yield {"standing": standing, "when": when, "figures": Yield.sum(hours[slot] for slot in slots)}
 
 

@@ -96,6 +96,10 @@ class Migration(migrations.Migration):
                 ),
                 ("day", models.DateField(db_index=True)),
                 ("hour", models.DateTimeField(help_text="When it began.")),
+                (
+                    "spells",
+                    models.SmallIntegerField(help_text="A bit for each five minutes in which a round was played."),
+                ),
                 ("rounds", models.IntegerField()),
                 ("hands", models.IntegerField()),
                 ("laid", casino.fields.PenceField(help_text="Before any raise, double or playoff.")),

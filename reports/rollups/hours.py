@@ -1,6 +1,5 @@
 """Keeping each hour's play, for the figures of yield."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import date, datetime
 
@@ -8,33 +7,45 @@ import msgspec
 
 from casino import sql
 from casino.days.calendar import Calendar
+from casino.money import Pence
 from ledger.journal.events import RoundSettled
+from reports.rollups.players import SPELL
 from reports.statistics.tally import Worth
 
-_SUMS = ("rounds", "hands", "laid", "theoretical")
+_SUMS = ", ".join(f"{name} = kept.{name} + excluded.{name}" for name in ("rounds", "hands", "laid", "theoretical"))
 _ADD = f"""
 INSERT INTO reports_hourtotal AS kept SELECT * FROM json_populate_recordset(NULL::reports_hourtotal, %s)
-ON CONFLICT (table_id, day, hour) DO UPDATE SET {", ".join(f"{name} = kept.{name} + excluded.{name}" for name in _SUMS)}
+ON CONFLICT (table_id, day, hour) DO UPDATE SET {_SUMS}, spells = kept.spells | excluded.spells
 """
+
+
+class _Hour(msgspec.Struct, gc=False):
+    table_id: int
+    day: date
+    hour: datetime
+    spells: int = 0
+    rounds: int = 0
+    hands: int = 0
+    laid: Pence = 0
+    theoretical: int = 0
 
 
 class Hours:
     def __init__(self, table_id: int, calendar: Calendar) -> None:
         self.table_id, self.calendar = table_id, calendar
-        self._hours: defaultdict[tuple[date, datetime], Counter[str]] = defaultdict(Counter)
+        self._hours: dict[tuple[date, datetime], _Hour] = {}
 
     def add(self, round: RoundSettled, worths: Iterable[Worth], *, is_new: bool) -> None:
-        """A voided round took its time all the same."""
-        hands = laid = theoretical = 0
+        """A void takes out the theoretical win. The seats were taken and the time was spent all the same."""
+        place = round.played_on, self.calendar.hour_of(round.played_at)
+        hour = self._hours.get(place) or self._hours.setdefault(place, _Hour(self.table_id, *place))
         for worth in worths:
-            hands, laid, theoretical = hands + worth.hands, laid + worth.laid, theoretical + worth.theoretical
-        hour = self._hours[round.played_on, self.calendar.hour_of(round.played_at)]
-        hour.update(rounds=is_new, hands=hands * is_new, laid=laid * is_new, theoretical=theoretical)
+            hour.theoretical += worth.theoretical
+            if is_new:
+                hour.hands, hour.laid = hour.hands + 1, hour.laid + worth.laid
+        if is_new and round.deal.hands:
+            hour.rounds, hour.spells = hour.rounds + 1, hour.spells | 1 << (round.played_at - hour.hour) // SPELL
 
     def save(self) -> None:
-        rows = [
-            {"table_id": self.table_id, "day": day, "hour": hour, **{name: int(sums[name]) for name in _SUMS}}
-            for (day, hour), sums in self._hours.items()
-        ]
-        if rows:
-            sql.execute(_ADD, [msgspec.json.encode(rows).decode()])
+        if self._hours:
+            sql.execute(_ADD, [msgspec.json.encode([*self._hours.values()]).decode()])

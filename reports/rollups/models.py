@@ -131,12 +131,13 @@ class Sitting(models.Model):
 
 
 class HourTotal(models.Model):
-    """A table's recorded play in one hour of the casino's clock, less its voids."""
+    """A table's recorded play in one hour of the casino's clock."""
 
     pk = models.CompositePrimaryKey("table_id", "day", "hour")
     table = unchecked_link("ledger.Table")
     day = models.DateField(db_index=True)
     hour = models.DateTimeField(help_text="When it began.")
+    spells = models.SmallIntegerField(help_text="A bit for each five minutes in which a round was played.")
     rounds = models.IntegerField()
     hands = models.IntegerField()
     laid = PenceField(help_text="Before any raise, double or playoff.")

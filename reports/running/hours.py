@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 from statistics import fmean
 from typing import NamedTuple
 
+from django.contrib.postgres.aggregates import BitOr
 from django.db.models import Sum
 
 from casino.days.calendar import Calendar, Period
@@ -18,6 +19,7 @@ from ledger.models import KeptAs, PitNote, Rating, Table
 from ledger.players.ratings import USUAL_PACE, edge_of
 from ledger.tables.set_up import ANY_BET
 from reports.models import HourTotal
+from reports.rollups.players import SPELL
 from reports.statistics.tally import FINE
 
 HOUR = timedelta(hours=1)
@@ -126,7 +128,7 @@ class _Hours:
         self.seats = table.paytable.engine.seats if table.paytable else USUAL_SEATS
         self.start, self.end = period.moments(calendar)
         totals = HourTotal.objects.filter(table=table, day__range=period.days, hands__gt=0).values_list("hour")
-        self.played = {hour: sums for hour, *sums in totals.annotate(*(Sum(name) for name in _PLAY))}
+        self.played = {hour: sums for hour, *sums in totals.annotate(*(Sum(name) for name in _PLAY), BitOr("spells"))}
 
     def all(self) -> Iterator[tuple[datetime, Yield]]:
         """Each from when it was open. One that has play but no session, as an import may, counts as open throughout."""
@@ -147,8 +149,9 @@ class _Hours:
     def _recorded(self, hour: datetime, length: float) -> Yield:
         figures = Yield(length, length, room=self.seats * length, priced_hours=length)
         if hour in self.played:
-            figures.rounds, figures.hands, figures.laid, theoretical = map(int, self.played[hour])
-            figures.seat_hours, figures.theoretical = length * figures.hands / figures.rounds, theoretical / FINE
+            figures.rounds, figures.hands, figures.laid, theoretical, spells = map(int, self.played[hour])
+            playing = min(length, spells.bit_count() * SPELL / HOUR)
+            figures.seat_hours, figures.theoretical = playing * figures.hands / figures.rounds, theoretical / FINE
         return figures
 
     def split(self, began: datetime, ended: datetime) -> Iterator[tuple[datetime, datetime, float]]:
@@ -190,8 +193,8 @@ class _Estimates:
         figures.counted_hours, figures.seat_hours = length, heads * length
         figures.room, figures.rounds = max(self.seats, heads) * length, self.pace * length * (heads > 0)
         bet = fmean(self.bets[hour]) if hour in self.bets else self.usual_bet
-        if not heads or (bet is not None and self.edge is not None):
+        if bet is not None and self.edge is not None:
             figures.priced_hours, figures.hands = length, heads * figures.rounds
-            figures.laid = figures.hands * (bet or 0)
-            figures.theoretical = figures.laid * (self.edge or 0)
+            figures.laid = figures.hands * bet
+            figures.theoretical = figures.laid * self.edge
         return figures

@@ -17,25 +17,26 @@ from games.cards import DECK
 from games.deals import HOUSE, Action, Deal
 from games.engines.engine import Engine
 from games.keying import Key, Keying, Sheet
+from games.paytables.terms import Terms
 from ledger.models import Round, Table
 from ledger.rounds import dealing, voids
 from ledger.rounds.play import act, enter_late_round, open_round, settle_whole_round
+from ledger.tables.state import read_table
 from reports.simulation.croupier import Croupier
 
 TRIES = 30  # at a correction that helps
 
 
-def demo_table(code: str) -> Table:
+def demo_table(code: str) -> tuple[Table, Terms]:
     if not Casino.get().is_demo:
-        raise Conflict(
-            "not_a_demo", "Simulated rounds would stay in the books for ever, so --play needs a demo casino."
-        )
+        raise Conflict("not_a_demo", "Simulated rounds would stay in the books for ever, so only a demo takes them.")
     tables = Table.objects.filter(dealt_by=Table.DealtBy.HAND, kept_as="recorded").exclude(dealer=None)
     codes = list(tables.values_list("code", flat=True))
     if (found := find_code(code, codes)) is None:
         those = f"These are: {', '.join(codes)}." if codes else "None is."
         raise Refused("bad_table", f"{quoted(code)} is not open and dealt by hand, with a dealer signed in. {those}")
-    return tables.get(code=found)
+    table = tables.get(code=found)
+    return table, read_table(table.pk, timezone.now()).version.engine.paytable
 
 
 @dataclass

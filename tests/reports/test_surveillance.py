@@ -11,7 +11,7 @@ from tests.support.floor import refused, report, run
 def meddle(floor):
     def meddle(table, *options):
         Casino.objects.update(is_demo=True)
-        run("simulate", "--play", f"--table={floor[table]}", *options)
+        run("simulate", "--in-demo", f"--table={floor[table]}", *options)
         run("reconcile")
         assert not Run.objects.exclude(failure="").exists()
         return Flag.objects.get()
@@ -23,14 +23,14 @@ def meddle(floor):
     ("options", "kind", "says"),
     [
         (
-            "--rounds=60 --fault=favoured=3 --tables=3",
+            "--rounds=60 --fault=favoured=3 --across=3",
             "favoured",
             "Player P3 held a hand from the best quarter",
         ),
         ("--rounds=250 --fault=lucky=2 --paytable=punto-banco --seats=2", "favoured", "Player P2 was £"),
-        ("--rounds=80 --fault=peek=4 --tables=4", "advantage_play", "Player P4 chose as if seeing the dealer's first"),
+        ("--rounds=80 --fault=peek=4 --across=4", "advantage_play", "Player P4 chose as if seeing the dealer's first"),
         (
-            "--rounds=300 --fault=counter=2 --paytable=blackjack --seats=2 --tables=2",
+            "--rounds=300 --fault=counter=2 --paytable=blackjack --seats=2 --across=2",
             "advantage_play",
             "Player P2 staked as if counting cards",
         ),
@@ -67,7 +67,7 @@ def test_corrections_that_all_help_one_player(meddle):
 
 def test_only_a_demo_takes_simulated_rounds(floor):
     with refused("not_a_demo"):
-        run("simulate", "--play", f"--table={floor['TCP-1']}")
+        run("simulate", "--in-demo", f"--table={floor['TCP-1']}")
 
 
 def test_a_skimmed_table(db, tmp_path):

@@ -9,8 +9,6 @@ from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 from typing import Any, TextIO
 
-from django.utils import timezone
-
 from casino.commands import PitbookCommand, day, option, some_money
 from casino.days.calendar import LAST_DAY
 from casino.folders import written_whole
@@ -26,9 +24,7 @@ from games.paytables.files import find_paytable
 from games.paytables.terms import Terms
 from ledger.handlogs.columns import COLUMNS
 from ledger.journal import bookkeeping
-from ledger.tables.state import read_table
 from reports.simulation.croupier import Croupier, Faults, Players
-from reports.simulation.meddling import Meddlers, demo_table
 from reports.simulation.staking import STAKING
 from reports.simulation.trade import run_of_counts
 
@@ -43,10 +39,10 @@ FAULTS = {
     "sloppy-counter": "the seat that does so with mistakes and cover; default 1",
     "tilt": "how many times their share five neighbouring pockets get; default 1.25",
     "skim": "with --counts, the share of the drop that is taken on the last third of the days; default 0.2",
-    "voids": "with --play, the share of the rounds lost by the players that are voided; default 0.25",
-    "misdeals": "with --play, the seat whose every fold is made a misdeal; default 1",
-    "late": "with --play, the seat whose wins are entered late; default 1",
-    "corrections": "with --play, the seat whose losses are corrected away; default 1",
+    "voids": "with --in-demo, the share of the rounds lost by the players that are voided; default 0.25",
+    "misdeals": "with --in-demo, the seat whose every fold is made a misdeal; default 1",
+    "late": "with --in-demo, the seat whose wins are entered late; default 1",
+    "corrections": "with --in-demo, the seat whose losses are corrected away; default 1",
 }
 _AT_A_SEAT = {
     "peek": "peeking_seat",
@@ -66,7 +62,7 @@ def positive(text: str) -> int:
 
 
 class Command(PitbookCommand):
-    help = "Write a hand log of seeded play, honest or with faults planted. Only --play needs a casino."
+    help = "Write a hand log of seeded play, honest or with faults planted. Only --in-demo needs a casino."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--paytable", default="three-card-poker", help="a shipped paytable or a paytable file")
@@ -74,48 +70,40 @@ class Command(PitbookCommand):
         parser.add_argument("--seats", type=positive, help="default: all of them")
         parser.add_argument("--stakes", type=some_money, nargs="+", metavar="N", help="each hand stakes one of these")
         parser.add_argument("--players", choices=("best", "careless"), default="best")
-        parser.add_argument("--staking", choices=STAKING, default="whim", help="a system starts from the least stake")
+        parser.add_argument(
+            "--system", dest="staking", choices=STAKING, default="whim", help="a system starts from the least stake"
+        )
         parser.add_argument("--muck-folds", action="store_true", help="leave folded cards out of the log")
         faults = "; ".join(f"{name}: {meaning}" for name, meaning in FAULTS.items())
         parser.add_argument("--fault", action="append", default=[], metavar="NAME[=VALUE]", help=faults)
         parser.add_argument("--seed", type=int, default=1)
         parser.add_argument("--table", default="SIM-1", metavar="CODE")
         moving = f"the players go round so many tables, moving every {MOVES_EVERY} rounds or with each shoe"
-        parser.add_argument("--tables", type=positive, default=1, metavar="N", help=moving)
+        parser.add_argument("--across", dest="tables", type=positive, default=1, metavar="N", help=moving)
         parser.add_argument("--from", dest="first", type=day, default=date(2026, 1, 5), metavar="DAY")
         parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
         instead = parser.add_mutually_exclusive_group()
         instead.add_argument("--counts", type=positive, metavar="DAYS", help="write a counted table's counts instead")
-        instead.add_argument("--play", action="store_true", help="play at that open table of a demo casino instead")
+        instead.add_argument("--in-demo", action="store_true", help="play at that open table of a demo casino instead")
 
     def handle(
         self, *, paytable: str, stakes: list[Pence] | None, fault: list[str], output: Path | None, **options: Any
     ) -> None:
         if output and output.suffix.lower() in (".xlsx", ".json", ".pdf"):
             raise Refused("bad_format", f"The log is written as CSV, so name it {output.with_suffix('.csv')}.")
-        table = demo_table(options["table"]) if options["play"] else None
-        terms = read_table(table.pk, timezone.now()).version.engine.paytable if table else find_paytable(paytable)
-        engine = engine_for(terms)
-        players = Players(
-            seats=options["seats"] or engine.seats,
-            stakes=stakes or engine.fixed_stakes(engine.wagers[0])[-1:] or [10_00],
-            careless=options["players"] == "careless",
-            muck_folds=options["muck_folds"],
-            staking=options["staking"],
-        )
         values = {name.replace("_", "-"): value for name, _, value in (each.partition("=") for each in fault)}
-        if options["counts"]:
-            skim = _share("skim", values.pop("skim") or "0.2") if "skim" in values else 0
+        if options["in_demo"]:
+            self.play(stakes, values, options)
+        elif options["counts"]:
+            skim, terms = (
+                _share("skim", values.pop("skim") or "0.2") if "skim" in values else 0,
+                find_paytable(paytable),
+            )
             if values:
                 raise Refused("bad_fault", "The only fault that counts can show is skim.")
             self.write_to(output, lambda out: self.write_counts(out, terms, skim, options))
-            return
-        meddling = read_meddling(values) if table else {}
-        faults = read_faults([f"{name}={value}" for name, value in values.items() if name not in meddling], terms)
-        croupier = Croupier(terms, players, faults, seed=options["seed"])
-        if table:
-            self.play(Meddlers(table, croupier, **meddling), options["rounds"])
         else:
+            croupier = croupier_for(find_paytable(paytable), stakes, values, options)
             self.write_to(output, lambda out: self.write(out, croupier, options))
 
     def write_to(self, output: Path | None, write: Callable[[TextIO], None]) -> None:
@@ -134,7 +122,7 @@ class Command(PitbookCommand):
         start, table, tables = (
             datetime.combine(options["first"], time(12), UTC),
             options["table"],
-            options.get("tables", 1),
+            options["tables"],
         )
         with self.progress("Dealing") as progress:
             for number in range(1, options["rounds"] + 1):
@@ -157,12 +145,29 @@ class Command(PitbookCommand):
         counts = run_of_counts(random.Random(options["seed"]), options["first"], options["counts"], skim)
         writer.writerows((table, day, terms.name, plain(drop), plain(win)) for day, drop, win in counts)
 
-    def play(self, meddlers: Meddlers, rounds: int) -> None:
+    def play(self, stakes: list[Pence] | None, faults: dict[str, str], options: dict[str, Any]) -> None:
+        from reports.simulation.meddling import Meddlers, demo_table  # Django's apps are loaded only for this
+
+        (table, terms), meddling, rounds = demo_table(options["table"]), read_meddling(faults), options["rounds"]
+        others = {name: value for name, value in faults.items() if name not in meddling}
+        meddlers = Meddlers(table, croupier_for(terms, stakes, others, options), **meddling)
         with self.progress("Playing", long=200) as progress:
             for number in range(1, rounds + 1):
                 meddlers.play_round()
                 progress(number, rounds)
         self.say(f"Played {count(rounds, 'round')} at {meddlers.table}, and meddled with {meddlers.meddled:,}.")
+
+
+def croupier_for(terms: Terms, stakes: list[Pence] | None, faults: dict[str, str], options: dict[str, Any]) -> Croupier:
+    engine = engine_for(terms)
+    players = Players(
+        seats=options["seats"] or engine.seats,
+        stakes=stakes or engine.fixed_stakes(engine.wagers[0])[-1:] or [10_00],
+        careless=options["players"] == "careless",
+        muck_folds=options["muck_folds"],
+        staking=options["staking"],
+    )
+    return Croupier(terms, players, read_faults(list(map("=".join, faults.items())), terms), seed=options["seed"])
 
 
 def hand_cells(deal: Deal) -> Iterator[tuple[object, ...]]:
@@ -198,7 +203,7 @@ def read_faults(named: list[str], paytable: Terms) -> Faults:
                 case "wrong-paytable":
                     planted["pays_by"] = find_paytable(value) if value else too_generous(paytable)
                 case _ if name in FAULTS:
-                    needs = "--counts" if name == "skim" else "--play"
+                    needs = "--counts" if name == "skim" else "--in-demo"
                     raise Refused("bad_fault", f"A hand log cannot show the fault {name}. Use {needs}.")
                 case _:
                     raise Refused("bad_fault", f"There is no fault {quoted(name)}. There are: {', '.join(FAULTS)}.")

@@ -17,6 +17,7 @@ from reports.surveillance.watch import Path, Policy, Scene, Telling, Watch
 
 ASKED, SIGNED, DEALT, GAINED = "asked for", "signed", "dealt", "gained"
 _RATES = np.array([0.99, 0.6, 0.9])  # how often it is supposed to be steered: twice for the players, then the house
+_LEANING = np.array([1, 1.5, 1])  # the odds by which honest ones may lean, before the slighter suspicion grows
 _TIMES = (3, 9)  # the honest rate
 NEARLY_ALL = 0.9
 
@@ -39,6 +40,7 @@ class OneWay(Watch):
 
     def ratios(self, facts: Array) -> Array:
         came, chance = facts[:, [0, 0, 2]], facts[:, [1, 1, 3]]
+        chance = chance * _LEANING / (1 + chance * (_LEANING - 1))
         ratios: Array = 1 - _RATES + _RATES * np.divide(came, chance, out=np.ones_like(came), where=chance > 0)
         return ratios
 
