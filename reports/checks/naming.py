@@ -17,11 +17,11 @@ from reports.surveillance.grounds import Grounds
 from reports.surveillance.records import Record, Trials
 from reports.surveillance.subjects import Role, Subject
 from reports.surveillance.watch import Policy, Scene, Watch
-from reports.surveillance.watches.one_way import ASKED, DEALT, GAINED, NEARLY_ALL, SIGNED, most_often
+from reports.surveillance.watches.one_way import ASKED, DEALT, GAINED, SIGNED, most_often
 from reports.surveillance.weighing import strength_of
 
 MOST_TABLES_NAMED = 3
-A_LARGE_PART = 1 / 3
+A_LARGE_PART, NEARLY_ALL = 1 / 3, 0.9
 
 
 def finding_on(watch: Watch, grounds: Grounds, casino: Casino, policy: Policy) -> Finding:
@@ -86,14 +86,13 @@ def _where(tables: list[int], period: Period) -> str:
     return f"at {at} {'on' if period.first == period.last else 'from'} {period}"
 
 
-def _gainers(trials: Trials) -> list[str]:
-    return most_often(trials.parts.get(GAINED, {}), NEARLY_ALL * trials.number)
-
-
 def _player(subject: Subject, trials: Trials) -> str:
     if subject.role.is_a_player:
         return Player.objects.filter(key=subject.name).values_list("reference", flat=True).first() or subject.name
-    return gainers[0] if len(gainers := _gainers(trials)) == 1 else ""
+    # Seats lose together, so a player is named for the staff's doings only if nobody else gained nearly as often.
+    gained = trials.parts.get(GAINED, {})
+    first, *others = most_often(gained, 2 / 3 * trials.number) or [""]
+    return first if not others and gained.get(first, 0) >= NEARLY_ALL * trials.number else ""
 
 
 def _dealer(subject: Subject, trials: Trials) -> str:
@@ -106,7 +105,7 @@ def _dealer(subject: Subject, trials: Trials) -> str:
 
 def _players(subject: Subject, record: Record, trials: Trials, player: str) -> set[str]:
     in_the_seat = most_often(record.company, A_LARGE_PART * record.rounds) if subject.role is Role.SEAT else []
-    return {player, *_gainers(trials), *in_the_seat} - {""}
+    return {player, *most_often(trials.parts.get(GAINED, {}), NEARLY_ALL * trials.number), *in_the_seat} - {""}
 
 
 def _staff(watch: Watch, subject: Subject, record: Record, trials: Trials) -> set[str]:

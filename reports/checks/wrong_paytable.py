@@ -54,7 +54,7 @@ class _Errors:
         known.update(flags.filter(cause__in=[each.cause for each in findings]).values_list("cause", flat=True))
         self.new = [each for each in findings if each.cause not in known]
         first = findings[0].round_id or 0
-        earlier = flags.filter(state=Flag.State.OPEN, round__gte=first - FARTHEST_BACK, round__lte=first)
+        earlier = flags.unclosed().filter(round__gte=first - FARTHEST_BACK, round__lte=first)
         self.earlier = list(earlier.order_by("-round")[:MOST_EARLIER])[::-1] if self.new else []
 
     def raise_flags(self, now: datetime) -> None:
@@ -105,7 +105,9 @@ class _Errors:
                     yield version, Payer(engine.paytable), FEWEST_FOR_A_PAYTABLE
         some = loose[:: -(-len(loose) // MOST_TRIED)]
         changed = {tuple(lines_of(other.terms)): other for hand in some for other in payer.with_one_line_changed(hand)}
-        yield from ((None, other, FEWEST_FOR_A_LINE) for other in changed.values())
+        # With equal stakes, two lines of one hand may fit alike. One that pays nothing at all is the less likely.
+        for lines in sorted(changed, key=lambda lines: not all(pay.wins for *_, pay in lines)):
+            yield None, changed[lines], FEWEST_FOR_A_LINE
 
     def _holds(self, payer: Payer, fitting: list[Mispaid], rounds: Mapping[int, RoundSettled]) -> bool:
         """Whether those dealers, on those days, nearly always paid so. A hand with no result was paid what was due."""

@@ -128,7 +128,9 @@ class _Hours:
         self.seats = table.paytable.engine.seats if table.paytable else USUAL_SEATS
         self.start, self.end = period.moments(calendar)
         totals = HourTotal.objects.filter(table=table, day__range=period.days, hands__gt=0).values_list("hour")
-        self.played = {hour: sums for hour, *sums in totals.annotate(*(Sum(name) for name in _PLAY), BitOr("spells"))}
+        self.played = {
+            hour: sums for hour, *sums in totals.annotate(*(Sum(name) for name in _PLAY), played=BitOr("spells"))
+        }
 
     def all(self) -> Iterator[tuple[datetime, Yield]]:
         """Each from when it was open. One that has play but no session, as an import may, counts as open throughout."""

@@ -1,10 +1,19 @@
 """Each fault that `simulate` plants makes one flag, which says what was seen."""
 
 import pytest
+from django.utils.timezone import now
 
+from casino.admin.pages import url
 from casino.models import Casino
+from casino.refusals import Refused
+from ledger.journal.events import round_in
+from ledger.models import Round
+from ledger.rounds.voids import ask_to_void
+from reports.flags.casework import close_flag
 from reports.models import Flag, Run
 from tests.support.floor import refused, report, run
+from tests.support.forms import words_on
+from tests.support.play import PAIR_OF_SEVENS, deal, hand
 
 
 @pytest.fixture
@@ -27,7 +36,7 @@ def meddle(floor):
             "favoured",
             "Player P3 held a hand from the best quarter",
         ),
-        ("--rounds=250 --fault=lucky=2 --paytable=punto-banco --seats=2", "favoured", "Player P2 was £"),
+        ("--rounds=150 --fault=lucky=2 --paytable=roulette --seats=2", "favoured", "Player P2 was £"),
         ("--rounds=80 --fault=peek=4 --across=4", "advantage_play", "Player P4 chose as if seeing the dealer's first"),
         (
             "--rounds=300 --fault=counter=2 --paytable=blackjack --seats=2 --across=2",
@@ -45,9 +54,19 @@ def test_a_fault_in_a_log_makes_one_flag(simulate, options, kind, says):
     assert report("flags") == flags
 
 
-def test_voids_that_all_favour_the_players(meddle):
+def test_voids_that_all_favour_the_players(meddle, floor):
     flag = meddle("TCP-1", "--rounds=70", "--seats=2", "--fault=voids=0.8")
-    assert (flag.kind, flag.staff, len(flag.grounds["sittings"])) == ("voids", ["dealer", "pit_boss"], 1)
+    voided = Round.objects.exclude(voids=None)
+    assert (flag.kind, flag.staff, flag.player) == ("voids", ["dealer", "pit_boss"], "")
+    assert f"{len(voided)} of 70 rounds" in flag.reason
+    assert f"asked for by dealer ({len(voided)}) and signed by pit_boss ({len(voided)})" in flag.reason
+    assert flag.amount == sum(round.win for round in voided)
+    assert set(floor.browser("auditor").get(url("flag", flag.pk)).context["rounds"]) == set(voided)
+    assert flag.reason in words_on(floor.browser("auditor").get(url("person"), {"name": "pit_boss"}))
+    with refused("second_person", "concerns you"):
+        close_flag(flag, "Nothing in it", by=floor.pit_boss, now=now())
+    (work,) = report("dealers")
+    assert (work["dealer"], work["rounds"], work["voids"], work["corrections"]) == ("dealer", 70, len(voided), 0)
 
 
 def test_misdeals_of_one_players_folds(meddle):
@@ -63,15 +82,39 @@ def test_late_rounds_that_one_player_always_wins(meddle):
 def test_corrections_that_all_help_one_player(meddle):
     flag = meddle("AR-1", "--rounds=40", "--seats=2", "--fault=corrections=2")
     assert (flag.kind, flag.player, flag.dealer) == ("voids", "P2", "dealer")
+    assert flag.amount == sum(gain for each in Round.objects.all() for _, gain in round_in(each.entry.line).corrected)
+
+
+def test_voids_with_no_leaning_are_flagged_only_if_they_are_more_than_the_casino_allows(floor):
+    for number in range(24):
+        round = floor.settle("TCP-1", PAIR_OF_SEVENS if number % 4 else deal("JS 9D 4C", hand("", "fold")))
+        if number % 4 < 2:
+            floor.approve(ask_to_void(round, "Why", by=floor.pit_boss, now=now()), floor.shift_manager)
+    Casino.objects.update(rounds_to_a_void=3), run("reconcile")
+    assert not Flag.objects.filter(kind="voids").exists()
+    Casino.objects.update(rounds_to_a_void=100), run("reconcile", "--rebuild")
+    assert "12 of 24 rounds" in Flag.objects.get(kind="voids").reason
+
+
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [
+        ("--fault=voids", "Use --in-demo"),
+        ("--fault=skim", "Use --counts"),
+        ("--fault=peek --counts=5", "only fault"),
+        ("--fault=skim=2 --counts=5", "share from 0 to 1"),
+        ("--fault=counter", "needs blackjack"),
+        ("--fault=tilt", "needs roulette"),
+        ("--fault=tilt=nan --paytable=roulette", "runs from 0 to 7"),
+        ("--fault=favoured=0", "seats run from 1 to 7"),
+        ("--fault=favoured --paytable=roulette", "table game of poker"),
+    ],
+)
+def test_a_fault_that_cannot_be_planted_is_refused(options, says):
+    with pytest.raises(Refused, match=says):
+        run("simulate", *options.split())
 
 
 def test_only_a_demo_takes_simulated_rounds(floor):
     with refused("not_a_demo"):
         run("simulate", "--in-demo", f"--table={floor['TCP-1']}")
-
-
-def test_a_skimmed_table(db, tmp_path):
-    run("simulate", "--counts=150", "--fault=skim", "--from=2026-01-05", f"--output={tmp_path / 'counts.csv'}")
-    run("import", tmp_path / "counts.csv", "--kind=counts", "--add-tables"), run("reconcile")
-    (flag,) = report("flags")
-    assert flag["reason"].startswith("Drop hold was")

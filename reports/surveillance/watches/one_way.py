@@ -19,7 +19,6 @@ ASKED, SIGNED, DEALT, GAINED = "asked for", "signed", "dealt", "gained"
 _RATES = np.array([0.99, 0.6, 0.9])  # how often it is supposed to be steered: twice for the players, then the house
 _LEANING = np.array([1, 1.5, 1])  # the odds by which honest ones may lean, before the slighter suspicion grows
 _TIMES = (3, 9)  # the honest rate
-NEARLY_ALL = 0.9
 
 
 class Fall(NamedTuple):
@@ -135,8 +134,8 @@ def _people(scene: Scene, events: float) -> list[str]:
         if parts.get(part)
     ]
     sentences = [f"They were {listed(named)}."] if named else []
-    if gainers := most_often(parts.get(GAINED, {}), NEARLY_ALL * events):
-        sentences.append(f"Nearly all were to the gain of {with_numbers(GAINED, gainers)}.")
+    if gainers := most_often(parts.get(GAINED, {}), events / 2):
+        sentences.append(f"They were most often to the gain of {with_numbers(GAINED, gainers)}.")
     return sentences
 
 
