@@ -49,13 +49,12 @@ class _Errors:
         self.cause = f"{CAUSE} {self.table_id} {version.digest}"
         flags = Flag.objects.filter(kind=Flag.Kind.PAYOUT_ERROR)
         self.gathered = list(flags.filter(cause=self.cause).order_by("id").select_for_update(no_key=True))
+        held = {f"{round} {seat}" for flag in self.gathered for round, seat, _ in flag.grounds["hands"]}
         # When the roll-ups are made again, every error has been met before.
-        known = {f"{round} {seat}" for flag in self.gathered for round, seat, _ in flag.grounds["hands"]}
-        known.update(flags.filter(cause__in=[each.cause for each in findings]).values_list("cause", flat=True))
-        self.new = [each for each in findings if each.cause not in known]
-        first = findings[0].round_id or 0
-        earlier = flags.unclosed().filter(round__gte=first - FARTHEST_BACK, round__lte=first)
-        self.earlier = list(earlier.order_by("-round")[:MOST_EARLIER])[::-1] if self.new else []
+        met = held.union(flags.filter(cause__in=[each.cause for each in findings]).values_list("cause", flat=True))
+        self.new, first = [each for each in findings if each.cause not in met], findings[0].round_id or 0
+        earlier = flags.unclosed().filter(round__gte=first - FARTHEST_BACK, round__lte=first).order_by("-round")
+        self.earlier = [flag for flag in earlier[: MOST_EARLIER if self.new else 0] if flag.cause not in held][::-1]
 
     def raise_flags(self, now: datetime) -> None:
         findings = {(each.round_id, each.seat): each for each in [*map(Finding.held_by, self.earlier), *self.new]}
@@ -98,11 +97,11 @@ class _Errors:
             ((version, other) for hands, version, other in likeliest if self._holds(other, hands, rounds)), None
         )
 
-    def _others(self, payer: Payer, loose: list[Mispaid]) -> Iterator[tuple[Version | None, Payer, int]]:
+    def _others(self, payer: Payer, loose: list[Mispaid]) -> Iterator[tuple[Version | None, Payer, float]]:
         if payer.terms is self.due.terms:
             for version, engine in self.engines.items():
                 if engine.paytable.game == payer.terms.game and version != self.version:
-                    yield version, Payer(engine.paytable), FEWEST_FOR_A_PAYTABLE
+                    yield version, Payer(engine.paytable), max(FEWEST_FOR_A_PAYTABLE, NEARLY_ALWAYS * len(loose))
         some = loose[:: -(-len(loose) // MOST_TRIED)]
         changed = {tuple(lines_of(other.terms)): other for hand in some for other in payer.with_one_line_changed(hand)}
         # With equal stakes, two lines of one hand may fit alike. One that pays nothing at all is the less likely.

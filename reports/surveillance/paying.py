@@ -63,6 +63,6 @@ def differences(paid_by: Terms, due: Terms) -> str:
     told = [
         f"{in_words(section)}, {in_words(line).lower()}, at {pay.words}{f' and not {right.words}' if right else ''}"
         for section, line, pay in lines_of(paid_by)
-        if pay != (right := due.pays.get(section, {}).get(line))
+        if due.pays.get(section) and pay != (right := due.pays[section].get(line))
     ]
     return "; ".join(told[:3]) + (f"; and {len(told) - 3} more" if told[3:] else "")
