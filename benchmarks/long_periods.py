@@ -24,8 +24,10 @@ BLOCKS, PERIODS = 3000, 50_000  # a block is about 100 hands
 PLAYOFF_BLOCKS = 6000  # for each way of playing
 CHANCES = (0.001, 0.05)
 
+Result = tuple[str, str, np.ndarray]  # the row, any case within it, and the shares below each chance
 
-def careless(case: tuple[str, int]) -> list[tuple[int, np.ndarray]]:
+
+def careless(case: tuple[str, int]) -> list[Result]:
     """For each wager and length, the shares of periods that fall below each chance."""
     name, seats = case
     stakes = (1_00, 2_00, 5_00) if name == "jacks-or-better" else (5_00, 10_00, 25_00, 100_00)
@@ -35,8 +37,13 @@ def careless(case: tuple[str, int]) -> list[tuple[int, np.ndarray]]:
     tallies, ordinary = defaultdict(list), defaultdict(list)
     for _ in range(BLOCKS):
         deals, long_shots = [croupier.play() for _ in range(100 // seats)], Counter()
-        for each in (each for deal in deals for result in analyst.engine.settle(deal) for each in result.wagers):
-            long_shots[each.wager] += each.net * (each.net >= LONG_SHOT * each.stake)
+        for deal in deals:
+            for hand, result in zip(deal.hands, analyst.engine.settle(deal), strict=True):
+                # A side bet's prize that was folded away is a cost of the decision, and still came as luck.
+                folded = {each.wager: each.cost for each in analyst.misplays(deal, hand) if each.taken is None}
+                for each in result.wagers:
+                    net = int(each.net + folded.get(each.wager, 0))
+                    long_shots[each.wager] += net * (net >= LONG_SHOT * each.stake)
         for wager, hold in holds_of(analyst, deals).items():
             tallies[wager].append(hold.tally)
             ordinary[wager].append(hold.luck + long_shots[wager])
@@ -55,7 +62,13 @@ def careless(case: tuple[str, int]) -> list[tuple[int, np.ndarray]]:
             chance.choice(blocks, (PERIODS, size)).sum(axis=1)
             - (chance.poisson(rate, (PERIODS, len(rate))) - rate) @ nets
         )
-        found.append((100 * size, shares_below(Hold(analyst, wager, tally), np.sort(luck))))
+        found.append(
+            (
+                f"careless, {100 * size:,} hands",
+                f"{name}, {wager}, {seats}",
+                shares_below(Hold(analyst, wager, tally), np.sort(luck)),
+            )
+        )
     return found
 
 
@@ -72,7 +85,7 @@ def shares_below(fair: Hold, lucks: np.ndarray) -> np.ndarray:
     )
 
 
-def playoffs(case: tuple[bool, bool]) -> list[tuple[int, np.ndarray]]:
+def playoffs(case: tuple[bool, bool]) -> list[Result]:
     """Every card of them dealt."""
     mixed, is_careless = case
     players = Players(1, (1_00, 2_00, 5_00) if mixed else (5_00,), careless=is_careless)
@@ -83,7 +96,13 @@ def playoffs(case: tuple[bool, bool]) -> list[tuple[int, np.ndarray]]:
             tally = Tally()
             for block in blocks[start : start + size]:
                 tally.add(block)
-            found.append((100 * size, Hold(croupier.analyst, "playoff", tally).probability < np.array(CHANCES)))
+            found.append(
+                (
+                    f"playoff, {100 * size:,} hands",
+                    "",
+                    Hold(croupier.analyst, "playoff", tally).probability < np.array(CHANCES),
+                )
+            )
     return found
 
 
@@ -91,11 +110,14 @@ def main() -> None:
     cases = [*product(TABLES, (1, 7)), ("jacks-or-better", 1)]
     with ProcessPoolExecutor() as pool:
         long, short = pool.map(careless, cases), pool.map(playoffs, product((False, True), repeat=2))
-        for label, results, periods in (("careless", long, PERIODS), ("playoff", short, 1)):
-            by_length = defaultdict(list)
-            for hands, shares in (each for result in results for each in result):
-                by_length[hands].append(shares)
-            for hands, shares in by_length.items():
-                worst = f"worst wager {np.max(shares, axis=0)[0]:.2%}" if periods > 1 else ""
-                means = (f"{share:.2%}" for share in np.mean(shares, axis=0))
-                row(f"{label}, {hands:,} hands", f"{len(shares) * periods:,}", *means, worst)
+        rows = defaultdict(list)
+        for label, case, shares in (each for result in (*long, *short) for each in result):
+            rows[label, bool(case)].append(shares)
+            if case:
+                row(label, case, *(f"{share:.2%}" for share in shares))
+    for (label, is_drawn), shares in rows.items():
+        row(
+            label,
+            f"{len(shares) * (PERIODS if is_drawn else 1):,}",
+            *(f"{each:.2%}" for each in np.mean(shares, axis=0)),
+        )

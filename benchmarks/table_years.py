@@ -140,7 +140,7 @@ class Casino:
             self.sitting(table, day * STINT * DAYS // ROUNDS, Subject(Role.DEALER, str(dealer))).record.rounds += STINT
 
     def count(self, table: int) -> None:
-        counts = [each[1:] for each in run_of_counts(random.Random(f"{self.seed} {table}"), FIRST, 2 * DAYS)]
+        counts = list(run_of_counts(random.Random(f"{self.seed} {table}"), FIRST, 2 * DAYS))
         facts, days = np.array([each for _, each in ranked(counts, DAYS)]), np.arange(DAYS)
         roles = {Role.BOX: days * 0, Role.CREW: self.chance.integers(DEALERS, size=DAYS)}
         self.watch("drop_hold", table, roles, days * ROUNDS // DAYS, facts)

@@ -27,7 +27,10 @@ class Calendar:
 
     def hour_of(self, moment: datetime) -> datetime:
         """When that hour of the casino's clock began, in UTC."""
-        return moment.astimezone(self.zone).replace(minute=0, second=0, microsecond=0).astimezone(UTC)
+        local = moment.astimezone(self.zone)
+        return moment.astimezone(UTC) - timedelta(
+            minutes=local.minute, seconds=local.second, microseconds=local.microsecond
+        )
 
 
 @dataclass(frozen=True)

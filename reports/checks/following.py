@@ -1,7 +1,7 @@
 """Weighing everybody who has lately been at a table, with all that they did at the others.
 
 One cause makes one flag. A subject has one open flag for each watch, which grows. A closed flag answers for just the
-evidence that it holds. And a table's day that one flag explains is set aside when any other subject is weighed.
+evidence that it holds. And a sitting that only retells another flag's story is set aside.
 """
 
 from collections import defaultdict
@@ -17,10 +17,12 @@ from django.db.models.functions import Cast
 from msgspec.structs import replace
 
 from casino import sql
+from casino.codes import folded
 from casino.days.calendar import Period
 from casino.models import Casino
 from ledger.models import Player, Table
 from reports.checks.naming import finding_on
+from reports.flags.casework import close_as_part_of
 from reports.flags.findings import PUT_RIGHT, Finding, raise_flags
 from reports.models import Flag, Sitting
 from reports.rollups.sittings import read_record
@@ -28,6 +30,7 @@ from reports.surveillance.grounds import Grounds, Weighed
 from reports.surveillance.subjects import Role, Subject
 from reports.surveillance.watch import Policy, Watch
 from reports.surveillance.watches import WATCHES
+from reports.surveillance.watches.one_way import OneWay
 from reports.surveillance.weighing import alarm_over
 
 AT_A_TIME = 1000  # names
@@ -38,6 +41,7 @@ _REMEMBERED = timedelta(days=max(role.days_remembered for role in Role))
 class _Raised:
     finding: Finding
     grounds: Grounds
+    pk: int = 0
     is_closed: bool = False
 
 
@@ -67,21 +71,21 @@ def follow(casino: Casino, table: Table, period: Period | None, now: datetime) -
     if days["first"] is None:
         return 0
     sql.lock(sql.Lock.FOLLOW)
-    follower = _Follower(casino, table, Period(**days))
+    follower = _Follower(casino, table, Period(**days), now)
     suspects = [suspect for role in Role for suspect in follower.suspects(role, changed)]
     return raise_flags(filter(None, map(follower.judge, sorted(suspects, key=lambda each: each.turn))), now)
 
 
 class _Follower:
-    def __init__(self, casino: Casino, table: Table, days: Period) -> None:
-        self.casino, self.table, self.days = casino, table, days
+    def __init__(self, casino: Casino, table: Table, days: Period, now: datetime) -> None:
+        self.casino, self.table, self.days, self.now = casino, table, days, now
         self.policy = Policy(casino.false_alarm_years, casino.rounds_to_a_void)
         self.persons = dict(Player.objects.merged().values_list("key", "person"))
         flags = Flag.objects.filter(watch__in=WATCHES).order_by("id")
         # Locked, so that none is closed between being read here and being added to.
         list(flags.unclosed().select_for_update(no_key=True).values_list("pk"))
         self.flags = [
-            _Raised(Finding.held_by(flag), msgspec.convert(flag.grounds, Grounds), flag.is_closed)
+            _Raised(Finding.held_by(flag), msgspec.convert(flag.grounds, Grounds), flag.pk, flag.is_closed)
             for flag in flags.unclosed() | flags.filter(last_day__gte=days.first - _REMEMBERED)
         ]
 
@@ -99,10 +103,14 @@ class _Follower:
                     yield _Suspect(watch, subject, left, flags, alarm.excess if alarm else 0)
 
     def judge(self, suspect: _Suspect) -> Finding | None:
-        watch, flag, explained = suspect.watch, suspect.open_flag, self._explained(suspect)
-        held = {sitting.place: sitting for sitting in flag.grounds.sittings} if flag else {}
-        sittings = [each for each in suspect.sittings if each.place in held or (each.table, each.day) not in explained]
-        sittings = [replace(each, record=each.record.only(watch.name)) for each in sittings]
+        watch, flag, related = suspect.watch, suspect.open_flag, self._related(suspect)
+        held = {each.place: each for own in suspect.own if not own.is_closed for each in own.grounds.sittings}
+        sittings = [
+            replace(each, record=each.record.only(watch.name))
+            for each in suspect.sittings
+            if each.place in held
+            or not any(self._retells(each, watch, *other) for other in related[each.table, each.day])
+        ]
         alarm = alarm_over(watch, sittings, self.policy)
         revised = [each for each in sittings if watch.can_be_corrected and held.get(each.place, each) != each]
         if alarm is None:
@@ -115,20 +123,45 @@ class _Follower:
         if flag:
             flag.finding = replace(finding, cause=flag.finding.cause, incident=flag.finding.incident)
             flag.grounds = grounds
+            self._take_in(flag, [own for own in suspect.own if own is not flag and not own.is_closed])
         else:
             earlier = Flag.objects.filter(kind=finding.kind, cause=finding.cause).aggregate(last=Max("incident"))
             self.flags.append(flag := _Raised(replace(finding, incident=1 + (earlier["last"] or 0)), grounds))
         return flag.finding
 
-    def _explained(self, suspect: _Suspect) -> set[tuple[int, date]]:
-        """Two players at one table may each be at it, but a player and their seat are one story."""
-        watch, subject, explained = suspect.watch, suspect.subject, set[tuple[int, date]]()
+    def _take_in(self, flag: _Raised, others: list[_Raised]) -> None:
+        """Two records have turned out to be one person. Their evidence moves to the one flag, to be counted once."""
+        if parts := list(Flag.objects.filter(pk__in=[other.pk for other in others], state=Flag.State.OPEN)):
+            Flag.objects.filter(pk__in=[part.pk for part in parts]).update(watch="", grounds={})
+            close_as_part_of(Flag.objects.get(pk=flag.pk), parts, self.now)
+
+    def _related(self, suspect: _Suspect) -> defaultdict[tuple[int, date], list[tuple[_Raised, Weighed]]]:
+        """The flags that could explain this subject's evidence, with their sittings, by table and day."""
+        watches, related = (suspect.watch.name, *suspect.watch.explained_by), defaultdict(list)
         for flag in self.flags:
-            if flag.finding.watch in (watch.name, *watch.explained_by) and not any(flag is own for own in suspect.own):
-                other = self._person(flag.grounds.subject)
-                if WATCHES[flag.finding.watch].is_of_whole_rounds or other.role != subject.role or other == subject:
-                    explained.update((sitting.table, sitting.day) for sitting in flag.grounds.sittings)
-        return explained
+            if flag.finding.watch in watches and not any(flag is own for own in suspect.own):
+                for sitting in flag.grounds.sittings:
+                    related[sitting.table, sitting.day].append((flag, sitting))
+        return related
+
+    def _retells(self, sitting: Weighed, watch: Watch, flag: _Raised, held: Weighed) -> bool:
+        """A player and their seat are one story, and so are all who met the same voids. Two players are two."""
+        if held.subject.role in (Role.WHEEL, Role.BOX, Role.CREW):
+            return True
+        if isinstance(watch, OneWay):
+            ours, theirs = sitting.record.only(watch.name).rounds_in_question, held.record.rounds_in_question
+            return 2 * len(ours & theirs) > len(ours)
+        if sitting.subject.role is Role.SEAT is held.subject.role:
+            return sitting.subject == held.subject
+        concerned = self._people_of(held) | {self.persons.get(key, key) for key in flag.finding.players}
+        return not concerned.isdisjoint(self._people_of(sitting))
+
+    def _people_of(self, sitting: Weighed) -> set[str | int]:
+        """Players by their keys, and a seat by its number."""
+        subject = self._person(sitting.subject)
+        if subject.role is Role.SEAT:
+            return {int(subject.detail), *(self.persons.get(key, key) for key in map(folded, sitting.record.company))}
+        return {subject.name or int(subject.detail)} if subject.role.is_a_player else set()
 
     def _sittings(self, role: Role, changed: QuerySet[Sitting]) -> Iterable[tuple[Subject, list[Weighed]]]:
         """Of each subject that has changed, from the earliest. Only so many days are read, however long the past."""

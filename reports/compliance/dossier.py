@@ -73,9 +73,16 @@ def _sections(player: Player, with_laundering: bool, now: datetime) -> Iterator[
     yield "cases", cases.values("day", "kind", "amount", "reason", "state", "finding")
     notes = CaseNote.objects.filter(case__in=cases)
     yield "case_notes", notes.values("at", "who", "text", kind=F("case__kind"), day=F("case__day"))
-    yield "flags", Flag.objects.of_player(references).values("raised_at", "kind", "reason", "state", "finding")
+    yield "flags", map(_their_part_of, Flag.objects.of_player(references).defer("grounds"))
     yield "trail", TrailEntry.objects.filter(subject__in=references).values("at", "who", "action")
     yield "wagers", (row for reference in references for row in _wagers(reference))
+
+
+def _their_part_of(flag: Flag) -> dict[str, Any]:
+    """What surveillance says of anybody else is not theirs to read."""
+    is_theirs_alone = not flag.tables or (flag.player and len(flag.players) == 1 and not flag.staff)
+    reason, finding = (flag.reason, flag.finding) if is_theirs_alone else ("It concerns other people too.", "")
+    return {"raised_at": flag.raised_at, "kind": flag.kind, "reason": reason, "state": flag.state, "finding": finding}
 
 
 def _wagers(reference: str) -> Rows:

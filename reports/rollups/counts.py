@@ -1,7 +1,7 @@
 """Keeping how each count of a counted table ranks among its earlier ones, for the table and for its dealers."""
 
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date
 
 import numpy as np
 
@@ -13,9 +13,7 @@ from reports.rollups.sittings import save_sittings
 from reports.surveillance.records import Record
 from reports.surveillance.subjects import Role, Subject
 from reports.surveillance.watches import WATCHES
-from reports.surveillance.watches.drop import DropHold, ranked
-
-A_PAST = timedelta(days=365)
+from reports.surveillance.watches.drop import A_PAST, DropHold, ranked
 
 
 def rank_counts(table_id: int, changed: Period, entry_id: int) -> None:
@@ -30,7 +28,7 @@ def rank_counts(table_id: int, changed: Period, entry_id: int) -> None:
         for number, (day, role, name) in enumerate(kept.values_list("day", "role", "name"))
     }
     trials = []
-    for place, facts in ranked([(count.drop, count.counted_win) for count in counts], first):
+    for place, facts in ranked([(count.gaming_day, count.drop, count.counted_win) for count in counts], first):
         count = counts[place]
         crew = (Subject(Role.CREW, name) for name in (crews[count.session.pk] if count.session else ()))
         for subject in (Subject(Role.BOX), *crew):

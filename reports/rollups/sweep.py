@@ -195,7 +195,7 @@ class _Play:
     def _take_misdeal(self, line: Line, misdeal: events.BetsReturned) -> None:
         round_id, staff = self.askers.of(line)
         self.notebook.take_misdeal(round_id, misdeal, analyst_for(self.engines[misdeal.paytable].paytable), staff)
-        self.is_news = True
+        self.is_news |= line.by != misdeal.dealer  # bets that a dealer drops can wait for the hour
 
     def _take_figures(self, event: events.Event) -> None:
         if isinstance(event, events.Reversed):

@@ -12,9 +12,10 @@ from ledger.chips.models import drop_hold
 from ledger.chips.past import Count, counts_of, crews_of
 from ledger.tables.models import TableQuerySet
 from reports.models import Sitting
-from reports.rollups.counts import A_PAST, judged
+from reports.rollups.counts import judged
 from reports.surveillance.records import Record, Trials
 from reports.surveillance.subjects import Role
+from reports.surveillance.watches.drop import A_PAST
 from reports.surveillance.watches.one_way import Corrections, LateRounds, OneWay, Voids
 
 

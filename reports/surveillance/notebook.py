@@ -112,15 +112,19 @@ class Notebook:
         voided = [pair for pair in zip(round.deal.hands, results, strict=True) if pair[0].seat in void.seats]
         falls = {player: _fall_of(analyst, pairs, -1) for player, pairs in _by_player(voided).items()}
         whole = _fall_of(analyst, voided, -1)
-        # The seats of a round share their luck, so a second void of it is no new evidence against the staff.
+        # The seats of a round share their luck, so a second void of it is no new evidence on those who met the first.
         whole = Fall(gain=whole.gain, counts=False) if void.voided_before else whole
+        for player in falls.keys() & {
+            Subject.playing(hand) for hand in round.deal.hands if hand.seat in void.voided_before
+        }:
+            falls[player] = Fall(gain=falls[player].gain, counts=False)
         self._take_interference(round_id, round, whole, falls, staff)
 
     def take_misdeal(self, round_id: int, misdeal: BetsReturned, analyst: Analyst[Any], staff: Staffed) -> None:
         """With a result it is judged as a void. Otherwise a player gains by it who holds a hand of the worse half."""
         engine, deal = analyst.engine, misdeal.deal
         self._begin(misdeal, analyst)
-        if engine.is_finished(deal) and not engine.plays_for_pool(deal.hands):
+        if engine.is_finished(deal):
             pairs = list(zip(deal.hands, engine.settle(deal), strict=True))
             falls = {player: _fall_of(analyst, theirs, -1) for player, theirs in _by_player(pairs).items()}
             whole = _fall_of(analyst, pairs, -1)
@@ -199,7 +203,7 @@ class Notebook:
                 Voids, sitting, round_id, whole, parts | {GAINED: _gainers(round, falls)} if whole.counts else {}
             )
         for player, fall in falls.items():
-            self._note(Voids, self._sitting(round.played_on, player), round_id, fall, parts)
+            self._note(Voids, self._sitting(round.played_on, player), round_id, fall, parts if fall.counts else {})
 
     def _note(
         self, watch: type[Watch], sitting: _Sitting, round_id: int, fall: Fall, parts: Mapping[str, Iterable[str]]

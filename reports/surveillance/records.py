@@ -66,6 +66,10 @@ class Record(Struct, omit_defaults=True, gc=False):
     def rounds_an_hour(self) -> float | None:
         return 3600 * self.gaps / self.seconds if self.seconds else None
 
+    @property
+    def rounds_in_question(self) -> set[int]:
+        return {round_id for trials in self.trials.values() for round_id in trials.rounds}
+
     def count_round(self, at: float) -> None:
         self._go_on_at(at)
         self.rounds, self.last_at = self.rounds + 1, max(at, self.last_at)

@@ -64,7 +64,6 @@ class Watch(ABC):
     roles: ClassVar[Mapping[Role, float]]  # how that is split
     weights: ClassVar[Sequence[float]]  # and how each role's part is split between the suspicions
     explained_by: ClassVar[tuple[str, ...]] = ()  # the watches whose faults would also show in this one
-    is_of_whole_rounds: ClassVar[bool] = False  # what it finds would show in everybody who was at the table
     can_be_corrected: ClassVar[bool] = False  # a trial can be put right later
 
     @cached_property
@@ -87,6 +86,10 @@ class Watch(ABC):
         """None where the sitting says nothing either way."""
         trials = record.trials.get(self.name)
         return Path(trials.logs, trials.peaks) if trials else None
+
+    def matters(self, trials: Trials) -> bool:
+        """Whether these, however unlikely, are worth a flag."""
+        return True
 
     @abstractmethod
     def tell(self, scene: Scene) -> Telling: ...

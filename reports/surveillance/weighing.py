@@ -12,6 +12,7 @@ import numpy as np
 
 from games.odds.enumeration import Array
 from reports.surveillance.grounds import Weighed
+from reports.surveillance.records import Trials
 from reports.surveillance.watch import Path, Policy, Watch
 
 MORE = 100  # once there is enough for a flag, later sittings join it each time that they add this much
@@ -42,7 +43,10 @@ def alarm_over(watch: Watch, sittings: Sequence[Weighed], policy: Policy) -> Ala
             excess += height - threshold
             staked = best = threshold - log(MORE) + watch.log_weights
             began[:] = place + 1
-    return Alarm([told[place][0] for place in sorted(taken)], excess) if taken else None
+    alarm, trials = Alarm([told[place][0] for place in sorted(taken)], excess), Trials()
+    for sitting in alarm.sittings:
+        trials.add(sitting.record.trials.get(watch.name, Trials()))
+    return alarm if taken and watch.matters(trials) else None
 
 
 def strength_of(watch: Watch, sittings: Sequence[Weighed], policy: Policy) -> tuple[float, int]:

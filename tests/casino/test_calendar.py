@@ -28,3 +28,11 @@ def test_every_moment_lies_in_its_own_day_even_when_the_day_starts_as_the_clocks
     moment = datetime.combine(change, time(1), UTC) + timedelta(minutes=minutes)
     day = calendar.day_of(moment)
     assert calendar.start_of(day) <= moment < calendar.start_of(day + ONE_DAY)
+
+
+@pytest.mark.parametrize(
+    ("zone", "moment"), [("Pacific/Chatham", "2026-09-26T14:05Z"), ("Australia/Lord_Howe", "2026-04-04T15:25Z")]
+)
+def test_an_hour_holds_its_moments_even_while_the_clocks_change(zone, moment):
+    moment = datetime.fromisoformat(moment)
+    assert timedelta() <= moment - Calendar(ZoneInfo(zone), time(6)).hour_of(moment) < timedelta(hours=1)

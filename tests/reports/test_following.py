@@ -144,3 +144,22 @@ def test_a_wheel_is_drawn_with_the_part_that_stands_out(simulate, floor):
         marked = {wedge["pocket"]: wedge["hits"] for wedge in wheel["wedges"] if wedge["is_marked"]}
         assert (list(marked), len(wheel["wedges"])) == (["7", "20", "32", "17", "5"], 38)
         assert wheel["arc"].winnings == flag.amount == 10_00 * (36 * sum(marked.values()) - 5 * 300)
+
+
+def test_a_flagged_seat_hides_no_player_in_another(enter, floor):
+    (seat,) = enter(60, player=lambda row, number: f"{row['player']}-{number // 3}")
+    close_flag(seat, "The shuffler was changed.", by=floor.shift_manager, now=now())
+    _, player = enter(40, "--fault=favoured=5", seed=2, honest=True)
+    assert player.reason.startswith("Player P5 held")
+
+
+def test_two_open_flags_become_one_when_their_players_are_merged(enter, floor):
+    def named(reference):
+        return lambda row, _: reference if row["seat"] == "3" else ""
+
+    enter(30, player=named("A1")), enter(30, "--table=B", seed=2, player=named("B2"))
+    merge(Player.objects.known_as("B2"), Player.objects.known_as("A1"), by=floor.shift_manager, now=now())
+    whole, part = enter(10, "--table=B", seed=3, player=named("B2"))
+    run("reconcile", "--rebuild"), whole.refresh_from_db()
+    assert (" in 70 at " in whole.reason, whole.state, part.state) == (True, "open", "closed")
+    assert f"number {whole.pk}" in words_on(floor.browser("auditor").get(url("flag", part.pk)))

@@ -7,13 +7,14 @@ from casino.admin.pages import url
 from casino.models import Casino
 from casino.refusals import Refused
 from ledger.journal.events import round_in
-from ledger.models import Round
+from ledger.models import Player, Round
 from ledger.rounds.voids import ask_to_void
+from reports.compliance.dossier import _sections
 from reports.flags.casework import close_flag
 from reports.models import Flag, Run
 from tests.support.floor import refused, report, run
 from tests.support.forms import words_on
-from tests.support.play import PAIR_OF_SEVENS, deal, hand
+from tests.support.play import PAIR_OF_SEVENS, chips, deal, hand
 
 
 @pytest.fixture
@@ -67,6 +68,24 @@ def test_voids_that_all_favour_the_players(meddle, floor):
         close_flag(flag, "Nothing in it", by=floor.pit_boss, now=now())
     (work,) = report("dealers")
     assert (work["dealer"], work["rounds"], work["voids"], work["corrections"]) == ("dealer", 70, len(voided), 0)
+
+
+def test_a_flag_for_voids_hides_no_favoured_newcomer_and_tells_no_player_of_another(meddle, floor):
+    meddle("TCP-1", "--rounds=30", "--seats=1", "--fault=voids=1")
+    run("simulate", "--in-demo", "--table=TCP-1", "--rounds=35", "--seats=2", "--fault=favoured=2"), run("reconcile")
+    assert Flag.objects.get(kind="favoured").player == "P2"
+    (theirs,) = dict(_sections(Player.objects.known_as("P1"), False, now()))["flags"]
+    assert (theirs["kind"], theirs["reason"]) == ("voids", "It concerns other people too.")
+
+
+def test_a_players_seats_that_are_voided_one_by_one_are_one_round(floor):
+    for _ in range(2):
+        hands = (chips({"red": 5}, seat, player="Ann") for seat in range(1, 8))
+        round = floor.settle("AR-1", deal("", *hands, outcome="2"))
+        for seat in range(1, 8):
+            floor.approve(ask_to_void(round, "Why", seat=seat, by=floor.pit_boss, now=now()), floor.shift_manager)
+    run("reconcile")
+    assert (report("flags"), report("dealers")[0]["voids"]) == ([], 2)
 
 
 def test_misdeals_of_one_players_folds(meddle):

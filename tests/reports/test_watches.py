@@ -6,8 +6,9 @@ from statistics import median
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
-from games.cards import DECK
+from games.cards import DECK, read_cards
 from games.catalogue import analyst_for
 from games.hands import rate
 from games.odds.lookout import poker_chances, poker_standings
@@ -20,8 +21,9 @@ from reports.surveillance.watch import Policy
 from reports.surveillance.watches import WATCHES
 from reports.surveillance.watches.drop import ranked
 from reports.surveillance.watches.one_way import Fall
+from reports.surveillance.watches.peeks import is_in_order
 from tests.support.play import BLACKJACK, LET_IT_RIDE, STUD, THREE_CARD
-from tests.support.statistics import Eye, hands_until_named
+from tests.support.statistics import NOON, Eye, hands_until_named
 
 
 def test_the_shares_of_false_alarms_at_any_one_table_come_to_no_more_than_all():
@@ -47,8 +49,8 @@ def test_every_ratio_has_a_mean_of_at_most_one_in_honest_play():
     assert np.diff(standings).T[0] @ WATCHES["good_cards"].ratios(standings) == pytest.approx(1)
     falls = np.array([Fall(1, 0.55, 0, 0.4), Fall(0, 0.55, 1, 0.4), Fall(0, 0.55, 0, 0.4)])
     assert max([0.55, 0.4, 0.05] @ WATCHES["voids"].ratios(falls)) == pytest.approx(1)
-    past = [(1000_00, 100 * win) for win in range(28)]
-    ranks = [next(ranked([*past, (1000_00, 100 * win - 50)]))[1] for win in range(29)]
+    past = [(NOON.date(), 1000_00, 100 * win) for win in range(28)]
+    ranks = [next(ranked([*past, (NOON.date(), 1000_00, 100 * win - 50)]))[1] for win in range(29)]
     assert WATCHES["drop_hold"].ratios(np.array(ranks)).mean(axis=0) == pytest.approx(1)
     for zeros in (1, 2):
         watch, pockets = WATCHES["wheels"], np.arange(36 + zeros)
@@ -98,3 +100,18 @@ def test_stakes_that_follow_wins_and_losses_are_honest(staking):
     eye.see(croupier.analyst, [croupier.play() for _ in range(700)])
     counters = [each.trials["counters"] for each in eye.records.values() if "counters" in each.trials]
     assert (eye.alarms(), [max(each.logs) < 0 < each.sums[0] for each in counters]) == (set(), [True, True])
+
+
+def test_a_system_that_heeds_the_dealers_long_draws_is_no_counter():
+    croupier, eye, deals, stake = Croupier(BLACKJACK, Players(side_bets=0), seed=1), Eye(), [], 10_00
+    for deal in (croupier.play() for _ in range(2500)):
+        deals.append(replace(deal, hands=(replace(deal.hands[0], stake=stake),)))
+        stake = 20_00 if len(deal.house_cards) > 3 else 10_00
+    eye.see(croupier.analyst, deals)
+    assert max(eye.records[NOON.date(), 1, Subject(Role.PLAYER, "p1")].trials["counters"].peaks) > 15
+    assert not eye.alarms("counters")
+
+
+@pytest.mark.parametrize("cards", ["KS 9D 4C", "AS 4C 9D", "5S 5D KC 9H", "2C 9H 5S 5D"])
+def test_each_usual_way_of_sorting_the_dealers_cards_is_known(cards):
+    assert (is_in_order(read_cards(cards)), is_in_order(read_cards("9D KS 4C"))) == (True, False)

@@ -16,7 +16,7 @@ from casino.wording import count
 from games.blackjack.counting import A_POINT_OF_COUNT, VARIANCE_OF_A_CARD, hi_lo, true_count
 from games.deals import Deal, HandResult
 from games.odds.enumeration import Array
-from reports.surveillance.records import Record
+from reports.surveillance.records import Record, Trials
 from reports.surveillance.subjects import Role, Subject
 from reports.surveillance.watch import Path, Policy, Scene, Telling, Watch
 
@@ -30,6 +30,7 @@ _A_STEP = 0.5  # of the true count, for a raised stake to change
 # These are means over 60,000 rounds of best play. A plain win or loss says next to nothing.
 _TOLD_BY = {-2: 2.1, 0: -0.4, 1.5: -1.85, 2: 1.1}
 RICH = 2  # the true count from which a shoe is called rich
+LEAST_SPREAD = 1.5  # between the mean stakes on rich shoes and on the rest
 
 
 class _Stakes(Struct, array_like=True):
@@ -105,17 +106,18 @@ class Counters(Watch):
         trials = record.trials.get(self.name)
         return Path(trials.logs, trials.peaks) if trials and trials.sums[0] else None
 
+    def matters(self, trials: Trials) -> bool:
+        """A system may heed what the last round showed, such as a long draw. That does not find the rich shoes."""
+        _, rich, on_rich, on_the_rest, _ = trials.sums
+        return 0 < rich < trials.number and on_rich / rich >= LEAST_SPREAD * on_the_rest / (trials.number - rich)
+
     def tell(self, scene: Scene) -> Telling:
         rounds, (_, rich, on_rich, on_the_rest, worth) = scene.trials.number, scene.trials.sums
-        stakes = ""
-        if 0 < rich < rounds:
-            stakes = (
-                f": {scene.about(on_rich / rich)} a round at a true count of {RICH} or more, and "
-                f"{scene.about(on_the_rest / (rounds - rich))} below it"
-            )
         made = f"is worth about {scene.an_hour(worth)} to them" if worth > 0 else "does not yet beat the house's edge"
         return Telling(
-            f"{scene.who} staked as if counting cards, over {count(rounds, 'round')} {scene.where}{stakes}. "
+            f"{scene.who} staked as if counting cards, over {count(rounds, 'round')} {scene.where}: "
+            f"{scene.about(on_rich / max(1, rich))} a round at a true count of {RICH} or more, and "
+            f"{scene.about(on_the_rest / max(1, rounds - rich))} below it. "
             f"With best play that {made}. The chance that honest stakes follow the shoe so well is {scene.chance}.",
             max(0, worth),
         )

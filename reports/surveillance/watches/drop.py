@@ -4,7 +4,9 @@ Nothing is known of its odds, so each count is ranked among the table's own earl
 rank is as likely as any other.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
 
 import numpy as np
 
@@ -14,15 +16,17 @@ from games.odds.enumeration import Array
 from reports.surveillance.subjects import Role
 from reports.surveillance.watch import Scene, Telling, Watch
 
-SHORTEST_PAST, LONGEST_PAST = 28, 365  # counts
+A_PAST, SHORTEST_PAST = timedelta(days=365), 28  # and the fewest counts that it must hold
 _POWERS = np.array([0.8, 0.55, 0.25, 0.55])  # the lower, the more the counts are supposed to crowd to one end
 
 
-def ranked(counts: Sequence[tuple[Pence, Pence]], first: int = 0) -> Iterator[tuple[int, Sequence[float]]]:
-    """From the drop and win of each of a table's counts, the place and facts of those from `first` that have a past."""
-    drops, wins = np.array(counts, dtype=float).reshape(-1, 2).T
-    for place in range(max(first, SHORTEST_PAST), len(counts)):
-        drop, win = (column[max(0, place - LONGEST_PAST) : place + 1] for column in (drops, wins))
+def ranked(counts: Sequence[tuple[date, Pence, Pence]], first: int = 0) -> Iterator[tuple[int, Sequence[float]]]:
+    """From a table's days, drops and wins: the place and facts of each count from `first` that has a past."""
+    drops, wins = np.array([count[1:] for count in counts], dtype=float).reshape(-1, 2).T
+    for place in range(first, len(counts)):
+        if place - (start := bisect_left(counts, (counts[place][0] - A_PAST,))) < SHORTEST_PAST:
+            continue
+        drop, win = drops[start : place + 1], wins[start : place + 1]
         # A win's spread grows as the root of the drop, so a quiet night is not judged as a busy one.
         scores = (win - drop * win.sum() / drop.sum()) / np.sqrt(drop)
         usual = drop[-1] * win[:-1].sum() / drop[:-1].sum()
@@ -34,7 +38,7 @@ class DropHold(Watch):
 
     name, kind, share, roles = "drop_hold", "chips", 0.1, {Role.BOX: 0.5, Role.CREW: 0.5}
     weights = (0.3, 0.3, 0.3, 0.1)
-    is_of_whole_rounds = can_be_corrected = True
+    can_be_corrected = True
 
     def ratios(self, facts: Array) -> Array:
         worse, no_better = facts.T[:2, :, None]

@@ -34,7 +34,6 @@ class Fall(NamedTuple):
 
 class OneWay(Watch):
     weights: ClassVar[tuple[float, ...]] = (0.7, 0.2, 0.1)
-    is_of_whole_rounds = True
     befell: ClassVar[str]  # the rounds
 
     def ratios(self, facts: Array) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 
 from casino.money import Pence
 from casino.wording import count
-from games.cards import RANK_OF, Cards
+from games.cards import RANK_OF, RANKS, Cards
 from games.odds.enumeration import Array
 from games.odds.peeking import WHOLE_HAND, Fit
 from reports.surveillance.records import Record
@@ -77,5 +77,11 @@ class Peeks(Watch):
 
 
 def is_in_order(hidden: Cards) -> bool:
+    """Either way round, with the ace high or low, or with any pairs first."""
     ranks = [RANK_OF[card] for card in hidden]
-    return len(ranks) > 2 and sorted(ranks) in (ranks, ranks[::-1])
+    orders = (
+        ranks,
+        [(rank + 1) % len(RANKS) for rank in ranks],
+        [rank + len(RANKS) * ranks.count(rank) for rank in ranks],
+    )
+    return len(ranks) > 2 and any(sorted(order) in (order, order[::-1]) for order in orders)
