@@ -35,7 +35,7 @@ from reports.surveillance.subjects import Role, Subject
 from reports.surveillance.watch import Policy
 from reports.surveillance.watches import WATCHES
 from reports.surveillance.watches.counters import ShoeCount
-from reports.surveillance.watches.drop import ranked
+from reports.surveillance.watches.drop import SHORTEST_PAST, ranked
 from reports.surveillance.watches.peeks import Peeks, is_in_order
 from reports.surveillance.weighing import alarm_over
 
@@ -140,8 +140,9 @@ class Casino:
             self.sitting(table, day * STINT * DAYS // ROUNDS, Subject(Role.DEALER, str(dealer))).record.rounds += STINT
 
     def count(self, table: int) -> None:
-        counts = list(run_of_counts(random.Random(f"{self.seed} {table}"), FIRST, 2 * DAYS))
-        facts, days = np.array([each for _, each in ranked(counts, DAYS)]), np.arange(DAYS)
+        """A table's first year, when its past is shortest and its ranks least sure."""
+        counts = list(run_of_counts(random.Random(f"{self.seed} {table}"), FIRST, SHORTEST_PAST + DAYS))
+        facts, days = np.array([each for _, each in ranked(counts)]), np.arange(DAYS)
         roles = {Role.BOX: days * 0, Role.CREW: self.chance.integers(DEALERS, size=DAYS)}
         self.watch("drop_hold", table, roles, days * ROUNDS // DAYS, facts)
 

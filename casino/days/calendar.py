@@ -46,6 +46,10 @@ class Period:
             raise Refused("bad_period", f"The period starts on {first}, after it ends on {last}.", field="last")
         return cls(first or date.min, last or date.max)
 
+    @classmethod
+    def up_to(cls, last: date, days: int) -> "Period":
+        return cls(last - timedelta(days=days - 1), last)
+
     @property
     def days(self) -> tuple[date, date]:
         return self.first, self.last

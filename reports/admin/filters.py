@@ -1,13 +1,13 @@
 """Choosing a period, a table and a game."""
 
 from collections.abc import Collection
-from datetime import date, timedelta
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
 from casino.admin.filtering import DayField
+from casino.days.calendar import Period
 from casino.refusals import Refused, quoted
 from ledger.models import Table
 from ledger.tables.models import title_of_game
@@ -35,10 +35,17 @@ class FilterForm(forms.Form):
         with_grouping: bool = False,
         without: Collection[str] = (),
         besides: Collection[str] = (),
+        lately: Period | None = None,
     ) -> None:
-        """`without` are fields that this page has no use for, and `besides` what else its query may hold."""
+        """`without` are fields that this page has no use for, and `besides` what else its query may hold.
+
+        With no days chosen it gives `lately`, or else all time.
+        """
         super().__init__(query)
-        self.query, self.besides = query, besides
+        self.query, self.besides, self.lately = query, besides, lately
+        if lately:
+            empty = f"These days, or the last {(lately.last - lately.first).days + 1}"
+            self.fields["period"] = forms.ChoiceField(required=False, choices=[("", empty), *PRESETS.items()])
         codes = Table.objects.values_list("code", "code")
         self.fields["table"] = forms.ChoiceField(required=False, choices=[("", "All"), *codes])
         games = [(game, title_of_game(game)) for game in games_played()]
@@ -54,6 +61,8 @@ class FilterForm(forms.Form):
             elif len(set(values)) > 1:
                 self.add_error(None, f"The filter {quoted(name)} is given more than once.")
         try:
+            if self.lately and not any(data.get(name) for name in ("first", "last", "period")):
+                data["first"], data["last"] = self.lately.days
             chosen = (data.get(name) for name in ("first", "last", "table", "game", "by", "period"))
             data["filters"] = Filters.checked(*chosen)
         except Refused as refusal:
@@ -63,12 +72,3 @@ class FilterForm(forms.Form):
     @property
     def filters(self) -> Filters | None:
         return self.cleaned_data["filters"] if self.is_valid() else None
-
-
-def lately(query: QueryDict, today: date, days: int) -> QueryDict:
-    """For a page that is first opened on the last so many days. A form that is sent empty still means all time."""
-    if query.keys() & {"period", "first", "last"}:
-        return query
-    query = query.copy()
-    query.update({"first": str(today - timedelta(days=days - 1)), "last": str(today)})
-    return query

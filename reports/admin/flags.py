@@ -10,19 +10,22 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.html import format_html
 
-from casino.admin.filtering import DayField, one_of
+from casino.admin.filtering import DayField, containing, one_of
 from casino.admin.pages import Link, Listing, Task, badge_column, money_column, page, url
 from casino.admin.site import site
 from casino.days.calendar import Period
 from casino.staff.roles import Duty
 from ledger.admin.rounds import rounds_url
 from ledger.admin.tables import BY_TABLE
+from ledger.models import Player
 from ledger.rounds.finding import hand_is_void
 from ledger.rounds.recall import recall_round
 from reports.admin import grounds
 from reports.flags import casework
 from reports.flags.models import COSTLIEST_FIRST
 from reports.models import Flag
+
+MOST_NAMESAKES = 100
 
 
 @admin.register(Flag, site=site)
@@ -50,8 +53,13 @@ class Flags(Listing):
     def narrow(self, rows: QuerySet[Flag], chosen: dict[str, Any]) -> QuerySet[Flag]:
         if table := chosen.pop("table__id__exact", None):
             rows &= Flag.objects.at([table])
-        narrowed = rows.order_by("-id") if chosen.pop("sort", None) else rows
-        return super().narrow(narrowed, chosen)
+        if words := chosen.pop("q", ""):
+            people = Player.objects.filter(containing(words, ["name"])).values("person")[:MOST_NAMESAKES]
+            found = Flag.objects.filter(containing(words, self.search_in))
+            if references := list(Player.objects.filter(person__in=people).values_list("reference", flat=True)):
+                found |= Flag.objects.of_player(references)
+            rows &= found
+        return (rows.order_by("-id") if chosen.pop("sort", None) else rows).filter(**chosen)
 
     @admin.display(description="Table", ordering="table")
     def where(self, flag: Flag) -> str:
@@ -60,7 +68,7 @@ class Flags(Listing):
 
     @admin.display(description="Kind")
     def what(self, flag: Flag) -> str:
-        return flag.get_kind_display()
+        return flag.title
 
     @admin.display(description="Days", ordering="first_day")
     def covers(self, flag: Flag) -> str:

@@ -93,7 +93,7 @@ class Floor(Page):
             "scheduled": scheduled(self.staff, self.now),
             "pools": Pool.objects.filter(successor=None),
             "others_waiting": waiting().exclude(pk__in=mine).count(),
-            "flags": flags.costliest_first().select_related("table").defer("grounds")[:6],
+            "flags": flags.costliest_first().select_related("table").defer("grounds")[:10],
             "flag_count": flags.count(),
             "jobs": jobs,
             "stopped": [job for job, at in jobs if at is None or at < self.now - STOPPED_AFTER],

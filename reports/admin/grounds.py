@@ -4,7 +4,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 import msgspec
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from casino.admin.pages import PAGES, Link, url
 from casino.codes import folded
@@ -53,7 +53,7 @@ def context(flag: Flag, reader: Staff) -> dict[str, Any]:
     if flag.watch:
         return {"people": people, "beside": _beside(flag), **_of_a_watch(flag)}
     hands = msgspec.convert(flag.grounds, Paying).hands if flag.grounds else []
-    return {"people": people, **_rounds([round_id for round_id, *_ in hands])}
+    return {"people": people, "beside": _beside(flag) if hands else (), **_rounds([round_id for round_id, *_ in hands])}
 
 
 def _of_a_watch(flag: Flag) -> dict[str, Any]:
@@ -88,16 +88,19 @@ def _rounds(ids: list[int]) -> dict[str, Any]:
 
 
 def _beside(flag: Flag) -> QuerySet[Flag]:
-    """The same fault may show in a table's hold as well."""
+    """The same fault may have come before, and may show in a table's hold as well."""
     others = Flag.objects.at(flag.tables).filter(first_day__lte=flag.last_day, last_day__gte=flag.first_day, round=None)
-    return others.exclude(pk=flag.pk).costliest_first().select_related("table").defer("grounds")[:5]
+    others |= Flag.objects.filter(Q(kind=flag.kind, cause=flag.cause) | Q(players__overlap=flag.players))
+    return others.exclude(pk=flag.pk).costliest_first().select_related("table").defer("grounds")[:10]
 
 
 def _players(flag: Flag, reader: Staff) -> list[Link]:
     spelt = {key: key for key in flag.players} | ({folded(flag.player): flag.player} if flag.player else {})
     records = Player.objects.in_bulk(spelt, field_name="key") if PAGES["player"].allows(reader) else {}
     return [
-        Link(str(records[key]), url("player", records[key].pk)) if key in records else Link(name, "")
+        Link(f"{records[key]} {records[key].name}".strip(), url("player", records[key].pk))
+        if key in records
+        else Link(name, "")
         for key, name in spelt.items()
     ]
 

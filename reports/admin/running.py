@@ -7,18 +7,21 @@ from itertools import groupby
 from typing import Any, ClassVar
 from urllib.parse import urlencode
 
+import msgspec
+
 from casino.admin.pages import PAGES, Link, Page, page, url
-from casino.models import Casino
+from casino.days.calendar import Period
+from casino.models import Casino, Staff
 from casino.money import Pence
 from casino.staff.roles import Duty
 from ledger.admin.rounds import rounds_url
 from reports.admin import charts
-from reports.admin.filters import FilterForm, lately
+from reports.admin.filters import FilterForm
 from reports.admin.grounds import gathered, person_url
 from reports.definitions.catalogue import REPORTS
 from reports.definitions.report import Filters
 from reports.models import Flag
-from reports.running.dealers import drop_holds, work_of_dealers
+from reports.running.dealers import drop_holds, has_dealt, parts_in_voids, work_of_dealers
 from reports.running.hours import FULL, IDLE, Slot, Yield, yields_of
 
 DAYS = 28  # so that each hour of the week comes as often as any other
@@ -45,14 +48,14 @@ class _OfAPeriod(Page):
 
     def load(self) -> None:
         self.casino = Casino.get()
-        self.query = lately(self.request.GET, self.casino.calendar.day_of(self.now), DAYS)
-        self.form = FilterForm(self.query, besides=self.besides)
+        lately = Period.up_to(self.casino.calendar.day_of(self.now), DAYS)
+        self.form = FilterForm(self.request.GET, besides=self.besides, lately=lately)
 
     def buttons(self) -> list[Link]:
-        names = self.reports if self.form.filters and PAGES["report"].allows(self.staff) else ()
-        return [
-            Link(f"{REPORTS[name].title} report", f"{url('report', name)}?{self.query.urlencode()}") for name in names
-        ]
+        if not ((filters := self.form.filters) and PAGES["report"].allows(self.staff)):
+            return []
+        query = urlencode(msgspec.to_builtins(filters))
+        return [Link(f"{REPORTS[name].title} report", f"{url('report', name)}?{query}") for name in self.reports]
 
     def context(self) -> dict[str, Any]:
         filters = self.form.filters
@@ -77,7 +80,7 @@ class YieldByTheHour(_OfAPeriod):
             for (slot, minimum), each in yields_of(table, filters.period, self.casino.calendar, self.now).items():
                 for total in (week[slot], hours[slot], minimums[minimum]):
                     total.add(each)
-            link = f"?{urlencode(self.query.dict() | {'table': table.code})}"
+            link = f"?{urlencode(self.request.GET.dict() | {'table': table.code})}"
             rows += [(table, link, minimum, minimums[minimum]) for minimum in sorted(minimums, key=lambda m: m or 0)]
             stretches += [{"table": table, "link": link, **stretch} for stretch in _stretches(hours)]
         stretches.sort(key=lambda stretch: -stretch["figures"].counted_hours)
@@ -153,7 +156,12 @@ class OnePerson(Dealers):
         return [Link("Their rounds", rounds_url(None, *filters.period.days, self.name))] if filters else []
 
     def context(self) -> dict[str, Any]:
-        return {**super().context(), **gathered(Flag.objects.of_staff(self.name)), "name": self.name}
+        is_known = Staff.objects.filter(username=self.name).exists() or has_dealt(self.name)
+        flags = gathered(Flag.objects.of_staff(self.name))
+        return {**super().context(), **flags, "name": self.name, "is_unknown": not is_known}
 
     def figures(self, filters: Filters, only: str | None = None) -> dict[str, Any]:
-        return super().figures(filters, self.name)
+        return {
+            **super().figures(filters, self.name),
+            "parts": parts_in_voids(filters.tables, filters.period, self.name),
+        }

@@ -14,7 +14,7 @@ from casino.staff.roles import Duty
 from games.roulette.wheel import clockwise
 from ledger.admin.rounds import rounds_url
 from reports.admin import charts
-from reports.admin.filters import FilterForm, lately
+from reports.admin.filters import FilterForm
 from reports.models import Flag, Sitting
 from reports.statistics.hold import one_in
 from reports.surveillance.grounds import Grounds, Weighed
@@ -42,7 +42,8 @@ class AllWheels(Page):
     template = "reports/wheels.html"
 
     def context(self) -> dict[str, Any]:
-        form = FilterForm(lately(self.request.GET, Casino.get().calendar.day_of(self.now), DAYS), without=["game"])
+        lately = Period.up_to(Casino.get().calendar.day_of(self.now), DAYS)
+        form = FilterForm(self.request.GET, without=["game"], lately=lately)
         if not (filters := form.filters):
             return {"form": form}
         sittings = Sitting.objects.filter(role=Role.WHEEL, name="", table__in=filters.tables)

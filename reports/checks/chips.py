@@ -72,7 +72,8 @@ def _of_drop_hold(scope: Scope, since: date, month_end: date) -> Iterator[Findin
             cause=f"drop hold {scope.table.pk} {month_start}",
             reason=(
                 f"Drop hold was {month:.1%} in {month_start:%B %Y}, against {usual:.1%} over the year before. A gap of "
-                f"{scope.casino.drop_hold_gap} points calls for an investigation. That is policy, and no test."
+                f"{scope.casino.drop_hold_gap} points calls for an investigation. "
+                "That is the casino's rule, and luck alone often makes such a gap."
             ),
             table_id=scope.table.pk,
             first_day=month_start,

@@ -30,6 +30,7 @@ from reports.surveillance.grounds import Grounds, Weighed
 from reports.surveillance.subjects import Role, Subject
 from reports.surveillance.watch import Policy, Watch
 from reports.surveillance.watches import WATCHES
+from reports.surveillance.watches.fortune import Luck
 from reports.surveillance.watches.one_way import OneWay
 from reports.surveillance.weighing import alarm_over
 
@@ -50,16 +51,15 @@ class _Suspect(NamedTuple):
     subject: Subject
     sittings: list[Weighed]  # less what their closed flags hold
     own: list[_Raised]
-    excess: float
 
     @property
     def open_flag(self) -> _Raised | None:
         return next((flag for flag in self.own if not flag.is_closed), None)
 
     @property
-    def turn(self) -> tuple[int, bool, float]:
-        """The best explanation goes first."""
-        return [*WATCHES].index(self.watch.name), self.open_flag is None, -self.excess
+    def held(self) -> dict[tuple[int, date, Subject], Weighed]:
+        """By their open flags."""
+        return {each.place: each for flag in self.own if not flag.is_closed for each in flag.grounds.sittings}
 
 
 @transaction.atomic
@@ -73,7 +73,7 @@ def follow(casino: Casino, table: Table, period: Period | None, now: datetime) -
     sql.lock(sql.Lock.FOLLOW)
     follower = _Follower(casino, table, Period(**days), now)
     suspects = [suspect for role in Role for suspect in follower.suspects(role, changed)]
-    return raise_flags(filter(None, map(follower.judge, sorted(suspects, key=lambda each: each.turn))), now)
+    return raise_flags(filter(None, map(follower.judge, sorted(suspects, key=follower.turn_of))), now)
 
 
 class _Follower:
@@ -98,19 +98,16 @@ class _Follower:
             for watch in watches:
                 flags = own.get((watch.name, subject), [])
                 left = _not_answered_for(sittings, [flag for flag in flags if flag.is_closed]) if flags else sittings
-                alarm = alarm_over(watch, left, self.policy)
-                if alarm or not all(flag.is_closed for flag in flags):
-                    yield _Suspect(watch, subject, left, flags, alarm.excess if alarm else 0)
+                if alarm_over(watch, left, self.policy) or not all(flag.is_closed for flag in flags):
+                    yield _Suspect(watch, subject, left, flags)
+
+    def turn_of(self, suspect: _Suspect) -> tuple[int, bool, float]:
+        """The best explanation goes first."""
+        alarm = alarm_over(suspect.watch, self._unexplained(suspect), self.policy)
+        return [*WATCHES].index(suspect.watch.name), suspect.open_flag is None, -alarm.excess if alarm else 0
 
     def judge(self, suspect: _Suspect) -> Finding | None:
-        watch, flag, related = suspect.watch, suspect.open_flag, self._related(suspect)
-        held = {each.place: each for own in suspect.own if not own.is_closed for each in own.grounds.sittings}
-        sittings = [
-            replace(each, record=each.record.only(watch.name))
-            for each in suspect.sittings
-            if each.place in held
-            or not any(self._retells(each, watch, *other) for other in related[each.table, each.day])
-        ]
+        watch, flag, held, sittings = suspect.watch, suspect.open_flag, suspect.held, self._unexplained(suspect)
         alarm = alarm_over(watch, sittings, self.policy)
         revised = [each for each in sittings if watch.can_be_corrected and held.get(each.place, each) != each]
         if alarm is None:
@@ -135,14 +132,17 @@ class _Follower:
             Flag.objects.filter(pk__in=[part.pk for part in parts]).update(watch="", grounds={})
             close_as_part_of(Flag.objects.get(pk=flag.pk), parts, self.now)
 
-    def _related(self, suspect: _Suspect) -> defaultdict[tuple[int, date], list[tuple[_Raised, Weighed]]]:
-        """The flags that could explain this subject's evidence, with their sittings, by table and day."""
-        watches, related = (suspect.watch.name, *suspect.watch.explained_by), defaultdict(list)
+    def _unexplained(self, suspect: _Suspect) -> list[Weighed]:
+        watch, held, related = suspect.watch, suspect.held, defaultdict(list)
         for flag in self.flags:
-            if flag.finding.watch in watches and not any(flag is own for own in suspect.own):
+            if flag.finding.watch in (watch.name, *watch.explained_by) and not any(flag is own for own in suspect.own):
                 for sitting in flag.grounds.sittings:
                     related[sitting.table, sitting.day].append((flag, sitting))
-        return related
+        return [
+            replace(each, record=each.record.only(watch.name))
+            for each in suspect.sittings
+            if each.place in held or not any(self._retells(each, watch, *it) for it in related[each.table, each.day])
+        ]
 
     def _retells(self, sitting: Weighed, watch: Watch, flag: _Raised, held: Weighed) -> bool:
         """A player and their seat are one story, and so are all who met the same voids. Two players are two."""
@@ -151,6 +151,9 @@ class _Follower:
         if isinstance(watch, OneWay):
             ours, theirs = sitting.record.only(watch.name).rounds_in_question, held.record.rounds_in_question
             return 2 * len(ours & theirs) > len(ours)
+        sat_together = sitting.record.first_at <= held.record.last_at and held.record.first_at <= sitting.record.last_at
+        if sat_together and watch.name == flag.finding.watch == Luck.name:  # the house's cards are everybody's
+            return True
         if sitting.subject.role is Role.SEAT is held.subject.role:
             return sitting.subject == held.subject
         concerned = self._people_of(held) | {self.persons.get(key, key) for key in flag.finding.players}

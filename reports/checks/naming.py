@@ -17,7 +17,7 @@ from reports.surveillance.grounds import Grounds
 from reports.surveillance.records import Record, Trials
 from reports.surveillance.subjects import Role, Subject
 from reports.surveillance.watch import Policy, Scene, Watch
-from reports.surveillance.watches.one_way import ASKED, DEALT, GAINED, SIGNED, most_often
+from reports.surveillance.watches.one_way import DEALT, GAINED, STAFFS_PARTS, most_often
 from reports.surveillance.weighing import strength_of
 
 MOST_TABLES_NAMED = 3
@@ -60,7 +60,7 @@ def finding_on(watch: Watch, grounds: Grounds, casino: Casino, policy: Policy) -
         watch=watch.name,
         grounds=msgspec.json.decode(msgspec.json.encode(grounds)),
         tables=sorted(tables),
-        players=sorted({folded(each) for each in _players(subject, record, trials, player)}),
+        players=sorted({folded(each) for each in _players(subject, record, player)}),
         staff=sorted(_staff(watch, subject, record, trials)),
     )
 
@@ -103,14 +103,14 @@ def _dealer(subject: Subject, trials: Trials) -> str:
     return "".join(most_often(trials.parts.get(DEALT, {}), NEARLY_ALL * trials.number)[:1])
 
 
-def _players(subject: Subject, record: Record, trials: Trials, player: str) -> set[str]:
+def _players(subject: Subject, record: Record, player: str) -> set[str]:
     in_the_seat = most_often(record.company, A_LARGE_PART * record.rounds) if subject.role is Role.SEAT else []
-    return {player, *most_often(trials.parts.get(GAINED, {}), NEARLY_ALL * trials.number), *in_the_seat} - {""}
+    return {player, *in_the_seat} - {""}
 
 
 def _staff(watch: Watch, subject: Subject, record: Record, trials: Trials) -> set[str]:
     names = {_dealer(subject, trials), subject.name if subject.role is Role.STAFF else ""}
-    for part in (DEALT, ASKED, SIGNED):
+    for part in STAFFS_PARTS:
         names.update(most_often(trials.parts.get(part, {}), A_LARGE_PART * trials.number))
     if watch.kind == Flag.Kind.FAVOURED and subject.role is Role.PLAYER:
         names.update(most_often(record.company, A_LARGE_PART * record.rounds))

@@ -8,7 +8,7 @@ from django.db.models import Max, QuerySet
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from casino.models import Badge, Staff
-from ledger.models import Stint, Terminal
+from ledger.models import Stint, Table, Terminal
 from reports.definitions.report import Column, Filters, Kind, Report, Row, codes, money, of_kind, text
 from reports.models import Flag, Note
 
@@ -22,10 +22,22 @@ def flag_rows(filters: Filters) -> Iterator[Row]:
     notes = defaultdict(list)
     for flag_id, who, words in Note.objects.filter(flag__in=flags_in(filters)).values_list("flag", "who", "text"):
         notes[flag_id].append(f"{who}: {words}")
+    code_of = dict(Table.objects.values_list("pk", "code"))
     columns = ("kind", "table__code", "round__reference", "seat", "player", "amount", "state", "reason", "dealer")
-    rows = flags_in(filters).order_by("id").values_list("id", *columns, "raised_at", "owner__username", "finding")
-    for flag_id, *row in rows.iterator():
-        yield *row, " / ".join(notes[flag_id])
+    rows = (
+        flags_in(filters)
+        .order_by("id")
+        .values_list("id", "first_day", "last_day", "tables", *columns, "raised_at", "owner__username", "finding")
+    )
+    for flag_id, first_day, last_day, tables, *row in rows.iterator():
+        yield (
+            *row,
+            " / ".join(notes[flag_id]),
+            flag_id,
+            first_day,
+            last_day,
+            ", ".join(sorted(map(code_of.__getitem__, tables))),
+        )
 
 
 def access_rows(filters: Filters) -> Iterator[Row]:
@@ -62,10 +74,13 @@ FLAGS = Report(
         *text("reason", "dealer"),
         Column("raised_at", Kind.TIME),
         *text("owner", "finding", "notes"),
+        Column("number", Kind.COUNT),
+        *of_kind(Kind.DAY, "first_day", "last_day"),
+        Column("tables"),
     ],
     flag_rows,
     lambda filters: flags_in(filters).count(),
-    details=("round", "reason", "finding", "notes"),
+    details=("round", "reason", "finding", "notes", "number", "first_day", "last_day", "tables"),
 )
 ACCESS = Report(
     "access",

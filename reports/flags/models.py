@@ -18,6 +18,12 @@ COSTLIEST_FIRST = (
     Abs("amount").desc(nulls_last=True),
     F("id").desc(),
 )
+_WITHIN_A_KIND = {
+    "corrections": " (corrections)",
+    "corrections_for_one": " (corrections)",
+    "late_rounds": " (late rounds)",
+    "drop_hold": " (drop hold)",
+}
 
 
 class FlagQuerySet(models.QuerySet["Flag"]):
@@ -105,8 +111,12 @@ class Flag(models.Model):
 
     def __str__(self) -> str:
         if len(self.tables) > 1:
-            return f"{self.get_kind_display()} at {len(self.tables)} tables"
-        return f"{self.get_kind_display()} at {self.table}" if self.table_id else self.get_kind_display()
+            return f"{self.title} at {len(self.tables)} tables"
+        return f"{self.title} at {self.table}" if self.table_id else self.title
+
+    @property
+    def title(self) -> str:
+        return f"{self.get_kind_display()}{_WITHIN_A_KIND.get(self.watch, '')}"
 
     @property
     def covers(self) -> Period:

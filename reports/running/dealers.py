@@ -16,7 +16,7 @@ from reports.rollups.counts import judged
 from reports.surveillance.records import Record, Trials
 from reports.surveillance.subjects import Role
 from reports.surveillance.watches.drop import A_PAST
-from reports.surveillance.watches.one_way import Corrections, LateRounds, OneWay, Voids
+from reports.surveillance.watches.one_way import ASKED, CALLED, SIGNED, Corrections, LateRounds, OneWay, Voids
 
 
 class Work(NamedTuple):
@@ -83,6 +83,19 @@ def work_of_dealers(tables: TableQuerySet, period: Period, only: str | None = No
         # Without its times, so that the step from one table to the next is not taken for a round.
         records[name].add(msgspec.convert(record | {"first_at": 0, "last_at": 0}, Record))
     return [Work(*each) for each in sorted(records.items(), key=lambda each: (not each[0], each[0].casefold()))]
+
+
+def has_dealt(name: str) -> bool:
+    return Sitting.objects.filter(role=Role.DEALER, name=name).exclude(name="").exists()
+
+
+def parts_in_voids(tables: TableQuerySet, period: Period, name: str) -> dict[str, int]:
+    """How many voids and misdeals they asked for, signed, and called alone."""
+    theirs = Sitting.objects.filter(
+        role__in=(Role.DEALER, Role.STAFF), name=name, table__in=tables, day__range=period.days
+    )
+    parts = list(filter(None, theirs.values_list(f"record__trials__{Voids.name}__parts", flat=True)))
+    return {part: sum(each.get(part, {}).get(name, 0) for each in parts) for part in (ASKED, SIGNED, CALLED)}
 
 
 def drop_holds(tables: TableQuerySet, period: Period) -> Iterator[Keeping]:

@@ -39,6 +39,7 @@ class Yield:
     room: float = 0  # the seat hours that there were to take
     rounds: float = 0
     priced_hours: float = 0  # those for which their stakes are known too
+    priced_seat_hours: float = 0
     hands: float = 0
     laid: float = 0
     theoretical: float = 0
@@ -73,7 +74,9 @@ class Yield:
 
     @property
     def theoretical_an_hour(self) -> Pence | None:
-        return round(self.theoretical / self.priced_hours) if self.priced_hours else None
+        """Not known if most of the players' stakes are not, as the empty tables would then speak for the busy ones."""
+        is_known = self.priced_hours and 2 * self.priced_seat_hours >= self.seat_hours
+        return round(self.theoretical / self.priced_hours) if is_known else None
 
     @property
     def basis(self) -> str:
@@ -154,6 +157,7 @@ class _Hours:
             figures.rounds, figures.hands, figures.laid, theoretical, spells = map(int, self.played[hour])
             playing = min(length, spells.bit_count() * SPELL / HOUR)
             figures.seat_hours, figures.theoretical = playing * figures.hands / figures.rounds, theoretical / FINE
+            figures.priced_seat_hours = figures.seat_hours
         return figures
 
     def split(self, began: datetime, ended: datetime) -> Iterator[tuple[datetime, datetime, float]]:
@@ -197,6 +201,6 @@ class _Estimates:
         bet = fmean(self.bets[hour]) if hour in self.bets else self.usual_bet
         if bet is not None and self.edge is not None:
             figures.priced_hours, figures.hands = length, heads * figures.rounds
-            figures.laid = figures.hands * bet
+            figures.priced_seat_hours, figures.laid = figures.seat_hours, figures.hands * bet
             figures.theoretical = figures.laid * self.edge
         return figures

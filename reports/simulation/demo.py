@@ -53,7 +53,7 @@ from reports.simulation.demo_floor import (
     in_chips,
     pit_of,
 )
-from reports.simulation.demo_players import a_few_hours_in, members
+from reports.simulation.demo_players import a_few_hours_in, a_rating, members
 from reports.simulation.trade import Night, headcounts, night_at_a_table
 
 __all__ = ["FLOOR", "STAFF", "Demo", "Pitch"]
@@ -155,6 +155,8 @@ class Demo:
             if (table.code, days_ago) == ROYAL:
                 royal = Hand(4, 25_00, 1_00, read_cards("10S JS QS"), ("ride", "ride"))
                 settle_whole_round(table.pk, Deal((royal,), read_cards("KS AS")), now=closes - timedelta(minutes=2))
+            if table.code in COUNTED and days_ago == WHOLE_FLOOR_DAYS:
+                a_rating(table, [*COUNTED].index(table.code), by=self.staff["pit_boss"], opened=opens)
             if not table.is_machine:
                 self._close_and_count(table, night, days_ago, closes, counts)
         if days_ago <= WHOLE_FLOOR_DAYS:
@@ -240,7 +242,8 @@ class Demo:
             players, rounds = Players(1, (1_00, 5_00, 5_00), side_bets=0.3, careless=True), 3 * rounds
             put_in_credit_box(table, 5_00 * rounds, _member(table.state.id, 1))
         else:
-            players = Players(5, STAKES, side_bets=0.6, careless=pitch.dealt_by == "hand")
+            stakes = STAKES[-3:] if faults.counting_seat else STAKES
+            players = Players(5, stakes, side_bets=0.6, careless=pitch.dealt_by == "hand")
         croupier = Croupier(shipped_paytables()[pitch.paytable], players, faults, seed=f"{table.state.code} {days_ago}")
         a_round = min(A_ROUND, (end - start) / rounds)
         sit_down = start + (end - start - rounds * a_round) * 0.65  # in the evening

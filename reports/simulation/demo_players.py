@@ -10,7 +10,7 @@ from ledger.night.notes import note
 from ledger.players.disputes import open_dispute
 from ledger.players.exclusions import exclude
 from ledger.players.meeting import player_for
-from ledger.players.ratings import rate
+from ledger.players.ratings import rate, stop
 from ledger.tables.players import add_credit, cash_out
 
 # Nobody here is anybody: each is named for a colour and a suit or a chessman.
@@ -26,6 +26,13 @@ def members(seated: Iterable[str], today: date) -> Iterable[tuple[object, ...]]:
     for number, (reference, name) in enumerate(zip([*seated, *REGULARS, BARRED, LAUNDERER], names, strict=False)):
         verified = "" if reference in (BARRED, LAUNDERER) else today - timedelta(days=30 + 9 * number)
         yield reference, name, date(1955, 1, 20) + timedelta(days=211 * number), verified
+
+
+def a_rating(table: Table, turn: int, *, by: Staff, opened: datetime) -> None:
+    """Half an hour of a regular, so that the table has a stake to go by."""
+    began = opened + timedelta(hours=8)
+    rating = rate(player_for(REGULARS[turn]), table, 10_00 + 5_00 * (turn % 4), by=by, now=began)
+    stop(rating, pause=False, by=by, now=began + timedelta(minutes=30))
 
 
 def a_few_hours_in(tables: Mapping[str, Table], staff: Mapping[str, Staff], opened: datetime, now: datetime) -> None:

@@ -33,8 +33,10 @@ def demo_table(code: str) -> tuple[Table, Terms]:
     tables = Table.objects.filter(dealt_by=Table.DealtBy.HAND, kept_as="recorded").exclude(dealer=None)
     codes = list(tables.values_list("code", flat=True))
     if (found := find_code(code, codes)) is None:
-        those = f"These are: {', '.join(codes)}." if codes else "None is."
-        raise Refused("bad_table", f"{quoted(code)} is not open and dealt by hand, with a dealer signed in. {those}")
+        those = f"The server deals at some. These will do: {', '.join(codes)}." if codes else "None is."
+        raise Refused(
+            "bad_table", f"{quoted(code)} is no table at which a dealer is signed in and turns the cards. {those}"
+        )
     table = tables.get(code=found)
     return table, read_table(table.pk, timezone.now()).version.engine.paytable
 

@@ -24,6 +24,7 @@ from reports.surveillance.watches.counters import Counters, ShoeCount
 from reports.surveillance.watches.fortune import GoodCards, Luck
 from reports.surveillance.watches.one_way import (
     ASKED,
+    CALLED,
     DEALT,
     GAINED,
     SIGNED,
@@ -42,6 +43,11 @@ POINTED_OUT = 0.75  # the most that honest corrections lean one way: a player wh
 class Staffed(NamedTuple):
     asked_by: str
     signed_by: str
+
+    @property
+    def parts(self) -> dict[str, list[str]]:
+        """One person alone may call a misdeal."""
+        return {CALLED: [self.signed_by]} if len(set(self)) == 1 else {ASKED: [self.asked_by], SIGNED: [self.signed_by]}
 
 
 class _Sitting:
@@ -195,7 +201,7 @@ class Notebook:
         staff: Staffed,
     ) -> None:
         self._turn += 1
-        parts = {DEALT: [round.dealer], ASKED: [staff.asked_by], SIGNED: [staff.signed_by]}
+        parts = {DEALT: [round.dealer], **staff.parts}
         of_the_house = [Subject(Role.STAFF, name) for name in dict.fromkeys(staff) if name not in ("", round.dealer)]
         for subject in (Subject(Role.DEALER, round.dealer), *of_the_house):
             sitting = self._sitting(round.played_on, subject)

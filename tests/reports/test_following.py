@@ -80,7 +80,7 @@ def test_a_player_who_is_favoured_by_one_dealer_is_named_with_them(enter, floor)
     for page in (
         auditor.get(url("flag", flag.pk)),
         auditor.get(url("person"), {"name": HTML}),
-        auditor.get(url("dealers"), {"first": ""}),
+        auditor.get(url("dealers"), {"first": "2026-01-01"}),
     ):
         assert (HTML in words_on(page), HTML in page.content.decode()) == (True, False)
 
@@ -101,6 +101,7 @@ def test_a_closed_flag_answers_for_its_own_hands_and_no_later_ones_of_that_day(e
     run("reconcile", "--rebuild")
     assert enter(3, seed=2) == [first]
     _, second = enter(40, seed=3)
+    assert "Barred" in words_on(floor.browser("auditor").get(url("flag", second.pk)))
     assert (" in 43 at " in second.reason, second.incident) == (True, 2)
     run("reconcile", "--rebuild")
     assert [flag.reason for flag in Flag.objects.filter(kind="favoured").order_by("id")] == [
@@ -139,7 +140,7 @@ def test_the_list_puts_the_costliest_first_and_the_closed_last(floor):
 def test_a_wheel_is_drawn_with_the_part_that_stands_out(simulate, floor):
     simulate("--paytable=double-zero-roulette", "--seats=1", "--rounds=300", "--fault=tilt=3", "--table=W")
     flag, auditor = Flag.objects.get(kind="wheel"), floor.browser("auditor")
-    (of_all_time,) = auditor.get(url("wheels"), {"first": ""}).context["wheels"]
+    (of_all_time,) = auditor.get(url("wheels"), {"first": "2026-01-01"}).context["wheels"]
     for wheel in (auditor.get(url("flag", flag.pk)).context["wheel"], of_all_time):
         marked = {wedge["pocket"]: wedge["hits"] for wedge in wheel["wedges"] if wedge["is_marked"]}
         assert (list(marked), len(wheel["wedges"])) == (["7", "20", "32", "17", "5"], 38)
@@ -163,3 +164,15 @@ def test_two_open_flags_become_one_when_their_players_are_merged(enter, floor):
     run("reconcile", "--rebuild"), whole.refresh_from_db()
     assert (" in 70 at " in whole.reason, whole.state, part.state) == (True, "open", "closed")
     assert f"number {whole.pk}" in words_on(floor.browser("auditor").get(url("flag", part.pk)))
+
+
+def test_a_table_that_shares_one_players_luck_has_one_flag_for_it(simulate):
+    flags = simulate("--paytable=punto-banco", "--rounds=200", "--seats=4", "--fault=lucky=2")
+    assert [flag["kind"] for flag in flags].count("favoured") == 1
+
+
+def test_a_repeat_names_the_player_and_is_found_by_their_name(enter, floor):
+    floor.enrol("P3", "Violet Bishop"), close_flag(enter(40)[0], "Warned", by=floor.shift_manager, now=now())
+    assert enter(40, seed=2, day="01-06")[1].reason.startswith("Player P3 held")
+    for words, found in (("violet", 2), ("Bishop Violet", 2), ("Rook", 0)):
+        assert len(rows_on(floor.browser("auditor").get(url("reports_flag_changelist"), {"q": words}))) == found

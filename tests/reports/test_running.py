@@ -16,8 +16,10 @@ from ledger.night.notes import note
 from ledger.players.ratings import close_ratings, rate
 from ledger.rounds.play import settle_whole_round
 from ledger.tables.set_up import set_limit
+from reports.flags.casework import close_flag
 from reports.flags.findings import PUT_RIGHT
 from reports.models import Flag
+from reports.running.hours import Yield
 from tests.support.floor import FLOAT, report, run
 from tests.support.forms import words_on
 from tests.support.logs import import_figures
@@ -117,3 +119,27 @@ def test_the_dealer_on_whose_nights_the_chips_go_is_named(friday, tmp_path):
         ("dealer", 7, "2800.00"),
         ("second_dealer", 7, "-8400.00"),
     ]
+
+
+def test_a_skim_that_goes_on_does_not_become_the_usual_thing(floor, tmp_path):
+    header, *rows = run("simulate", "--counts=180", "--fault=skim", "--seed=7").splitlines()
+    import_figures(tmp_path, "counts", *rows[:150], header=header, options=["--add-tables"]), run("reconcile")
+    close_flag(Flag.objects.get(), "We are watching.", by=floor.pit_boss, now=now())
+    import_figures(tmp_path, "counts", *rows[150:], header=header), run("reconcile")
+    assert Flag.objects.unclosed().get().last_day > Flag.objects.last().last_day
+
+
+def test_a_page_opens_on_the_last_weeks_and_takes_a_preset_as_it_stands(floor):
+    browser = floor.browser("pit_boss")
+    for name in ("yield", "dealers", "wheels"):
+        page = browser.get(url(name))
+        assert (page.context["filters"].last - page.context["filters"].first).days >= 27
+        yesterday = browser.get(
+            url(name), {field.name: field.value() or "" for field in page.context["form"]} | {"period": "yesterday"}
+        ).context["filters"]
+        assert yesterday.first == yesterday.last
+
+
+def test_empty_tables_do_not_speak_for_busy_ones_whose_stakes_are_not_known():
+    empty, busy = Yield(1, 1, room=7, priced_hours=1), Yield(1, 1, seat_hours=7, room=7)
+    assert (empty.theoretical_an_hour, Yield.sum([empty, busy]).theoretical_an_hour) == (0, None)

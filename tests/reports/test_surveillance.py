@@ -63,7 +63,9 @@ def test_voids_that_all_favour_the_players(meddle, floor):
     assert f"asked for by dealer ({len(voided)}) and signed by pit_boss ({len(voided)})" in flag.reason
     assert flag.amount == sum(round.win for round in voided)
     assert set(floor.browser("auditor").get(url("flag", flag.pk)).context["rounds"]) == set(voided)
-    assert flag.reason in words_on(floor.browser("auditor").get(url("person"), {"name": "pit_boss"}))
+    theirs, nobodys = (floor.browser("auditor").get(url("person"), {"name": name}) for name in ("pit_boss", "Pit boss"))
+    assert (flag.reason in words_on(theirs), "Nobody called" in words_on(nobodys)) == (True, True)
+    assert theirs.context["parts"] == {"asked for": 0, "signed": len(voided), "called": 0}
     with refused("second_person", "concerns you"):
         close_flag(flag, "Nothing in it", by=floor.pit_boss, now=now())
     (work,) = report("dealers")
@@ -91,11 +93,12 @@ def test_a_players_seats_that_are_voided_one_by_one_are_one_round(floor):
 def test_misdeals_of_one_players_folds(meddle):
     flag = meddle("TCP-1", "--rounds=60", "--seats=3", "--fault=misdeals=2")
     assert (flag.kind, flag.player, flag.staff) == ("voids", "P2", ["dealer", "pit_boss"])
+    assert f"called by pit_boss ({Round.objects.filter(source='misdeal').count()})" in flag.reason
 
 
 def test_late_rounds_that_one_player_always_wins(meddle):
-    flag = meddle("PB-1", "--rounds=60", "--seats=5", "--fault=late=2")
-    assert (flag.kind, "p2" in flag.players, "were entered late" in flag.reason) == ("favoured", True, True)
+    flag = meddle("AR-1", "--rounds=80", "--seats=4", "--fault=late=2")
+    assert (flag.kind, flag.player, "were entered late" in flag.reason) == ("favoured", "P2", True)
 
 
 def test_corrections_that_all_help_one_player(meddle):

@@ -17,6 +17,7 @@ from reports.surveillance.subjects import Role
 from reports.surveillance.watch import Scene, Telling, Watch
 
 A_PAST, SHORTEST_PAST = timedelta(days=365), 28  # and the fewest counts that it must hold
+LATEST = 90  # counts
 _POWERS = np.array([0.8, 0.55, 0.25, 0.55])  # the lower, the more the counts are supposed to crowd to one end
 
 
@@ -26,7 +27,9 @@ def ranked(counts: Sequence[tuple[date, Pence, Pence]], first: int = 0) -> Itera
     for place in range(first, len(counts)):
         if place - (start := bisect_left(counts, (counts[place][0] - A_PAST,))) < SHORTEST_PAST:
             continue
-        drop, win = drops[start : place + 1], wins[start : place + 1]
+        # The latest are left out of a long past, or a theft that went on would soon be the usual thing.
+        left_out = min(LATEST, (place - start - SHORTEST_PAST) // 3)
+        drop, win = (column[np.r_[start : place - left_out, place]] for column in (drops, wins))
         # A win's spread grows as the root of the drop, so a quiet night is not judged as a busy one.
         scores = (win - drop * win.sum() / drop.sum()) / np.sqrt(drop)
         usual = drop[-1] * win[:-1].sum() / drop[:-1].sum()
@@ -55,7 +58,7 @@ class DropHold(Watch):
         duty = f" with {scene.subject.name} dealing" if scene.subject.name else ""
         return Telling(
             f"Drop hold was {win / drop:.1%} over {count(scene.trials.number, 'count')}{duty} {scene.where}, against "
-            f"{usual / drop:.1%} in the counts before. That is {scene.about(abs(usual - win))} "
+            f"a usual {usual / drop:.1%}. That is {scene.about(abs(usual - win))} "
             f"{'less' if win < usual else 'more'} on a drop of {scene.about(drop)}. "
             f"The chance of such a run is {scene.chance}.",
             usual - win,

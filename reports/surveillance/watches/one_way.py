@@ -15,7 +15,8 @@ from reports.surveillance.records import Record
 from reports.surveillance.subjects import Role, Subject
 from reports.surveillance.watch import Path, Policy, Scene, Telling, Watch
 
-ASKED, SIGNED, DEALT, GAINED = "asked for", "signed", "dealt", "gained"
+STAFFS_PARTS = DEALT, ASKED, SIGNED, CALLED = "dealt", "asked for", "signed", "called"
+GAINED = "gained"
 _RATES = np.array([0.99, 0.6, 0.9])  # how often it is supposed to be steered: twice for the players, then the house
 _LEANING = np.array([1, 1.5, 1])  # the odds by which honest ones may lean, before the slighter suspicion grows
 _TIMES = (3, 9)  # the honest rate
@@ -80,7 +81,7 @@ class TooManyOrOneWay(OneWay):
 
     def honest_rate(self, scene: Scene) -> str:
         rounds, most = scene.record.rounds, self.rounds_to_one(scene.policy)
-        return f", where honest play has at most 1 in {most}" if 0 < rounds < scene.trials.sums[-1] * most else ""
+        return f", where the casino expects at most 1 in {most}" if 0 < rounds < scene.trials.sums[-1] * most else ""
 
 
 class Voids(TooManyOrOneWay):
@@ -92,7 +93,7 @@ class Voids(TooManyOrOneWay):
 class Corrections(TooManyOrOneWay):
     name, kind, share, roles = "corrections", "voids", 0.035, {Role.DEALER: 1}
     explained_by = ("corrections_for_one",)
-    befell = "had an undoing that changed the pay or came after the result"
+    befell = "were corrected in a way that changed the pay, or after the result was shown"
 
     def rounds_to_one(self, policy: Policy) -> int:
         return 10
@@ -124,12 +125,13 @@ def _leaning(scene: Scene, total: Fall) -> str:
 
 def _people(scene: Scene, events: float) -> list[str]:
     def with_numbers(part: str, names: list[str]) -> str:
-        return listed([f"{name} ({parts[part][name]:,})" for name in names[:3]])
+        others = [count(len(names) - 3, "other")] if names[3:] else []
+        return listed([*(f"{name} ({parts[part][name]:,})" for name in names[:3]), *others])
 
     parts, is_a_dealer = scene.trials.parts, scene.subject.role is Role.DEALER
     named = [
         f"{part} by {with_numbers(part, most_often(parts[part]))}"
-        for part in (DEALT, ASKED, SIGNED)[is_a_dealer:]
+        for part in STAFFS_PARTS[is_a_dealer:]
         if parts.get(part)
     ]
     sentences = [f"They were {listed(named)}."] if named else []

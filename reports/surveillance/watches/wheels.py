@@ -80,7 +80,7 @@ class Wheels(Watch):
         return Telling(
             f"{arc} came {count(arc.hits, 'time')} in {count(arc.spins, 'spin')} {scene.where}, where a fair wheel "
             f"gives {arc.expected:,.0f}.{made * (arc.winnings > 0)} "
-            f"The chance of any part of the wheel being so far out is {scene.chance}.",
+            f"The chance of any part of a fair wheel being so far out is {scene.chance}.",
             max(0, arc.winnings),
         )
 
