@@ -42,7 +42,8 @@ def dealt(case: tuple[str, int, bool]) -> tuple[list[tuple[str, str, int, float,
     for size in (1, 10, 100):
         for start in range(0, BLOCKS, size):
             totals = Totals.sum(blocks[start : start + size])
-            cards.append(greatest_surprise(totals.seen, croupier.engine).probability)
+            if surprise := greatest_surprise(totals.seen, croupier.engine):
+                cards.append(surprise.probability)
             for wager in (ALL_BETS, *croupier.engine.wagers):
                 if hold := totals.hold_of(croupier.analyst, wager):
                     holds.append((name, wager, ROUNDS * size, hold.probability, hold.textbook_probability))

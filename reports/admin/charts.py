@@ -13,7 +13,7 @@ from casino.wording import in_words
 from games.odds.lookout import Lookout
 from games.roulette.cloth import colour_of
 from reports.night import HOUR, Point
-from reports.running.hours import Slot
+from reports.running.figures import Slot
 from reports.statistics.cards import Seen
 from reports.statistics.hold import Hold
 

@@ -22,7 +22,8 @@ from reports.definitions.catalogue import REPORTS
 from reports.definitions.report import Filters
 from reports.models import Flag
 from reports.running.dealers import drop_holds, has_dealt, parts_in_voids, work_of_dealers
-from reports.running.hours import FULL, IDLE, Slot, Yield, yields_of
+from reports.running.figures import FULL, IDLE, Slot, Yield
+from reports.running.hours import yields_of
 
 DAYS = 28  # so that each hour of the week comes as often as any other
 MOST_STRETCHES = 12
@@ -74,10 +75,10 @@ class YieldByTheHour(_OfAPeriod):
     def figures(self, filters: Filters) -> dict[str, Any]:
         week: defaultdict[Slot, Yield] = defaultdict(Yield)
         rows, stretches = [], []
-        for table in filters.tables.with_floats().select_related("paytable"):
+        for table, yields in yields_of(filters.tables, filters.period, self.casino.calendar, self.now):
             hours: defaultdict[Slot, Yield] = defaultdict(Yield)
             minimums: defaultdict[Pence | None, Yield] = defaultdict(Yield)
-            for (slot, minimum), each in yields_of(table, filters.period, self.casino.calendar, self.now).items():
+            for (slot, minimum), each in yields.items():
                 for total in (week[slot], hours[slot], minimums[minimum]):
                     total.add(each)
             link = f"?{urlencode(self.request.GET.dict() | {'table': table.code})}"

@@ -12,9 +12,8 @@ from reports.running.hours import yields_of
 
 
 def yield_rows(filters: Filters) -> Iterator[Row]:
-    calendar, now = Casino.get().calendar, timezone.now()
-    for table in filters.tables.with_floats().select_related("paytable"):
-        for (slot, minimum), each in yields_of(table, filters.period, calendar, now).items():
+    for table, yields in yields_of(filters.tables, filters.period, Casino.get().calendar, timezone.now()):
+        for (slot, minimum), each in yields.items():
             yield (
                 *(table.code, day_name[slot.weekday].lower(), f"{slot.hour:02}:00", minimum),
                 *map(_to_a_tenth, (each.open_hours, each.seats_taken, each.rounds_an_hour)),

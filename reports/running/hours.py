@@ -2,12 +2,11 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from statistics import fmean
-from typing import NamedTuple
 
 from django.contrib.postgres.aggregates import BitOr
 from django.db.models import Sum
@@ -15,192 +14,142 @@ from django.db.models import Sum
 from casino.days.calendar import Calendar, Period
 from casino.money import Pence
 from casino.refusals import Conflict
-from ledger.models import KeptAs, PitNote, Rating, Table
-from ledger.players.ratings import USUAL_PACE, edge_of
+from ledger.models import KeptAs, Limit, PitNote, Session, Table
+from ledger.players.ratings import USUAL_PACE, edge_of, standing_ratings
+from ledger.tables.models import TableQuerySet
 from ledger.tables.set_up import ANY_BET
 from reports.models import HourTotal
 from reports.rollups.players import SPELL
+from reports.running.figures import Slot, Yield
 from reports.statistics.tally import FINE
 
 HOUR = timedelta(hours=1)
 A_HEADCOUNT_LASTS = 2  # hours, until another is made
 USUAL_SEATS = 7
-FULL, IDLE = 0.85, 0.15  # of the seats
-_PLAY = ("rounds", "hands", "laid", "theoretical")
-
-
-@dataclass
-class Yield:
-    """Of any open hours together. Each figure has its own hours, as a counted table's may be unknown for some."""
-
-    open_hours: float = 0
-    counted_hours: float = 0  # those for which the players are known
-    seat_hours: float = 0
-    room: float = 0  # the seat hours that there were to take
-    rounds: float = 0
-    priced_hours: float = 0  # those for which their stakes are known too
-    priced_seat_hours: float = 0
-    hands: float = 0
-    laid: float = 0
-    theoretical: float = 0
-    estimated_hours: float = 0
-
-    @classmethod
-    def sum(cls, many: Iterable["Yield"]) -> "Yield":
-        total = cls()
-        for each in many:
-            total.add(each)
-        return total
-
-    def add(self, other: "Yield") -> None:
-        for field in fields(self):
-            setattr(self, field.name, getattr(self, field.name) + getattr(other, field.name))
-
-    @property
-    def seats_taken(self) -> float | None:
-        return self.seat_hours / self.counted_hours if self.counted_hours else None
-
-    @property
-    def fullness(self) -> float | None:
-        return self.seat_hours / self.room if self.room else None
-
-    @property
-    def rounds_an_hour(self) -> float | None:
-        return self.rounds / self.counted_hours if self.counted_hours else None
-
-    @property
-    def average_stake(self) -> Pence | None:
-        return round(self.laid / self.hands) if self.hands else None
-
-    @property
-    def theoretical_an_hour(self) -> Pence | None:
-        """Not known if most of the players' stakes are not, as the empty tables would then speak for the busy ones."""
-        is_known = self.priced_hours and 2 * self.priced_seat_hours >= self.seat_hours
-        return round(self.theoretical / self.priced_hours) if is_known else None
-
-    @property
-    def basis(self) -> str:
-        return "estimated" if self.estimated_hours else "recorded"
-
-    @property
-    def standing(self) -> str:
-        """Half an hour is the least that says anything."""
-        if self.fullness is None or self.counted_hours < 0.5:
-            return ""
-        return "full" if self.fullness >= FULL else "idle" if self.fullness <= IDLE else ""
-
-
-class Slot(NamedTuple):
-    """An hour of the week. The small hours belong to the gaming day before."""
-
-    weekday: int  # of the gaming day, from Monday's 0
-    place: int  # in that day
-    hour: int  # on the clock
+AT_A_TIME = 25  # tables
 
 
 def yields_of(
-    table: Table, period: Period, calendar: Calendar, now: datetime
-) -> dict[tuple[Slot, Pence | None], Yield]:
-    """By hour of the week, and by the minimum that was in force as the hour began."""
-    found: defaultdict[tuple[Slot, Pence | None], Yield] = defaultdict(Yield)
-    minimums, hours = _Minimums(table), _Hours(table, period, calendar, now)
-    for since, figures in hours.all():
-        clock = since.astimezone(calendar.zone).hour
-        slot = Slot(calendar.day_of(since).weekday(), (clock - calendar.day_starts.hour) % 24, clock)
-        found[slot, minimums.at(since)].add(figures)
-    return dict(sorted(found.items(), key=lambda item: (item[0][0], item[0][1] or 0)))
+    tables: TableQuerySet, period: Period, calendar: Calendar, now: datetime
+) -> Iterator[tuple[Table, dict[tuple[Slot, Pence | None], Yield]]]:
+    """Each table's, by hour of the week and by the minimum that was in force as the hour began."""
+    every = list(tables.with_floats().select_related("paytable"))
+    for first in range(0, len(every), AT_A_TIME):
+        for hours in _Reader(period, calendar, now).read(every[first : first + AT_A_TIME]):
+            found: defaultdict[tuple[Slot, Pence | None], Yield] = defaultdict(Yield)
+            for since, figures in hours.all():
+                clock = since.astimezone(calendar.zone).hour
+                slot = Slot(calendar.day_of(since).weekday(), (clock - calendar.day_starts.hour) % 24, clock)
+                found[slot, hours.minimum_at(since)].add(figures)
+            yield hours.table, dict(sorted(found.items(), key=lambda item: (item[0][0], item[0][1] or 0)))
 
 
-class _Minimums:
-    """Of the table's main wager."""
-
-    def __init__(self, table: Table) -> None:
-        limits = list(table.limits.standing().order_by("starts_at", "id"))
-        in_order = [*(wager.name for wager in (table.paytable.engine.menu if table.paytable else ())), ANY_BET]
-        main = next((name for name in in_order if any(each.wager == name for each in limits)), "")
-        self._limits = [each for each in limits if each.wager == main]
-
-    def at(self, moment: datetime) -> Pence | None:
-        place = bisect_right(self._limits, moment, key=lambda limit: limit.starts_at)
-        return self._limits[place - 1].minimum if place else None
-
-
+@dataclass
 class _Hours:
-    def __init__(self, table: Table, period: Period, calendar: Calendar, now: datetime) -> None:
-        self.table, self.period, self.calendar, self.now = table, period, calendar, now
-        self.seats = table.paytable.engine.seats if table.paytable else USUAL_SEATS
-        self.start, self.end = period.moments(calendar)
-        totals = HourTotal.objects.filter(table=table, day__range=period.days, hands__gt=0).values_list("hour")
-        self.played = {
-            hour: sums for hour, *sums in totals.annotate(*(Sum(name) for name in _PLAY), played=BitOr("spells"))
-        }
+    """One table's, each under the moment at which it began."""
+
+    table: Table
+    limits: list[Limit] = field(default_factory=list)  # of its main wager, from the earliest
+    opened: dict[datetime, tuple[datetime, float, bool]] = field(default_factory=dict)  # when, how long, and if counted
+    played: dict[datetime, list[int]] = field(default_factory=dict)
+    heads: dict[datetime, list[int]] = field(default_factory=dict)
+    bets: dict[datetime, list[Pence]] = field(default_factory=dict)
+    edge: float | None = None
+
+    @property
+    def seats(self) -> int:
+        return self.table.paytable.engine.seats if self.table.paytable else USUAL_SEATS
+
+    def minimum_at(self, moment: datetime) -> Pence | None:
+        place = bisect_right(self.limits, moment, key=lambda limit: limit.starts_at)
+        return self.limits[place - 1].minimum if place else None
 
     def all(self) -> Iterator[tuple[datetime, Yield]]:
         """Each from when it was open. One that has play but no session, as an import may, counts as open throughout."""
-        opened: dict[datetime, tuple[datetime, float, bool]] = {}
-        sessions = self.table.sessions.filter(opened_at__lt=self.end).exclude(closed_at__lte=self.start)
-        for began, closed, kept_as in sessions.order_by("opened_at").values_list("opened_at", "closed_at", "kept_as"):
-            for hour, since, length in self.split(began, closed or self.now):
-                first, so_far, _ = opened.get(hour, (since, 0, False))
-                opened[hour] = first, so_far + length, kept_as == KeptAs.COUNTED
-        estimates = _Estimates(self) if any(is_counted for *_, is_counted in opened.values()) else None
-        for hour in opened.keys() | self.played.keys():
-            since, length, is_counted = opened.get(hour, (max(hour, self.start), 1, False))
-            if estimates and is_counted and hour not in self.played:
-                yield since, estimates.of(hour, length)
-            else:
-                yield since, self._recorded(hour, length)
+        usual_bets = [bet for bets in self.bets.values() for bet in bets]
+        usual_bet = fmean(usual_bets) if usual_bets else None
+        for hour in self.opened.keys() | self.played.keys():
+            since, length, is_counted = self.opened.get(hour, (hour, 1, False))
+            is_estimated = is_counted and hour not in self.played
+            yield since, self._estimated(hour, length, usual_bet) if is_estimated else self._recorded(hour, length)
 
     def _recorded(self, hour: datetime, length: float) -> Yield:
         figures = Yield(length, length, room=self.seats * length, priced_hours=length)
         if hour in self.played:
-            figures.rounds, figures.hands, figures.laid, theoretical, spells = map(int, self.played[hour])
+            figures.rounds, figures.hands, figures.laid, theoretical, spells = self.played[hour]
             playing = min(length, spells.bit_count() * SPELL / HOUR)
-            figures.seat_hours, figures.theoretical = playing * figures.hands / figures.rounds, theoretical / FINE
-            figures.priced_seat_hours = figures.seat_hours
+            figures.seat_hours = figures.priced_seat_hours = playing * figures.hands / figures.rounds
+            figures.theoretical = theoretical / FINE
         return figures
 
-    def split(self, began: datetime, ended: datetime) -> Iterator[tuple[datetime, datetime, float]]:
+    def _estimated(self, hour: datetime, length: float, usual_bet: float | None) -> Yield:
+        """From its headcounts, its ratings, and its stated pace and edge."""
+        figures = Yield(length, estimated_hours=length)
+        lately = (self.heads.get(hour - back * HOUR) for back in range(A_HEADCOUNT_LASTS + 1))
+        if (counted := next(filter(None, lately), None)) is None:
+            return figures
+        heads = fmean(counted) if hour in self.heads else counted[-1]
+        figures.counted_hours, figures.seat_hours = length, heads * length
+        figures.room = max(self.seats, heads) * length
+        figures.rounds = (self.table.pace or USUAL_PACE) * length * (heads > 0)
+        bet = fmean(self.bets[hour]) if hour in self.bets else usual_bet
+        if bet is not None and self.edge is not None:
+            figures.priced_hours, figures.priced_seat_hours = length, figures.seat_hours
+            figures.hands = heads * figures.rounds
+            figures.laid = figures.hands * bet
+            figures.theoretical = figures.laid * self.edge
+        return figures
+
+
+class _Reader:
+    def __init__(self, period: Period, calendar: Calendar, now: datetime) -> None:
+        self.period, self.calendar, self.now = period, calendar, now
+        self.start, self.end = period.moments(calendar)
+
+    def read(self, tables: Sequence[Table]) -> list[_Hours]:
+        hours = {table.pk: _Hours(table) for table in tables}
+        self._read_limits(hours)
+        self._read_play(hours)
+        self._read_notes(hours)
+        return list(hours.values())
+
+    def _read_limits(self, hours: dict[int, _Hours]) -> None:
+        by_wager = defaultdict(list)
+        for limit in Limit.objects.standing().filter(table__in=hours).order_by("starts_at", "id"):
+            by_wager[limit.table_id, limit.wager].append(limit)
+        for pk, each in hours.items():
+            wagers = [wager.name for wager in each.table.paytable.engine.menu] if each.table.paytable else [ANY_BET]
+            each.limits = next((by_wager[pk, wager] for wager in wagers if (pk, wager) in by_wager), [])
+
+    def _read_play(self, hours: dict[int, _Hours]) -> None:
+        sessions = Session.objects.filter(table__in=hours, opened_at__lt=self.end).exclude(closed_at__lte=self.start)
+        spans = sessions.order_by("opened_at").values_list("table", "opened_at", "closed_at", "kept_as")
+        for table, began, closed, kept_as in spans:
+            for hour, since, length in self._split(began, closed):
+                first, so_far, _ = hours[table].opened.get(hour, (since, 0, False))
+                hours[table].opened[hour] = first, so_far + length, kept_as == KeptAs.COUNTED
+        totals = HourTotal.objects.filter(table__in=hours, day__range=self.period.days, hands__gt=0)
+        sums = (Sum(name) for name in ("rounds", "hands", "laid", "theoretical"))
+        for table, hour, *figures in totals.values_list("table", "hour").annotate(*sums, played=BitOr("spells")):
+            hours[table].played[hour] = list(map(int, figures))
+
+    def _read_notes(self, hours: dict[int, _Hours]) -> None:
+        notes = PitNote.objects.standing().filter(session__table__in=hours, what=PitNote.What.HEADCOUNT)
+        notes = notes.filter(at__gte=self.start, at__lt=self.end)
+        for table, at, heads in notes.values_list("session__table", "at", "amount"):
+            hours[table].heads.setdefault(self.calendar.hour_of(at), []).append(heads)
+        ratings = standing_ratings().filter(table__in=hours, day__range=self.period.days)
+        for table, began, ended, bet in ratings.values_list("table", "began_at", "ended_at", "average_bet"):
+            for hour, *_ in self._split(began, ended):
+                hours[table].bets.setdefault(hour, []).append(bet)
+        for each in (each for each in hours.values() if each.bets):
+            with suppress(Conflict):  # it has no edge
+                each.edge = float(edge_of(each.table, self.now))
+
+    def _split(self, began: datetime, ended: datetime | None) -> Iterator[tuple[datetime, datetime, float]]:
         """Each hour of the clock that this time touches, with its first moment in it and its length, in hours."""
-        since, ended = max(began, self.start), min(ended, self.end)
+        since, ended = max(began, self.start), min(ended or self.now, self.end)
         while since < ended:
             hour = self.calendar.hour_of(since)
             yield hour, since, (min(ended, hour + HOUR) - since) / HOUR
             since = hour + HOUR
-
-
-class _Estimates:
-    """A counted table's hours, from its headcounts, its ratings, and its stated pace and edge."""
-
-    def __init__(self, hours: _Hours) -> None:
-        table, self.seats, self.pace = hours.table, hours.seats, hours.table.pace or USUAL_PACE
-        self.heads: defaultdict[datetime, list[int]] = defaultdict(list)
-        notes = PitNote.objects.standing().filter(session__table=table, what=PitNote.What.HEADCOUNT)
-        for at, heads in notes.filter(at__gte=hours.start, at__lt=hours.end).values_list("at", "amount"):
-            self.heads[hours.calendar.hour_of(at)].append(heads)
-        self.bets: defaultdict[datetime, list[Pence]] = defaultdict(list)
-        ratings = table.ratings.filter(day__range=hours.period.days).exclude(state=Rating.State.STRUCK_OUT)
-        for began, ended, bet in ratings.values_list("began_at", "ended_at", "average_bet"):
-            for hour, *_ in hours.split(began, ended or hours.now):
-                self.bets[hour].append(bet)
-        self.usual_bet = fmean(every) if (every := [bet for bets in self.bets.values() for bet in bets]) else None
-        self.edge = None
-        with suppress(Conflict):
-            self.edge = float(edge_of(table, hours.now))
-
-    def of(self, hour: datetime, length: float) -> Yield:
-        figures = Yield(length, estimated_hours=length)
-        lately = [
-            self.heads[hour - back * HOUR] for back in range(A_HEADCOUNT_LASTS + 1) if hour - back * HOUR in self.heads
-        ]
-        if not lately:
-            return figures
-        heads = fmean(lately[0]) if hour in self.heads else lately[0][-1]
-        figures.counted_hours, figures.seat_hours = length, heads * length
-        figures.room, figures.rounds = max(self.seats, heads) * length, self.pace * length * (heads > 0)
-        bet = fmean(self.bets[hour]) if hour in self.bets else self.usual_bet
-        if bet is not None and self.edge is not None:
-            figures.priced_hours, figures.hands = length, heads * figures.rounds
-            figures.priced_seat_hours, figures.laid = figures.seat_hours, figures.hands * bet
-            figures.theoretical = figures.laid * self.edge
-        return figures

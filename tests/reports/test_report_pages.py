@@ -40,6 +40,7 @@ def test_no_report_shows_people_a_code_or_alters_a_users_text(floor):
     floor.settle("LIR-1", ROYAL_RIDE), floor.count(floor.close("TCP-1"), 50_00)
     sign(ask_to_adjust(floor.pool, 1_00, "Promotion", by=floor.pit_boss, now=now()), by=floor.shift_manager, now=now())
     floor.start_cage(), floor.slip("LIR-1", "fill", {"500": 20}), floor.read("SL-1"), floor.read("SL-1", staked=100)
+    floor.counted("DICE-1"), floor.count(floor.close("DICE-1"), 50_00)
     names = {
         "a_b",
         "pit_boss",

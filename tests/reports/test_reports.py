@@ -69,6 +69,8 @@ def text_of(file):
 
 @pytest.mark.parametrize("name", REPORTS)
 def test_every_format_of_every_report_opens_and_holds_the_same_rows(busy, export, name):
+    if name == "drop-hold":
+        busy.counted("DICE-1"), busy.count(busy.close("DICE-1"), 50_00)
     rows = report(name)
     assert rows
     as_csv = list(csv.DictReader(io.TextIOWrapper(export(name, "csv"), "utf-8-sig", newline="")))

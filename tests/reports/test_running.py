@@ -19,7 +19,7 @@ from ledger.tables.set_up import set_limit
 from reports.flags.casework import close_flag
 from reports.flags.findings import PUT_RIGHT
 from reports.models import Flag
-from reports.running.hours import Yield
+from reports.running.figures import Yield
 from tests.support.floor import FLOAT, report, run
 from tests.support.forms import words_on
 from tests.support.logs import import_figures
