@@ -43,9 +43,6 @@ class FilterForm(forms.Form):
         """
         super().__init__(query)
         self.query, self.besides, self.lately = query, besides, lately
-        if lately:
-            empty = f"These days, or the last {(lately.last - lately.first).days + 1}"
-            self.fields["period"] = forms.ChoiceField(required=False, choices=[("", empty), *PRESETS.items()])
         codes = Table.objects.values_list("code", "code")
         self.fields["table"] = forms.ChoiceField(required=False, choices=[("", "All"), *codes])
         games = [(game, title_of_game(game)) for game in games_played()]
