@@ -16,11 +16,13 @@ import time
 from statistics import median
 from django.test import Client
 from casino.models import Staff
+from casino.staff.roles import Role
 from casino.urls import site
 from ledger.models import Round
 from reports.definitions.catalogue import REPORTS
 from reports.models import DayTotal
 browser, total = Client(SERVER_NAME="localhost"), DayTotal.objects.get(table__code="C", day=None)
+Staff.objects.filter(is_superuser=True).update(roles=[Role.COMPLIANCE_OFFICER])  # to open the cases too
 browser.force_login(Staff.objects.get(is_superuser=True), "django.contrib.auth.backends.ModelBackend")
 table, version = total.table_id, total.version_id
 pages = ["", "hold/", f"hold/{table}/{version}/bet/", f"tables/{table}/", "gaming-day/"]
