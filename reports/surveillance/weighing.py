@@ -56,6 +56,12 @@ def strength_of(watch: Watch, sittings: Sequence[Weighed], policy: Policy) -> tu
     return _height(watch.log_weights, Path(ends[-1], (ends - logs + peaks).max(axis=0)))
 
 
+def has_faded(watch: Watch, sittings: Sequence[Weighed], policy: Policy) -> bool:
+    """Whether later trials undid most of that strength. The totals of these sittings then show little of it."""
+    ends = np.sum([path.logs for _, path in _paths(watch, sittings, policy)], axis=0)
+    return bool(np.logaddexp.reduce(watch.log_weights + ends) < strength_of(watch, sittings, policy)[0] / 2)
+
+
 def _paths(watch: Watch, sittings: Sequence[Weighed], policy: Policy) -> list[tuple[Weighed, Path]]:
     return [(each, path) for each in sittings if (path := watch.path(each.subject, each.record, policy))]
 

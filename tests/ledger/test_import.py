@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from ledger.handlogs import importing
 from ledger.models import Entry, Round, Table
+from reports.checks.naming import FADED
 from tests.support.floor import faults, refused, report, run
 from tests.support.play import WORKED, rows_of
 
@@ -102,7 +103,10 @@ def test_the_published_deals_are_found_out(db):
         ("bonus", 25_010, "-157180.00", "0.00", "players_ahead"),
     ]
     flags = [(flag["kind"], flag["round"]) for flag in report("flags")]
-    assert flags == [*(("over_cap", n) for n in "12345"), ("hold", None), ("hold", None), ("cards", None)]
+    assert flags[:5] == [("over_cap", n) for n in "12345"]
+    # The one seat begins with five royals and five straight flushes, so it is named too.
+    assert flags[5:] == [("favoured", None), ("hold", None), ("hold", None), ("cards", None)]
+    assert report("flags")[5]["reason"].endswith(FADED)
 
 
 def test_the_planner_knows_of_a_large_import_at_once(db, tmp_path):

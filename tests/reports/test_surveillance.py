@@ -1,5 +1,7 @@
 """Each fault that `simulate` plants makes one flag, which says what was seen."""
 
+import re
+
 import pytest
 from django.utils.timezone import now
 
@@ -9,6 +11,7 @@ from casino.refusals import Refused
 from ledger.journal.events import round_in
 from ledger.models import Player, Round
 from ledger.rounds.voids import ask_to_void
+from reports.checks.naming import FADED
 from reports.compliance.dossier import _sections
 from reports.flags.casework import close_flag
 from reports.models import Flag, Run
@@ -53,6 +56,19 @@ def test_a_fault_in_a_log_makes_one_flag(simulate, options, kind, says):
     assert (flag["kind"], flag["reason"][: len(says)]) == (kind, says)
     run("reconcile", "--rebuild")
     assert report("flags") == flags
+
+
+def test_a_flag_says_when_its_chance_is_of_an_early_run(db, tmp_path):
+    def reason_after(rows):
+        (tmp_path / "log.csv").write_text("\n".join([header, *rows]))
+        run("import", tmp_path / "log.csv", "--add-tables")
+        run("reconcile")
+        return Flag.objects.get(watch="good_cards").reason
+
+    header, *favoured = run("simulate", "--rounds=30", "--seats=1", "--fault=favoured").splitlines()
+    honest = run("simulate", "--rounds=300", "--seats=1", "--seed=2").splitlines()[1 + len(favoured) :]
+    assert FADED not in reason_after(favoured)
+    assert re.search(f"times in 300 at SIM-1 .* {FADED}$", reason_after(honest))
 
 
 def test_voids_that_all_favour_the_players(meddle, floor):
