@@ -55,7 +55,7 @@ class AllWheels(Page):
         table, subject = sittings[0].table, Subject(Role.WHEEL, detail=sittings[0].detail)
         days = [Weighed(table.pk, each.day, subject, 1, msgspec.convert(each.record, Record)) for each in sittings]
         whole = Weighed(table.pk, days[0].day, subject, 1, Grounds(subject, days).record)
-        strength, likeliest = strength_of(WATCHES[Wheels.name], [whole], Policy())
+        strength, likeliest, _ = strength_of(WATCHES[Wheels.name], [whole], Policy())
         chance, hits = exp(-max(0, strength)), whole.record.trials[Wheels.name].sums
         flags = Flag.objects.filter(kind=Flag.Kind.WHEEL, table=table).defer("grounds")
         return {

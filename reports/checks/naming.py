@@ -18,7 +18,7 @@ from reports.surveillance.records import Record, Trials
 from reports.surveillance.subjects import Role, Subject
 from reports.surveillance.watch import Policy, Scene, Watch
 from reports.surveillance.watches.one_way import DEALT, GAINED, STAFFS_PARTS, most_often
-from reports.surveillance.weighing import has_faded, strength_of
+from reports.surveillance.weighing import strength_of
 
 MOST_TABLES_NAMED = 3
 A_LARGE_PART, NEARLY_ALL = 1 / 3, 0.9
@@ -28,7 +28,7 @@ FADED = "That is the chance of an early run: these totals include the more ordin
 def finding_on(watch: Watch, grounds: Grounds, casino: Casino, policy: Policy) -> Finding:
     subject, record, sittings = grounds.subject, grounds.record, grounds.sittings
     trials = record.trials[watch.name]
-    strength, grounds.likeliest = strength_of(watch, sittings, policy)
+    strength, grounds.likeliest, has_faded = strength_of(watch, sittings, policy)
     tables: Counter[int] = Counter()
     for sitting in sittings:
         tables[sitting.table] += sitting.record.trials.get(watch.name, Trials()).number
@@ -49,7 +49,7 @@ def finding_on(watch: Watch, grounds: Grounds, casino: Casino, policy: Policy) -
     return Finding(
         kind=watch.kind,
         cause=f"{watch.name} {msgspec.json.encode(subject).decode()}{'' if subject.name else f' at {table_id}'}",
-        reason=f"{reason} {FADED}" if has_faded(watch, sittings, policy) else reason,
+        reason=f"{reason} {FADED}" if has_faded else reason,
         table_id=table_id,
         first_day=period.first,
         last_day=period.last,

@@ -23,6 +23,12 @@ class Alarm(NamedTuple):
     excess: float  # the logarithm of how far over its threshold it went
 
 
+class Strength(NamedTuple):
+    peak: float  # the logarithm of the highest ratio that some sittings give together
+    likeliest: int  # the suspicion that fits best
+    has_faded: bool  # later trials undid most of the peak, so the sittings' totals show little of it
+
+
 def alarm_over(watch: Watch, sittings: Sequence[Weighed], policy: Policy) -> Alarm | None:
     """They run from the earliest."""
     told, threshold = _paths(watch, sittings, policy), log(watch.threshold(policy))
@@ -49,17 +55,11 @@ def alarm_over(watch: Watch, sittings: Sequence[Weighed], policy: Policy) -> Ala
     return alarm if taken and watch.matters(trials) else None
 
 
-def strength_of(watch: Watch, sittings: Sequence[Weighed], policy: Policy) -> tuple[float, int]:
-    """The logarithm of the highest ratio that these sittings give together, and the suspicion that fits best."""
+def strength_of(watch: Watch, sittings: Sequence[Weighed], policy: Policy) -> Strength:
     logs, peaks = np.array([path for _, path in _paths(watch, sittings, policy)]).transpose(1, 0, 2)
     ends = np.cumsum(logs, axis=0)
-    return _height(watch.log_weights, Path(ends[-1], (ends - logs + peaks).max(axis=0)))
-
-
-def has_faded(watch: Watch, sittings: Sequence[Weighed], policy: Policy) -> bool:
-    """Whether later trials undid most of that strength. The totals of these sittings then show little of it."""
-    ends = np.sum([path.logs for _, path in _paths(watch, sittings, policy)], axis=0)
-    return bool(np.logaddexp.reduce(watch.log_weights + ends) < strength_of(watch, sittings, policy)[0] / 2)
+    peak, likeliest = _height(watch.log_weights, Path(ends[-1], (ends - logs + peaks).max(axis=0)))
+    return Strength(peak, likeliest, bool(np.logaddexp.reduce(watch.log_weights + ends[-1]) < peak / 2))
 
 
 def _paths(watch: Watch, sittings: Sequence[Weighed], policy: Policy) -> list[tuple[Weighed, Path]]:
