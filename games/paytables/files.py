@@ -2,19 +2,14 @@
 
 import json
 import re
-import tomllib
-import unicodedata
-from collections.abc import Callable, Collection, Mapping
-from decimal import Decimal
-from fractions import Fraction
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
-from io import BytesIO
 from pathlib import Path
 from typing import Any, TypeVar
 
 from casino.money import Pence, plain, pounds, spoken
 from casino.refusals import Refused, quoted
-from casino.text import encoding_of
+from casino.toml import Keys, as_key, parsed, percentage, suggest, text_of
 from games.blackjack.hands import DOUBLES, MOST_HANDS
 from games.catalogue import GAMES
 from games.paytables.terms import REFINES, Jackpot, Pay, Rules, Section, Share, Terms, percent
@@ -24,7 +19,6 @@ LARGEST_FILE = 64 * 1024
 LONGEST_ODDS = 1_000_000
 
 _PAY = re.compile(r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,12}) ?(to|for|:) ?([0-9]{1,12})")
-_PERCENT = re.compile(r"([0-9]{1,3}(?:\.[0-9]{1,6})?) ?%")
 _NAME = re.compile(r"[a-z0-9][a-z0-9_.-]{0,59}")
 
 T = TypeVar("T")
@@ -41,7 +35,7 @@ def find_paytable(name_or_file: str) -> Terms:
         return shipped[name_or_file.lower()]
     if not Path(name_or_file).exists():
         cause = f"{quoted(name_or_file, 200)} is neither a file nor a shipped paytable."
-        raise Refused("unknown_paytable", f"{cause} {_suggest(name_or_file, shipped)}")
+        raise Refused("unknown_paytable", f"{cause} {suggest(name_or_file, shipped)}")
     return read_paytable_file(Path(name_or_file))
 
 
@@ -64,16 +58,12 @@ def read_paytable_file(path: Path) -> Terms:
 def read_paytable(content: bytes) -> Terms:
     if len(content) > LARGEST_FILE:
         raise Refused("bad_paytable", f"A paytable file may be {LARGEST_FILE // 1024} KB at most.")
-    # All that has meaning is ASCII, so a comment in some other encoding does no harm.
-    text = content.decode(encoding_of(BytesIO(content)), errors="replace")
-    if "\0" in text:
-        raise Refused("bad_paytable", "This is not a TOML file, or any kind of text.")
-    return _from_toml(text)
+    return _from_toml(text_of(content, "bad_paytable"))
 
 
 def paytable_from(document: Mapping[str, Any]) -> Terms:
     """Check a paytable that has been parsed. A refusal's `field` is the dotted key at fault."""
-    top = _Keys(document, "", ("name", "game", "rules", "pays", "jackpot"))
+    top = Keys(document, ("name", "game", "rules", "pays", "jackpot"), "bad_paytable")
     game = top.read("game", _game)
     engine = GAMES[game].engine
     rules = top.within("rules", engine.house_rules)
@@ -93,7 +83,7 @@ def paytable_from(document: Mapping[str, Any]) -> Terms:
         raise top.fault("jackpot", f"{engine.title} has no jackpot.")
     pool = top.within("jackpot", ("starts_at", "contribution"))
     if any(wager.feeds_pool and wager.name in sections for wager in engine.menu):
-        jackpot = Jackpot(pool.read("starts_at", _amount), pool.read("contribution", _share))
+        jackpot = Jackpot(pool.read("starts_at", _amount), pool.read("contribution", percentage))
     has_side_stake = any(wager.field == "side_stake" and wager.name in sections for wager in engine.menu)
     optional = OPTIONAL_RULES if has_side_stake else OPTIONAL_RULES | _SIDE_STAKE_RULES
     stated = [rule for rule in engine.house_rules if rule in rules or rule not in optional]
@@ -134,70 +124,19 @@ def write_paytable(paytable: Terms) -> str:
 
 
 def _from_toml(text: str) -> Terms:
-    lines = text.splitlines()
-    try:
-        document = tomllib.loads("\n".join(lines), parse_float=Decimal)
-    except (ValueError, RecursionError) as error:
-        cause = _lookalike(lines, str(error)) or f"This is not a TOML file: {error}."
-        raise Refused("bad_paytable", cause) from None
-    return paytable_from(document)
+    return paytable_from(parsed(text, "bad_paytable"))
 
 
-def _lookalike(lines: list[str], error: str) -> str | None:
-    """Word processors and web pages put in spaces, quotes and dashes that look like TOML's, and are not."""
-    if place := re.search(r"at line (\d+), column (\d+)", error):
-        for letter in lines[int(place[1]) - 1][int(place[2]) - 1 :].partition("#")[0]:
-            if not letter.isascii() and not letter.isalpha():
-                name = unicodedata.name(letter, "hidden character").lower()
-                return f"Line {place[1]} has a {name} (U+{ord(letter):04X}), which TOML does not allow. Retype it."
-    return None
-
-
-class _Keys:
-    """One TOML table, with its keys in lower case and each of them known."""
-
-    def __init__(self, table: Mapping[str, Any], place: str, known: Collection[str]) -> None:
-        self.place = place
-        self.values: dict[str, Any] = {}
-        for written, value in table.items():
-            key = _as_key(written)
-            if key not in known:
-                raise self.fault(written, f"{quoted(written)} is not a key here. {_suggest(key, known)}")
-            if key in self.values:
-                raise self.fault(key, "it is given twice.")
-            self.values[key] = value
-
-    def __contains__(self, key: str) -> bool:
-        return key in self.values
-
-    def fault(self, key: str, cause: str) -> Refused:
-        return Refused("bad_paytable", f"{self.place}{key}: {cause}", field=f"{self.place}{key}")
-
-    def read(self, key: str, reader: Callable[[Any], T]) -> T:
-        if key not in self:
-            raise self.fault(key, "it is missing.")
-        try:
-            return reader(self.values[key])
-        except Refused as refusal:
-            raise self.fault(key, refusal.message) from None
-
-    def within(self, key: str, known: Collection[str]) -> "_Keys":
-        table = self.values.get(key, {})
-        if not isinstance(table, Mapping):
-            raise self.fault(key, f"{quoted(table)} stands where a section should.")
-        return _Keys(table, f"{self.place}{key}.", known)
-
-
-def _read_section(keys: _Keys, section: Section) -> dict[str, Pay | Share]:
+def _read_section(keys: Keys, section: Section) -> dict[str, Pay | Share]:
     lines: dict[str, Pay | Share] = {}
     for line in section.lines:
         if line in section.shared_lines and isinstance(keys.values.get(line), Mapping):
             prize = keys.within(line, ("share", "at_least", "at_most"))
-            least = prize.read("at_least", _amount) if "at_least" in prize else 0
-            most = prize.read("at_most", _some_money) if "at_most" in prize else None
+            least = prize.optional("at_least", _amount) or 0
+            most = prize.optional("at_most", _some_money)
             if most is not None and most < least:
                 raise prize.fault("at_most", f"{spoken(most)} is less than at_least, which is {spoken(least)}.")
-            lines[line] = Share(prize.read("share", _share), least, most)
+            lines[line] = Share(prize.read("share", percentage), least, most)
         elif line in keys or (section.every_line and line not in REFINES):
             lines[line] = pay = keys.read(line, _pay)
             if section.usually_for and ":" in str(written := keys.values[line]):
@@ -216,32 +155,14 @@ def _read_section(keys: _Keys, section: Section) -> dict[str, Pay | Share]:
     return lines
 
 
-def _as_key(text: str) -> str:
-    return re.sub(r"[\s-]+", "_", text.strip().lower())
-
-
-def _suggest(word: str, known: Collection[str]) -> str:
-    """Only a slip of one letter, or a word cut short, gets a hint: `min_coins` is not `max_coins`."""
-
-    def slips(key: str) -> set[str]:
-        letters = re.sub(r"[_-]", "", key)
-        return {letters, *(letters[:n] + letters[n + 1 :] for n, each in enumerate(letters) if not each.isdigit())}
-
-    def is_cut_short(key: str) -> bool:
-        return len(word) > 4 and key.startswith(word) and key[len(word) :].isalpha()
-
-    close = [key for key in known if len(word) < 100 and (slips(key) & slips(word) or is_cut_short(key))]
-    return f"Did you mean {close[0]}?" if len(close) == 1 else f"Choose from {', '.join(known)}."
-
-
 def _bad(value: object, cause: str) -> Refused:
     return Refused("bad_paytable", f"{quoted(value)} {cause}")
 
 
 def _game(value: object) -> str:
-    game = _as_key(str(value))
+    game = as_key(str(value))
     if game not in GAMES:
-        raise _bad(value, f"is not a game. {_suggest(game, GAMES)}")
+        raise _bad(value, f"is not a game. {suggest(game, GAMES)}")
     return game
 
 
@@ -261,13 +182,6 @@ def _pay(value: object) -> Pay:
     if pay.net(pay.per) < 0:
         raise _bad(value, "pays less than the stake. Leave out a line that loses.")
     return pay
-
-
-def _share(value: object) -> Fraction:
-    found = _PERCENT.fullmatch(str(value).strip())
-    if not found or Fraction(found[1]) > 100:
-        raise _bad(value, "is not a percentage from “0%” to “100%”.")
-    return Fraction(found[1]) / 100
 
 
 def _amount(value: object) -> Pence:
