@@ -1,4 +1,4 @@
-"""Give each table its game and each machine its cabinet and each void its debt, and guard the new records."""
+"""Give each table its game, each machine its cabinet, each void its debt and each prize its round. Guard the rest."""
 
 from django.db import migrations
 
@@ -6,6 +6,14 @@ FILL = """
 UPDATE ledger_table t SET game = p.game FROM games_paytable p WHERE p.id = t.paytable_id;
 INSERT INTO ledger_cabinet (table_id, category, top_stake, top_prize, volatility)
     SELECT id, 'B1', 500, 1000000, 8 FROM ledger_table WHERE game = 'video_poker';
+
+-- A prize's slip has the time of its round. If it was held, it has its payout's approval too.
+UPDATE ledger_slip s SET round_id = p.round_id, seat = p.seat FROM ledger_largepayout p WHERE p.approval_id = s.approval_id;
+UPDATE ledger_slip s SET round_id = (
+    SELECT r.entry_id FROM ledger_round r JOIN ledger_posting p ON p.entry_id = r.entry_id AND p.account = 'cage'
+    WHERE r.table_id = s.table_id AND r.played_at = s.at AND r.played_on BETWEEN s.at::date - 2 AND s.at::date + 1
+    ORDER BY abs(p.amount + s.amount) LIMIT 1
+) WHERE kind = 'payout' AND approval_id IS NULL;
 
 -- What an earlier void left owing is known only for its hands together, so the first of them takes it.
 ALTER TABLE ledger_void DISABLE TRIGGER append_only;
