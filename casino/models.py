@@ -124,6 +124,12 @@ class Casino(models.Model):
         help_text="From their last visit. Then it may be erased.",
     )
     flag_emails = ArrayField(models.EmailField(), default=list, blank=True)
+    morning_emails = ArrayField(models.EmailField(), default=list, blank=True)
+    morning_at = models.TimeField(
+        "send the morning report at",
+        default=time(9),
+        help_text="If the day is still open then, it is sent again once that day is closed.",
+    )
     is_demo = models.BooleanField(default=False, editable=False)
 
     class Meta:

@@ -171,6 +171,7 @@ CELERY_BEAT_SCHEDULE = {
         ("reports.tasks.review_visits", 10, "celery"),
         ("reports.tasks.make_exports", 3, "celery"),
         ("reports.tasks.send_flags", 30, "celery"),
+        ("reports.tasks.send_morning_report", 30, "celery"),
     ]
 }
 

@@ -9,6 +9,7 @@ from typing import Any
 import psycopg
 from django.db import connection, transaction
 from django.db.backends.utils import CursorWrapper
+from django.db.models import QuerySet, Sum
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 
@@ -32,11 +33,18 @@ class Lock(IntEnum):
     RECORDS = 0x917B000E  # who the players are, and who is barred
     CASES = 0x917B000F
     FOLLOW = 0x917B0010  # weighing the evidence on people, which lies at several tables
+    ACCOUNTS = 0x917B0011  # their codes, and the rates of duty
+    MORNING_MAIL = 0x917B0012
 
 
 def lock(which: Lock, *, shared: bool = False) -> None:
     """Until the transaction ends."""
     execute(f"SELECT pg_advisory_xact_lock{'_shared' if shared else ''}(%s)", [int(which)])
+
+
+def try_lock(which: Lock) -> bool:
+    """As `lock`, unless someone has it."""
+    return execute("SELECT pg_try_advisory_xact_lock(%s)", [int(which)]).fetchone() == (True,)
 
 
 def lock_one(which: Lock, number: int, *, wait: bool = True) -> bool:
@@ -64,6 +72,10 @@ def claimed(which: Lock, number: int, *, wait: bool = False) -> Iterator[bool]:
 
 def _key(which: Lock, number: int) -> int:
     return (which & 0xFFFFFF) << 32 | number & 0xFFFFFFFF
+
+
+def total(rows: QuerySet[Any], amount: Any = "amount") -> int:
+    return int(rows.aggregate(sum=Sum(amount, default=0))["sum"])
 
 
 def execute(statement: str, parameters: Parameters = ()) -> psycopg.Cursor[Any]:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 _AS_PRINTED = {
+    "AccountCode": "Account code",
+    "TaxRate": "Tax rate",
     "buy_ins": "Buy-ins",
     "cash_outs": "Cash-outs",
     "pair_plus": "Pair Plus",

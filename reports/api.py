@@ -23,11 +23,13 @@ from casino.refusals import Forbidden, quoted
 from casino.staff.roles import Duty
 from games.catalogue import GAMES
 from ledger.models import Terminal
-from reports.definitions.catalogue import EVIDENCE, REPORTS, reports_for
-from reports.definitions.report import GROUPINGS, PRESETS, Filters
+from reports.definitions.catalogue import DOCUMENTS, REPORTS, reports_for
+from reports.definitions.presets import PRESETS
+from reports.definitions.report import GROUPINGS, SAMPLES, Filters
 from reports.evidence.keys import public_key_pem
 from reports.exports.delivery import download, make_or_queue
-from reports.exports.making import FILE_FORMATS, media_type, new_export
+from reports.exports.files import FILE_FORMATS, media_type
+from reports.exports.making import new_export
 from reports.models import Checkpoint, Export
 
 _FILES = {(200, media_type(format).partition(";")[0]): OpenApiTypes.BINARY for format in (*FILE_FORMATS, "zip")}
@@ -73,6 +75,9 @@ class QuerySerializer(serializers.Serializer):
     table = serializers.CharField(required=False, max_length=100)
     game = serializers.CharField(required=False, help_text=f"{', '.join(GAMES)}, or a counted table's own game.")
     by = serializers.ChoiceField(GROUPINGS, required=False)
+    of = serializers.ChoiceField(SAMPLES, required=False, help_text="What a sample draws.")
+    size = serializers.IntegerField(required=False, help_text="How many it draws.")
+    seed = serializers.CharField(required=False, help_text="The same seed draws the same sample.")
 
     def get_fields(self) -> dict[str, serializers.Field]:
         return super().get_fields() | {
@@ -113,12 +118,12 @@ class AllReports(AuditorView):
 class OneReport(AuditorView):
     @extend_schema(
         operation_id="get_report",
-        parameters=[OpenApiParameter("name", str, OpenApiParameter.PATH, enum=[*REPORTS, EVIDENCE]), QuerySerializer],
+        parameters=[OpenApiParameter("name", str, OpenApiParameter.PATH, enum=[*REPORTS, *DOCUMENTS]), QuerySerializer],
         responses={**_FILES, 202: PendingSerializer, **_PROBLEMS},
     )
     def get(self, request: Request, name: str) -> HttpResponseBase:
         """The report, or 202 with the `Location` at which a large one will be."""
-        if name != EVIDENCE and name not in REPORTS:
+        if name not in DOCUMENTS and name not in REPORTS:
             raise NotFound(f"There is no report {quoted(name)}.")
         query = QuerySerializer(data=request.query_params)
         if unknown := request.query_params.keys() - query.fields.keys():
@@ -126,6 +131,7 @@ class OneReport(AuditorView):
         query.is_valid(raise_exception=True)
         chosen, now = query.validated_data, timezone.now()
         filters = Filters.checked(*map(chosen.get, ("from", "to", "table", "game", "by", "period")))
+        filters = filters.drawing(*map(chosen.get, ("of", "size", "seed")))
         export = new_export(name, chosen["format"], filters, by=self.auditor, now=now)
         return make_or_queue(export, now) or pending(export)
 

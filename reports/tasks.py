@@ -15,6 +15,7 @@ from reports.compliance import reviewing
 from reports.exports.jobs import make_waiting_exports
 from reports.flags.casework import send_new_flags
 from reports.flags.findings import raise_flags
+from reports.morning.mail import send_what_is_due
 from reports.rollups import sweep
 
 logger = logging.getLogger(__name__)
@@ -70,3 +71,8 @@ def make_exports() -> None:
 @app.task
 def send_flags() -> None:
     send_new_flags()
+
+
+@app.task
+def send_morning_report() -> None:
+    send_what_is_due(timezone.now())

@@ -1,8 +1,12 @@
+from datetime import UTC, datetime
+
 import pytest
 from django.db import connection, connections
+from django.utils import timezone
 from hypothesis import HealthCheck, settings
 
 from casino.launcher.postgres import PrivatePostgres
+from tests.support.accounts import Clock
 from tests.support.floor import Floor, report, run
 from tests.support.world import World
 
@@ -36,6 +40,14 @@ def django_db_modify_db_settings():
 def floor(db):
     """A casino with staff and open tables, rolled back after the test."""
     return Floor()
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Ask for it before `floor`. Time then stands at noon on 30 March 2025, two days short of a new duty period."""
+    clock = Clock(datetime(2025, 3, 30, 12, tzinfo=UTC))
+    monkeypatch.setattr(timezone, "now", clock)
+    return clock
 
 
 @pytest.fixture

@@ -68,6 +68,7 @@ class CasinoForm(forms.ModelForm):
     banknotes = ChipsField(help_text="The same, for the notes in a drop box.")
     totp_roles = roles_field("Roles that must use an authenticator")
     flag_emails = AddressesField(label="Email new flags to", required=False)
+    morning_emails = AddressesField(label="Email the morning report to", required=False)
 
     class Meta:
         model = Casino
@@ -83,9 +84,9 @@ class CasinoForm(forms.ModelForm):
                 "large_loss",
                 "long_visit",
             ),
-            *("comp_share", "keep_years", "flag_emails"),
+            *("comp_share", "keep_years", "flag_emails", "morning_emails", "morning_at"),
         )
-        widgets = {"day_starts": forms.TimeInput({"type": "time"}, format="%H:%M")}
+        widgets = dict.fromkeys(("day_starts", "morning_at"), forms.TimeInput({"type": "time"}, format="%H:%M"))
 
 
 class SetUpTask(Task):

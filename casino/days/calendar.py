@@ -50,6 +50,35 @@ class Period:
     def up_to(cls, last: date, days: int) -> "Period":
         return cls(last - timedelta(days=days - 1), last)
 
+    @classmethod
+    def of_months(cls, day: date, months: int = 1, starting: int = 1) -> "Period":
+        """The one that holds this day, of periods so many months long of which one starts in that month of the year."""
+        first = month_after(day, -((day.month - starting) % months))
+        return cls(first, month_after(first, months) - ONE_DAY)
+
+    @property
+    def is_bounded(self) -> bool:
+        return self.first != date.min and self.last != date.max
+
+    @property
+    def is_whole_months(self) -> bool:
+        return self.first.day == (self.last + ONE_DAY).day == 1
+
+    @property
+    def before(self) -> "Period":
+        """As many months, if it is whole months, and otherwise as many days."""
+        last = self.first - ONE_DAY
+        if self.is_whole_months:
+            months = 12 * (self.last.year - self.first.year) + self.last.month - self.first.month + 1
+            return Period(month_after(self.first, -months), last)
+        return Period.up_to(last, min((self.last - last).days, last.toordinal()))
+
+    @property
+    def last_year(self) -> "Period":
+        """Whole months are set beside whole months, even if one February is the longer."""
+        first, after = years_after(self.first, -1), years_after(self.last + ONE_DAY, -1)
+        return Period(first, after - ONE_DAY if self.is_whole_months else years_after(self.last, -1))
+
     @property
     def days(self) -> tuple[date, date]:
         return self.first, self.last
@@ -60,12 +89,22 @@ class Period:
         return calendar.start_of(first), calendar.start_of(last + ONE_DAY)
 
     def __str__(self) -> str:
-        first, last = (f"{day.day} {day:%b %Y}" for day in self.days)
+        first, last = map(written, self.days)
         if self.first == date.min:
             return "All time" if self.last == date.max else f"Up to {last}"
         if self.last == date.max:
             return f"From {first}"
         return first if first == last else f"{first} to {last}"
+
+
+def month_after(day: date, months: int = 1) -> date:
+    """Its first day."""
+    year, month = divmod(12 * day.year + day.month - 1 + months, 12)
+    return date(year, month + 1, 1) if year > 0 else date.min
+
+
+def written(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"
 
 
 def years_after(day: date, years: int) -> date:

@@ -12,6 +12,7 @@ class Role(TextChoices):
     CASHIER = "cashier", "Cashier"
     AUDITOR = "auditor", "Auditor"
     COMPLIANCE_OFFICER = "compliance_officer", "Compliance officer"
+    ACCOUNTANT = "accountant", "Accountant"
 
 
 class Duty(TextChoices):
@@ -26,6 +27,8 @@ class Duty(TextChoices):
     NOTE_FLAGS = "note_flags", "add notes to flags"
     APPROVE = "approve", "approve paytables, payouts or jackpot changes"
     CLOSE_DAY = "close_day", "close the gaming day"
+    CLOSE_MONTH = "close_month", "close the month"
+    KEEP_ACCOUNTS = "keep_accounts", "set account codes or the rates of duty"
     IMPORT = "import", "import files"
     KEEP_CAGE = "keep_cage", "work the cage, count the drop or sign as a cashier"
     WITNESS = "witness", "witness a payment at the cage"
@@ -54,11 +57,15 @@ BY_ROLE_ALONE = {Duty.COMPLY}
 DUTIES: Mapping[str, set[Duty]] = {
     Role.DEALER: {Duty.DEAL, Duty.ASK, Duty.SEE_APPROVALS},
     Role.PIT_BOSS: _PIT_BOSS,
-    Role.SHIFT_MANAGER: _PIT_BOSS | {Duty.APPROVE, Duty.CLOSE_DAY, Duty.IMPORT, Duty.AUDIT, Duty.KEEP_RECORDS},
+    Role.SHIFT_MANAGER: {
+        *_PIT_BOSS,
+        *(Duty.APPROVE, Duty.CLOSE_DAY, Duty.CLOSE_MONTH, Duty.IMPORT, Duty.AUDIT, Duty.KEEP_RECORDS),
+    },
     Role.CASHIER: {
         *(Duty.KEEP_CAGE, Duty.WITNESS, Duty.CORRECT, Duty.TEND_MACHINES, Duty.SEE_APPROVALS, Duty.SEE_CHIPS),
         *(Duty.SEE_PLAYERS, Duty.ENROL),
     },
     Role.AUDITOR: _READER | {Duty.SEE_SET_UP},
     Role.COMPLIANCE_OFFICER: _READER | {Duty.ENROL, Duty.KEEP_RECORDS, Duty.IMPORT, Duty.COMPLY},
+    Role.ACCOUNTANT: _READER | {Duty.CLOSE_MONTH, Duty.KEEP_ACCOUNTS},
 }

@@ -65,6 +65,11 @@ CHART = {
 }
 
 
+def is_won(account: str) -> bool:
+    """Whether it holds what was won or lost at play, as it was paid."""
+    return account.startswith(WIN) or account == PAYOUT_ERRORS
+
+
 def describe(account: str, book: str = "") -> tuple[str, str]:
     """Its type and its meaning."""
     kind, meaning = CHART.get(account) or CHART[WIN]

@@ -134,6 +134,10 @@ class DropCounted(_Event, frozen=True, kw_only=True, tag="count"):
     drop_chips: Pence = 0  # the part of the drop that was chips and plaques
     unrecorded: Pence = 0  # at a counted table, the win that no round has booked
 
+    @property
+    def win(self) -> Pence:
+        return self.closer + self.credits + self.drop - self.opener - self.fills
+
 
 class Noted(_Event, frozen=True, kw_only=True, tag="note"):
     """Something seen at a table. It moves no account."""

@@ -1,5 +1,6 @@
 """The journal's tables. The triggers that guard them are in migrations/guards.sql."""
 
+from datetime import date
 from typing import Any, ClassVar, Self
 
 from django.db import models
@@ -75,6 +76,15 @@ class Entry(models.Model):
     @property
     def parsed(self) -> Line:
         return read_line(self.line)
+
+
+def of_its_entry(column: str, entry: str = "entry") -> models.Subquery:
+    """Asked of each row. Given a join, PostgreSQL may start from every entry that was ever made."""
+    return models.Subquery(Entry.objects.filter(pk=models.OuterRef(entry)).values(column))
+
+
+def booked_in(rows: models.QuerySet[Any], days: tuple[date, date], entry: str = "entry") -> models.QuerySet[Any]:
+    return rows.alias(booked_on=of_its_entry("booked_on", entry)).filter(booked_on__range=days)
 
 
 class Posting(models.Model):

@@ -11,7 +11,10 @@ from casino.days.calendar import Period
 from casino.refusals import Refused, quoted
 from ledger.models import Table
 from ledger.tables.models import title_of_game
-from reports.definitions.report import GROUPINGS, PRESETS, Filters, games_played
+from reports.definitions.presets import PRESETS
+from reports.definitions.report import GROUPINGS, SAMPLES, Filters, games_played
+
+EXTRAS = ("by", "of", "size", "seed")
 
 
 def day_field(label: str) -> forms.DateField:
@@ -27,12 +30,15 @@ class FilterForm(forms.Form):
     table = forms.ChoiceField(required=False)
     game = forms.ChoiceField(required=False)
     by = forms.ChoiceField(label="Master games by", required=False, choices=[(by, by.capitalize()) for by in GROUPINGS])
+    of = forms.ChoiceField(label="Draw", required=False, choices=[(of, of.capitalize()) for of in SAMPLES])
+    size = forms.IntegerField(label="How many", required=False)
+    seed = forms.CharField(required=False)
 
     def __init__(
         self,
         query: QueryDict,
         *,
-        with_grouping: bool = False,
+        extras: Collection[str] = (),
         without: Collection[str] = (),
         besides: Collection[str] = (),
         lately: Period | None = None,
@@ -47,7 +53,9 @@ class FilterForm(forms.Form):
         self.fields["table"] = forms.ChoiceField(required=False, choices=[("", "All"), *codes])
         games = [(game, title_of_game(game)) for game in games_played()]
         self.fields["game"] = forms.ChoiceField(required=False, choices=[("", "All"), *games])
-        for name in without if with_grouping else (*without, "by"):
+        for name in ("size", "seed"):
+            self.fields[name].widget.attrs["placeholder"] = getattr(Filters(), name)
+        for name in (*without, *(name for name in EXTRAS if name not in extras)):
             del self.fields[name]
 
     def clean(self) -> dict[str, Any]:
@@ -61,7 +69,7 @@ class FilterForm(forms.Form):
             if self.lately and not any(data.get(name) for name in ("first", "last", "period")):
                 data["first"], data["last"] = self.lately.days
             chosen = (data.get(name) for name in ("first", "last", "table", "game", "by", "period"))
-            data["filters"] = Filters.checked(*chosen)
+            data["filters"] = Filters.checked(*chosen).drawing(*map(data.get, ("of", "size", "seed")))
         except Refused as refusal:
             self.add_error(refusal.field, refusal.message)
         return data

@@ -32,6 +32,10 @@ MENU = {
         ("Slips", "ledger_slip_changelist", "receipt_long"),
         ("Counts", "ledger_session_changelist", "calculate"),
     ],
+    "Accounts": [
+        ("Morning report", "morning", "wb_sunny"),
+        ("Month end", "month_end", "account_balance"),
+    ],
     "Audit": [
         ("Hold", "hold", "monitoring"),
         ("Wheels", "wheels", "donut_large"),

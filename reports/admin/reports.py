@@ -7,20 +7,23 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 
-from casino.admin.pages import Page, page, url
+from casino.admin.pages import Link, Page, links, page, url
 from casino.refusals import Refused
 from casino.staff.roles import Duty
-from reports.admin.filters import FilterForm
+from reports.admin.filters import EXTRAS, FilterForm
 from reports.admin.tabulating import as_table
-from reports.definitions.catalogue import EVIDENCE, REPORTS, reports_for
-from reports.definitions.report import Filters
+from reports.definitions.catalogue import DOCUMENTS, REPORTS, reports_for
+from reports.definitions.month import DUTY, LEDGER
+from reports.definitions.report import NOT_FINAL, Filters
 from reports.exports.delivery import make_or_queue
-from reports.exports.jobs import has_backlog
-from reports.exports.making import FILE_FORMATS, bring_up_to_date, heading_for, new_export
+from reports.exports.files import FILE_FORMATS, heading_for
+from reports.exports.making import bring_up_to_date, new_export
+from reports.rollups.sweep import has_backlog
 from reports.writers.sheet import Sheet
 from reports.writers.text import as_words, totals_in_words
 
 MOST_ON_A_PAGE = 500
+_SET_UP_IN = {DUTY.name: [("Rates of duty", "duty_rates")], LEDGER.name: [("Account codes", "account_codes")]}
 
 
 @page("report/", "reports")
@@ -31,7 +34,7 @@ class AllReports(Page):
 
     def context(self) -> dict[str, Any]:
         return {
-            "form": FilterForm(self.request.GET, with_grouping=True),
+            "form": FilterForm(self.request.GET, extras=["by"]),
             "reports": reports_for(self.staff),
             "formats": FILE_FORMATS,
         }
@@ -50,13 +53,16 @@ class OneReport(Page):
 
     def context(self) -> dict[str, Any]:
         # The list of reports sends its grouping to them all.
-        form = FilterForm(self.request.GET, with_grouping=self.report.is_grouped, besides=["by"])
-        return {
-            "form": form,
-            "report": self.report,
-            "formats": FILE_FORMATS,
-            **(self.sheet(form.filters) if form.filters else {}),
-        }
+        form = FilterForm(self.request.GET, extras=self.report.extras, besides=["by"])
+        shown = {"form": form, "report": self.report, "formats": FILE_FORMATS}
+        try:
+            return shown | (self.sheet(form.filters) if form.filters else {})
+        except Refused as refusal:
+            form.add_error(None, refusal.message)
+            return shown
+
+    def buttons(self) -> list[Link]:
+        return links(self.staff, *_SET_UP_IN.get(self.report.name, ()))
 
     def sheet(self, filters: Filters) -> dict[str, Any]:
         report, is_behind = self.report, has_backlog()
@@ -69,7 +75,8 @@ class OneReport(Page):
         lines = [as_words(report.columns, row, heading) for row in sheet]
         has_totals = lines and not is_cut and any(column.summed for column in report.columns)
         return {
-            "facts": heading.facts,
+            "facts": {name: fact for name, fact in heading.facts.items() if name != NOT_FINAL},
+            "not_final": heading.notes.get(NOT_FINAL),
             "table": as_table(report, lines, totals_in_words(sheet) if has_totals else None) if lines else "",
             "cut_at": MOST_ON_A_PAGE if is_cut else None,
             "is_behind": is_behind,
@@ -81,15 +88,16 @@ class ReportFile(Page):
     duty = Duty.AUDIT
 
     def load(self, name: str, format: str) -> None:
-        if (name, format) != (EVIDENCE, "zip") and (name not in REPORTS or format not in FILE_FORMATS):
+        if format not in (FILE_FORMATS if name in REPORTS else DOCUMENTS.get(name, ())) or format == "table":
             raise Http404
         self.name, self.format = name, format
         if name in REPORTS:
             self.staff.require(REPORTS[name].duty)
 
     def get(self, request: HttpRequest) -> HttpResponseBase:
-        back = redirect(f"{url('reports')}?{request.GET.urlencode()}")
-        if (filters := FilterForm(request.GET, with_grouping=True).filters) is None:
+        came_from = url("report", self.name) if self.name in REPORTS and "of" in request.GET else url("reports")
+        back = redirect(f"{came_from}?{request.GET.urlencode()}")
+        if (filters := FilterForm(request.GET, extras=EXTRAS).filters) is None:
             return back
         try:
             file = make_or_queue(new_export(self.name, self.format, filters, by=self.staff, now=self.now), self.now)

@@ -18,7 +18,7 @@ def as_table(report: Report, lines: Sequence[Sequence[str]], totals: Sequence[st
     beneath = [n for n in range(len(columns)) if n not in across]
 
     def row(line: Sequence[str], kind: str = "") -> tuple[str, str, str]:
-        facts = list(zip(styles, headings, line, strict=True))
+        facts = list(zip(styles, headings, map(_shown, columns, line), strict=True))
         cells = format_html_join("", '<td class="{}" data-label="{}">{}</td>', (facts[n] for n in across))
         details = format_html_join(
             "", '<div class="{}"><dt>{}</dt> <dd>{}</dd></div>', (facts[n] for n in beneath if line[n])
@@ -32,6 +32,10 @@ def as_table(report: Report, lines: Sequence[Sequence[str]], totals: Sequence[st
         format_html_join("", '<th class="{}">{}</th>', ((styles[n], headings[n]) for n in across)),
         format_html_join("\n", '<tr class="{}">{}</tr>{}', rows),
     )
+
+
+def _shown(column: Column, cell: str) -> str:
+    return format_html_join("", "<p>{}</p>", zip(cell.split("; "))) if column.is_list and cell else cell
 
 
 def _style(column: Column, longest: int) -> str:

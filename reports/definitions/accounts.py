@@ -5,6 +5,9 @@ from collections.abc import Iterator
 
 from casino.wording import in_words
 from ledger.journal import accounts
+from ledger.models import Book
+from reports.accounts.chart import Chart, ledger_account
+from reports.accounts.finality import finality
 from reports.definitions.report import Column, Filters, Kind, Report, Row, money
 from reports.models import AccountTotal
 
@@ -20,10 +23,15 @@ def trial_balance_rows(filters: Filters) -> Iterator[Row]:
         for side, sign, amounts in (("debit", 1, debits), ("credit", -1, credits)):
             for account, amount in amounts.items():
                 sums[book, account].update({"opening": sign * amount} if day < filters.first else {side: amount})
+    chart, machines = Chart(), set(Book.objects.exclude(table__cabinet=None).values_list("name", flat=True))
     for (book, account), each in sorted(sums.items()):
         opening, debit, credit = each["opening"], each["debit"], each["credit"]
         if opening or debit or credit:
-            yield book, account, accounts.describe(account, book)[0], opening, debit, credit, opening + debit - credit
+            if book.startswith("history/"):
+                type, code = accounts.describe(account, book)[0], ""
+            else:
+                type, code, _ = chart.on(filters.last, ledger_account(account, book in machines))
+            yield book, account, type, opening, debit, credit, opening + debit - credit, code
 
 
 def jackpot_rows(filters: Filters) -> Iterator[Row]:
@@ -54,8 +62,10 @@ TRIAL_BALANCE = Report(
         Column("account", Kind.CODE, wording=_account_in_words),
         Column("type"),
         *money("opening", "debit", "credit", "closing"),
+        Column("code"),
     ],
     trial_balance_rows,
+    notes=finality,
 )
 JACKPOTS = Report(
     "jackpots",
@@ -63,4 +73,5 @@ JACKPOTS = Report(
     "Each pool, from its opening meter to its closing meter.",
     [Column("pool"), *money("opening", *_MOVEMENTS, "closing")],
     jackpot_rows,
+    notes=finality,
 )

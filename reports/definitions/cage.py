@@ -5,10 +5,12 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
+from casino.days.calendar import ONE_DAY
 from casino.models import Casino
 from ledger.cage.window import title_of_entry
 from ledger.journal import accounts, events
 from ledger.models import Book, Entry
+from reports.accounts.finality import finality
 from reports.definitions.report import Column, Filters, Kind, Report, Row, money, text
 from reports.models import AccountTotal, Mark
 
@@ -20,7 +22,8 @@ def cage_entries_in(filters: Filters) -> QuerySet[Entry]:
     mark = Mark.objects.filter(book__kind=Book.Kind.CAGE).select_related("book").first()
     if mark is None:
         return Entry.objects.none()
-    start = Casino.get().booked_within(filters.period)[0]
+    # For the index. A table that played on into these days may have been counted before they began.
+    start = Casino.get().booked_within(filters.period)[0] - 2 * ONE_DAY
     ids = mark.book.entry_ids(1, mark.rolled_up)
     return Entry.objects.filter(id__range=ids, at__gte=start, booked_on__range=filters.period.days).order_by("id")
 
@@ -83,4 +86,5 @@ CAGE = Report(
     cage_rows,
     lambda filters: cage_entries_in(filters).count(),
     details=("entry", "gaming_day", "by", "witness", "player", "detail"),
+    notes=finality,
 )

@@ -15,6 +15,7 @@ from ledger.chips.past import Count, counts_of
 from ledger.chips.slips import signatures_on
 from ledger.models import Slip, Table
 from ledger.tables.models import title_of_game
+from reports.accounts.finality import finality
 from reports.definitions.report import Carry, Column, Filters, Kind, Report, Row, codes, money, of_kind, text
 
 A_YEAR = timedelta(days=365)
@@ -107,7 +108,8 @@ MASTER_GAMES = Report(
     master_games_rows,
     details=("past_year_drop_hold", "game", "shift", "since", "kept_as", "opener_over_short"),
     carry=Carry("table", "opener", "closer"),
-    is_grouped=True,
+    extras=("by",),
+    notes=finality,
 )
 SLIPS = Report(
     "slips",

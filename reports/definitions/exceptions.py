@@ -19,6 +19,7 @@ from ledger.chips.slips import SlipVoid
 from ledger.history.undoing import IntakeReversal
 from ledger.jackpots.changes import PoolAdjustment, PoolRetirement
 from ledger.journal import events
+from ledger.journal.accounts import is_won
 from ledger.machines.collecting import CollectionReversal
 from ledger.machines.corrections import ReadingCorrection
 from ledger.machines.readings import ReadingReversal
@@ -58,7 +59,7 @@ def _of_rounds(filters: Filters) -> Iterator[Row]:
     for entry in Entry.objects.filter(pk__in=voids.values("entry")):
         line = entry.parsed
         if isinstance(void := line.event, events.HandsVoided):
-            win = -sum(amount for account, amount in line.postings.items() if account.startswith(("win:", "payout_")))
+            win = -sum(amount for account, amount in line.postings.items() if is_won(account))
             seats = ", ".join(map(str, void.seats))
             yield line.at, "void", void.table, void.round, win, line.by, f"Seats {seats}: {void.reason}"
 

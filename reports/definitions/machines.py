@@ -9,6 +9,7 @@ from ledger.journal.events import Meters
 from ledger.machines.readings import runs_by_machine
 from ledger.models import Book, Collection, Reading, Wager
 from ledger.tables.models import title_of_game
+from reports.accounts.finality import finality
 from reports.checks.machines import chance_of
 from reports.definitions.report import Column, Filters, Kind, Report, Row, codes, money, of_kind, text
 from reports.rollups.totals import Play, day_totals, play_by_table
@@ -67,4 +68,5 @@ MACHINES = Report(
     ],
     machine_rows,
     details=("probability", "cash_in", "tickets_in", "tickets_out", "game", "kept_as", "category"),
+    notes=finality,
 )

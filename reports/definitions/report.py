@@ -9,12 +9,10 @@ from typing import Any, NamedTuple, TypeAlias, cast
 
 import msgspec
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from casino import sql
 from casino.codes import find_code
-from casino.days.calendar import ONE_DAY, Period
-from casino.models import Casino
+from casino.days.calendar import Period
 from casino.refusals import Refused, quoted
 from casino.staff.roles import Duty
 from casino.wording import in_words
@@ -22,11 +20,14 @@ from games.catalogue import GAMES
 from ledger.models import Pool, Table
 from ledger.tables.models import TableQuerySet, title_of_game
 from ledger.tables.set_up import game_named
+from reports.definitions.presets import preset_period
 
 Row: TypeAlias = Sequence[Any]
 
 GROUPINGS = ("day", "shift", "month", "year")
-PRESETS = {"today": "Today", "yesterday": "Yesterday", "month": "Month to date", "year": "Year to date"}
+SAMPLES = ("rounds", "slips", "counts", "payouts")
+LARGEST_SAMPLE, LONGEST_SEED = 500, 100
+NOT_FINAL = "Not final"  # the name of the note that says why
 
 
 class Kind(Enum):
@@ -48,6 +49,7 @@ class Column(NamedTuple):
     summed: bool = False  # only money is
     wording: Callable[[str], str] = in_words  # how a code is put for people
     is_footnote: bool = False  # it repeats a phrase or two of Pitbook's own, which a PDF gives at the foot of the page
+    is_list: bool = False  # of Pitbook's own phrases with "; " between, which people are shown one to a line
 
     @property
     def heading(self) -> str:
@@ -86,6 +88,9 @@ class Filters(msgspec.Struct, frozen=True, omit_defaults=True):
     table: str = ""
     game: str = ""
     by: str = "day"  # for a report that groups its rows
+    of: str = "rounds"  # these three are for a sample
+    size: int = 25
+    seed: str = "1"
 
     @classmethod
     def checked(
@@ -99,7 +104,7 @@ class Filters(msgspec.Struct, frozen=True, omit_defaults=True):
     ) -> "Filters":
         if preset and (first or last):
             raise Refused("bad_period", "Give a preset period or days of your own, and not both.", field="period")
-        period, code = _preset(preset) if preset else Period.of(first, last), ""
+        period, code = preset_period(preset) if preset else Period.of(first, last), ""
         if table:
             found = find_code(table, Table.objects.values_list("code", flat=True))
             if found is None:
@@ -133,9 +138,19 @@ class Filters(msgspec.Struct, frozen=True, omit_defaults=True):
             found = found | latest
         return Pool.objects.filter(pk__in=found)
 
-    @property
-    def ungrouped(self) -> "Filters":
-        return msgspec.structs.replace(self, by="day")
+    def within(self, period: Period) -> "Filters":
+        return msgspec.structs.replace(self, first=period.first, last=period.last)
+
+    def drawing(self, of: str | None, size: int | None, seed: str | None) -> "Filters":
+        if size is not None and not 1 <= size <= LARGEST_SAMPLE:
+            raise Refused("bad_size", f"A sample's size is from 1 to {LARGEST_SAMPLE}.", field="size")
+        if len(seed := " ".join((seed or "").split())) > LONGEST_SEED or not seed.isprintable():
+            raise Refused("bad_seed", f"A seed is up to {LONGEST_SEED} letters or digits.", field="seed")
+        return msgspec.structs.replace(self, of=of or self.of, size=size or self.size, seed=seed or self.seed)
+
+    def heeding(self, extras: Collection[str]) -> "Filters":
+        """The period, the table and the game, and only these of the others."""
+        return Filters(self.first, self.last, self.table, self.game, **{name: getattr(self, name) for name in extras})
 
     def narrow(self, rows: QuerySet[Any], table: str = "table__", game: str | None = None) -> QuerySet[Any]:
         """`table` is the path from these rows to their table, and `game` to their game if they have their own."""
@@ -153,13 +168,6 @@ class Filters(msgspec.Struct, frozen=True, omit_defaults=True):
 def games_played() -> list[str]:
     """Pitbook's own, and any others that a table is named for."""
     return [*GAMES, *Table.objects.exclude(game__in=GAMES).order_by("game").values_list("game", flat=True).distinct()]
-
-
-def _preset(name: str) -> Period:
-    today = Casino.get().calendar.day_of(timezone.now())
-    if name == "yesterday":
-        return Period(today - ONE_DAY, today - ONE_DAY)
-    return Period({"month": today.replace(day=1), "year": today.replace(month=1, day=1)}.get(name, today), today)
 
 
 class Carry(NamedTuple):
@@ -180,7 +188,9 @@ class Report:
     size: Callable[[Filters], int] | None = None  # about how many rows, for a report that can be long
     details: Collection[str] = ()  # the columns that a page puts under each row, to leave room for the rest
     carry: Carry | None = None
-    is_grouped: bool = False  # whether it heeds `Filters.by`
+    extras: Collection[str] = ()  # the filters that it heeds, besides the period, the table and the game
+    notes: Callable[[Filters], dict[str, str]] | None = None  # more for its heading, such as why it is not final
+    is_for_excel: bool = True  # or else its CSV is for a program that takes no byte-order mark
     is_filed: bool = True  # when a day is closed. One that means little for a single day is not.
     duty: Duty = Duty.AUDIT
 

@@ -16,11 +16,15 @@ from reports.models import Checkpoint
 logger = logging.getLogger(__name__)
 
 
-def signed_checkpoint(occasion: str, now: datetime, pack: Contents | None = None) -> Checkpoint:
+def signed_checkpoint(
+    occasion: str, now: datetime, pack: Contents | None = None, files: dict[str, str] | None = None
+) -> Checkpoint:
     """Not yet saved, so that it can be made inside a read-only snapshot."""
     casino = Casino.get()
     books = {book.name: Head(book.length, book.head) for book in Book.objects.all()}
-    statement = Statement(FORMAT, casino.name, str(casino.identity), now.astimezone(UTC), occasion, books, pack)
+    statement = Statement(
+        FORMAT, casino.name, str(casino.identity), now.astimezone(UTC), occasion, books, pack, files or {}
+    )
     document = sign(statement, signing_key())
     public_key = json.loads(document)["public_key"]
     if Checkpoint.objects.values_list("public_key", flat=True).first() not in (None, public_key):

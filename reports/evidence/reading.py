@@ -1,5 +1,6 @@
 """Checking an evidence pack, with no server and no trust in whoever made it."""
 
+import hashlib
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -43,9 +44,12 @@ def check_pack(path: Path, since: Statement | None = None, progress: Progress = 
     with _opened(path) as pack:
         signed = _checkpoint_in(pack)
         statement, contents = signed.statement, signed.statement.pack
+        if statement.files:
+            _check_files(pack, statement, since)
+            return CheckedPack(signed, 0, 0)
         if contents is None:
             raise EvidenceFault(f"{CHECKPOINT} does not describe a pack.")
-        _check_members(pack, contents)
+        _check_members(pack, {CHECKPOINT, ENTRIES, *contents.paytables})
         if since:
             _check_reach(statement, contents, since)
         whole_days = (
@@ -110,9 +114,20 @@ def _checkpoint_in(pack: zipfile.ZipFile) -> Signed:
         raise EvidenceFault(f"{CHECKPOINT} was changed: {error}.") from None
 
 
-def _check_members(pack: zipfile.ZipFile, contents: Contents) -> None:
+def _check_files(pack: zipfile.ZipFile, statement: Statement, since: Statement | None) -> None:
+    """Of a month's pack, which holds reports and no entries."""
+    if since:
+        advice = "Give it to --since instead, with an evidence pack."
+        raise Refused("no_entries", f"A month's pack holds no entries to set against {since}. {advice}")
+    _check_members(pack, {CHECKPOINT, *statement.files})
+    for name, digest in statement.files.items():
+        with pack.open(name) as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() != digest:  # type: ignore[arg-type]
+                raise EvidenceFault(f"{quoted(name)} was changed: its hash is not the one in the checkpoint.")
+
+
+def _check_members(pack: zipfile.ZipFile, expected: set[str]) -> None:
     """A file that nothing signs could mislead an auditor who searches the pack."""
-    expected = {CHECKPOINT, ENTRIES, *contents.paytables}
     for member in pack.infolist():
         if not member.is_dir():
             if member.filename not in expected:

@@ -43,6 +43,7 @@ class Statement(msgspec.Struct, frozen=True, omit_defaults=True):
     occasion: str
     books: dict[str, Head]
     pack: Contents | None = None
+    files: dict[str, str] = {}  # in a month's pack, each report's SHA-256
 
     @property
     def heads(self) -> dict[str, tuple[int, str]]:

@@ -10,8 +10,9 @@ from casino.models import Staff
 from casino.refusals import Conflict
 from casino.staff import trail
 from casino.staff.roles import Duty
+from reports.exports.files import media_type
 from reports.exports.jobs import content_of, is_large, queue_once
-from reports.exports.making import media_type, record_export, write_export
+from reports.exports.making import record_export, write_export
 from reports.models import Export
 
 

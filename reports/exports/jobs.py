@@ -20,7 +20,7 @@ from reports.definitions.catalogue import EVIDENCE, is_secret
 from reports.definitions.report import Filters
 from reports.exports.making import record_export, write_export
 from reports.models import Export, ExportPart
-from reports.rollups.sweep import backlog
+from reports.rollups.sweep import has_backlog
 
 logger = logging.getLogger(__name__)
 
@@ -37,11 +37,9 @@ def is_large(export: Export) -> bool:
         return False
     if export.report == EVIDENCE:
         return sum(Book.objects.values_list("length", flat=True)) > _QUICK["csv"]
+    if export.format == "zip":
+        return True
     return export.expected_rows > _QUICK[export.format] or has_backlog()
-
-
-def has_backlog() -> bool:
-    return backlog() > 5_000
 
 
 @transaction.atomic

@@ -30,6 +30,7 @@ class Export(models.Model):
     attempts = models.SmallIntegerField(default=0)
     size = models.BigIntegerField(default=0)
     sha256 = models.CharField("SHA-256", max_length=64, blank=True)
+    is_final = models.BooleanField(null=True, help_text="Empty for a report that does not say.")
     failure = models.TextField(blank=True)
 
     class Meta:
@@ -39,7 +40,7 @@ class Export(models.Model):
         """Its file name. A day's report is filed only once, so that needs no number."""
         chosen, number = self.chosen, "" if self.filed_for or not self.pk else f"no{self.pk}"
         parts = (self.report, _days_in_a_name(chosen.period), _fit_for_a_name(chosen.table), chosen.game, number)
-        return f"{'-'.join(filter(None, parts))}.{self.format}"
+        return f"{'-'.join(filter(None, parts))}{'-not-final' * (self.is_final is False)}.{self.format}"
 
     @property
     def chosen(self) -> Filters:

@@ -145,3 +145,22 @@ class HourTotal(models.Model):
 
     def __str__(self) -> str:
         return f"{self.table} at {self.hour}"
+
+
+class Takings(models.Model):
+    """A table's or a machine's revenue on one day. Where it puts an earlier day right, that has a row of its own."""
+
+    pk = models.CompositePrimaryKey("table_id", "day", "of_day", "game", "is_past")
+    table = unchecked_link("ledger.Table")
+    day = models.DateField(db_index=True, help_text="Whose revenue it is.")
+    of_day = models.DateField(db_index=True, help_text="The gaming day of the count, the reading or the round.")
+    game = models.TextField(help_text="As an imported count named it. Empty is the table's own.")
+    is_past = models.BooleanField(help_text="An earlier system booked it.")
+    entries = models.IntegerField(help_text="How many counts, readings or rounds stand.")
+    drop = PenceField()
+    win = PenceField()
+    found = PenceField(help_text="The part of a count's win that its rounds and prizes did not give.")
+    variances = PenceField(help_text="Chips found over or short outside any count. They are no part of the win.")
+
+    def __str__(self) -> str:
+        return f"{self.table} on {self.day}"

@@ -1,6 +1,6 @@
 """Reports read the roll-ups, so `verify` sums the journal again to see that their money is right."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date
 
@@ -10,9 +10,11 @@ from django.db.models import Sum
 from casino import sql
 from casino.codes import folded
 from casino.refusals import printable
+from ledger.journal.events import read_line
 from ledger.journal.models import BOOK_SPAN
-from ledger.models import Book, Table
-from reports.models import AccountTotal, DayTotal, HourTotal, Mark, PlayerDay, ShoeTotal, Sitting
+from ledger.models import Book, Entry, Table
+from reports.models import AccountTotal, DayTotal, HourTotal, Mark, PlayerDay, ShoeTotal, Sitting, Takings
+from reports.rollups.takings import FIGURES, Place, takings_in
 
 _ROLLED_UP = f"JOIN reports_mark m ON m.book_id = x.entry_id / {BOOK_SPAN} AND x.entry_id % {BOOK_SPAN} <= m.rolled_up"
 _ACCOUNTS = f"""
@@ -28,6 +30,13 @@ _PLAYERS = f"""
 SELECT r.table_id, r.played_on, x.player, sum(x.stake), -sum(x.net + x.overpaid)
 FROM ledger_wager x {_ROLLED_UP} JOIN ledger_round r ON r.entry_id = x.round_id GROUP BY 1, 2, 3
 """
+_MACHINES = f"""
+SELECT r.table_id, e.booked_on, r.played_on, count(DISTINCT e.id) FILTER (WHERE e.id = x.round_id),
+    -sum(x.net + x.overpaid)
+FROM ledger_wager x {_ROLLED_UP} JOIN ledger_round r ON r.entry_id = x.round_id JOIN ledger_entry e ON e.id = x.entry_id
+WHERE r.source <> 'imported' AND r.table_id IN (SELECT table_id FROM ledger_cabinet) GROUP BY 1, 2, 3
+"""
+_OF_PLAY = ("bets", "round", "misdeal", "void", "note")
 
 
 def disagreements() -> Iterator[str]:
@@ -55,6 +64,8 @@ def disagreements() -> Iterator[str]:
     journal: set[tuple] = {(*place, *figures) for place, figures in by_players.items() if any(figures)}
     for table, day, *_ in {row for row in kept if any(row[3:])} ^ journal:
         yield _named(Table.objects.get(pk=table), day)
+    for table, place, *_ in _takings_as_kept() ^ _takings_by_the_journal():
+        yield _named(Table.objects.get(pk=table), place.day)
 
 
 @transaction.atomic
@@ -62,8 +73,31 @@ def forget_roll_ups() -> None:
     """The next sweep starts from each book's first entry. Flags, and the work on them, are kept."""
     for book in Book.objects.order_by("pk"):
         sql.lock_one(sql.Lock.ROLL_UP, book.table_id or -book.pk)
-    for roll_up in (Mark, DayTotal, HourTotal, AccountTotal, PlayerDay, ShoeTotal, Sitting):
+    for roll_up in (Mark, DayTotal, HourTotal, AccountTotal, PlayerDay, ShoeTotal, Sitting, Takings):
         roll_up.objects.all().delete()
+
+
+def _takings_as_kept() -> set[tuple]:
+    return {
+        (row.table_id, Place(row.day, row.of_day, row.game, row.is_past), name, getattr(row, name))
+        for row in Takings.objects.iterator()
+        for name in FIGURES
+        if getattr(row, name)
+    }
+
+
+def _takings_by_the_journal() -> set[tuple]:
+    """Machines' rounds are summed from their wagers, as there are too many to read again."""
+    sums: Counter[tuple] = Counter()
+    for mark in Mark.objects.exclude(book__table=None).select_related("book"):
+        entries = Entry.objects.filter(id__range=mark.book.entry_ids(1, mark.rolled_up)).exclude(kind__in=_OF_PLAY)
+        lines = map(read_line, entries.values_list("line", flat=True).iterator())
+        for place, figures in takings_in(mark.book, lines).items():
+            sums.update({(mark.book.table_id, place, name): amount for name, amount in figures.items()})
+    for table, day, played_on, rounds, win in _rows(_MACHINES):
+        place = Place(day, played_on)
+        sums.update({(table, place, "entries"): rounds, (table, place, "win"): int(win)})
+    return {(*key, amount) for key, amount in sums.items() if amount}
 
 
 def _rows(query: str) -> set[tuple]:

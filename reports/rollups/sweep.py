@@ -28,6 +28,7 @@ from reports.rollups.hours import Hours
 from reports.rollups.players import PlayerDays
 from reports.rollups.shoes import Shoes
 from reports.rollups.sittings import Askers, save_sittings
+from reports.rollups.takings import add_takings
 from reports.statistics.cards import CardCounter
 from reports.statistics.counting import add_counts
 from reports.statistics.tally import Tallier
@@ -46,6 +47,17 @@ def backlog() -> int:
     """How many entries are still to be rolled up."""
     entries: int = books_behind().aggregate(entries=Sum("behind", default=0))["entries"]
     return entries
+
+
+def has_backlog() -> bool:
+    """Too long a one for a page to wait for."""
+    return backlog() > 5_000
+
+
+def catch_up_if_quick(now: datetime) -> bool:
+    if is_quick := not has_backlog():
+        catch_up(books_behind(), now)
+    return is_quick
 
 
 def catch_up(books: Iterable[Book], now: datetime, progress: Progress = no_progress) -> None:
@@ -71,6 +83,7 @@ def roll_up(book: Book, now: datetime, *, wait: bool = True) -> int:
         _add_to_accounts(book, lines)
         if book.table_id:
             _Play(book, book.table_id, lines).save(now)
+            add_takings(book, lines)
         elif book.kind == Book.Kind.CAGE:
             raise_flags((finding for check in CAGE_CHECKS for finding in check(lines)), now)
         Mark.objects.filter(book=book).update(rolled_up=lines[-1].number)

@@ -22,6 +22,7 @@ STAFF = {
     "dealer": Role.DEALER,
     "second_dealer": Role.DEALER,
     "compliance_officer": Role.COMPLIANCE_OFFICER,
+    "accountant": Role.ACCOUNTANT,
 }
 
 

@@ -10,6 +10,7 @@ import msgspec
 from casino import __version__
 from casino.money import plain
 from casino.spreadsheets import as_text
+from casino.toml import as_key
 from reports.definitions.report import Kind
 from reports.writers.sheet import Sheet
 
@@ -38,6 +39,7 @@ def write_json(sheet: Sheet, out: BinaryIO) -> None:
         "made_at": heading.made_at,
         "made_by": heading.made_by,
         "software": f"Pitbook {__version__}",
+        **{as_key(name): note for name, note in heading.notes.items()},
     }
     out.write(encode(about)[:-1] + b',\n"rows":[')
     names, separator = [column.name for column in sheet.columns], b"\n"

@@ -2,27 +2,25 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 from typing import Any, BinaryIO
 
 from reportlab.lib.pagesizes import A4, landscape
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from casino.refusals import Refused
 from casino.wording import count
-from reports.definitions.report import Kind
+from reports.definitions.report import NOT_FINAL, Column, Kind
+from reports.writers.fonts import BOLD, PLAIN, font_named, printable_in_pdf
 from reports.writers.sheet import NO_ACTIVITY, Sheet
 from reports.writers.text import as_words, totals_in_words
 
 MOST_ROWS = 50_000  # about 1,500 pages, all of which are held in memory until the last is drawn
 
-PLAIN, BOLD = "SourceSansPro-Regular", "SourceSansPro-Semibold"
 WIDTH, HEIGHT = landscape(A4)
 MARGIN, GAP, TOP, BOTTOM = 28, 0.9, HEIGHT - 74, 36  # the gap between columns is in ems
-LARGEST_TYPE, LEADING = 8.5, 1.25
+LARGEST_TYPE, NOTE_TYPE, LEADING = 8.5, 9, 1.25
+MOST_NOTE_LINES = 12
 WRAPS_AT = 9  # ems: text that is wider than this may be wrapped
 
 Cells = list[list[str]]  # each cell's lines
@@ -33,13 +31,13 @@ def write_pdf(sheet: Sheet, out: BinaryIO) -> None:
     for row in sheet:
         if sheet.count > MOST_ROWS:
             raise too_long_for_pdf()
-        rows.append([_printable(cell) for cell in as_words(sheet.columns, row, sheet.heading)])
+        rows.append([printable_in_pdf(cell) for cell in as_words(sheet.columns, row, sheet.heading)])
     footnotes = _take_footnotes(sheet, rows)
     if rows and any(column.summed for column in sheet.columns):
         rows.append(totals_in_words(sheet))
     layout = _Layout(sheet, rows)
     pages = sum(1 for _ in layout.pages())
-    canvas = Canvas(out, pagesize=(WIDTH, HEIGHT), pageCompression=1, initialFontName=_font(PLAIN).fontName)
+    canvas = Canvas(out, pagesize=(WIDTH, HEIGHT), pageCompression=1, initialFontName=font_named(PLAIN).fontName)
     canvas.setTitle(f"{sheet.heading.title}, {sheet.heading.casino}")
     for number, page in enumerate(layout.pages(), start=1):
         _draw_frame(canvas, sheet, "     ".join([*footnotes, f"Page {number} of {pages}"]))
@@ -67,11 +65,13 @@ class _Layout:
         headings = [column.heading for column in sheet.columns]
         wanted, needed = [], []
         for n, column in enumerate(sheet.columns):
-            values = {row[n] for row in rows}
+            values = {item for cell in {row[n] for row in rows} for item in _items(column, cell)}
             word = max(_ems(word, BOLD) for word in headings[n].split())
-            widest = max([word, *(_ems(value, PLAIN) for value in values), *(_ems(row[n], BOLD) for row in rows[-1:])])
+            last = (_ems(item, BOLD) for row in rows[-1:] for item in _items(column, row[n]))
+            widest = max([word, *(_ems(value, PLAIN) for value in values), *last])
             wanted.append(min(widest, 45))
-            needed.append(max(word, min(widest, WRAPS_AT + widest / 12)) if column.kind is Kind.TEXT else widest)
+            wraps = column.kind is Kind.TEXT and not column.is_list
+            needed.append(max(word, min(widest, WRAPS_AT + widest / 12)) if wraps else widest)
         needed = list(map(min, needed, wanted))
         gaps = GAP * len(headings)
         self.size: float = min(LARGEST_TYPE, (WIDTH - 2 * MARGIN) / (sum(needed) + gaps))
@@ -81,9 +81,16 @@ class _Layout:
         padding = ((WIDTH - 2 * MARGIN) / self.size - gaps - sum(widths)) / len(widths)
         self.widths = [width + padding + 0.01 for width in widths]
         self.headings = self._wrapped(headings, BOLD)
+        self.notes = [
+            (line, font)
+            for name, note in sheet.heading.notes.items()
+            for font in [BOLD if name == NOT_FINAL else PLAIN]
+            for line in _wrap(printable_in_pdf(f"{name}: {note}"), (WIDTH - 2 * MARGIN) / NOTE_TYPE, font)
+        ][:MOST_NOTE_LINES]
+        self.top = TOP - len(self.notes) * NOTE_TYPE * LEADING
 
     def pages(self) -> Iterator[list[tuple[int, Cells]]]:
-        room = full = TOP - BOTTOM - self._height(self.headings)
+        room = full = self.top - BOTTOM - self._height(self.headings)
         page: list[tuple[int, Cells]] = []
         for number, row in enumerate(self.rows):
             cells = self._wrapped(row, PLAIN)
@@ -98,7 +105,10 @@ class _Layout:
         yield page
 
     def draw(self, canvas: Any, page: list[tuple[int, Cells]]) -> None:
-        y = self._draw_row(canvas, TOP, self.headings, BOLD, shade=0.86)
+        for n, (line, font) in enumerate(self.notes):
+            canvas.setFont(font, NOTE_TYPE)
+            canvas.drawString(MARGIN, TOP - n * NOTE_TYPE * LEADING, line)
+        y = self._draw_row(canvas, self.top, self.headings, BOLD, shade=0.86)
         for number, cells in page:
             is_total = number == self.sheet.count
             y = self._draw_row(
@@ -130,11 +140,18 @@ class _Layout:
         return self.size * (max(map(len, cells)) * LEADING + 0.45)
 
     def _wrapped(self, row: Sequence[str], font: str) -> Cells:
-        return [_wrap(cell, width, font) for cell, width in zip(row, self.widths, strict=True)]
+        return [
+            [line for item in _items(column, cell) for line in _wrap(item, width, font)]
+            for column, cell, width in zip(self.sheet.columns, row, self.widths, strict=True)
+        ]
+
+
+def _items(column: Column, cell: str) -> list[str]:
+    return cell.split("; ") if column.is_list else [cell]
 
 
 def _draw_frame(canvas: Any, sheet: Sheet, foot: str) -> None:
-    facts = {name: _printable(fact) for name, fact in sheet.heading.facts.items()}
+    facts = {name: printable_in_pdf(fact) for name, fact in sheet.heading.facts.items()}
     rows = count(sheet.count, "row")
     lines = [
         (HEIGHT - 42, BOLD, 15, f"{facts['Report']}  ·  {facts['Casino']}"),
@@ -162,20 +179,4 @@ def _wrap(text: str, width: float, font: str) -> list[str]:
 
 @lru_cache(maxsize=20_000)
 def _ems(text: str, font: str) -> float:
-    return float(_font(font).stringWidth(text, 1))
-
-
-@cache
-def _font(name: str) -> Any:
-    font = TTFont(name, str(files("font_source_sans_pro") / "files" / f"{name}.ttf"))
-    pdfmetrics.registerFont(font)
-    return font
-
-
-def _printable(text: str) -> str:
-    """The font has Latin, Greek and Cyrillic. Any other letter is given by its number, and never dropped."""
-    if text.isascii() and text.isprintable():
-        return text
-    glyphs = _font(PLAIN).face.charToGlyph
-    letters = " ".join(text.split())
-    return "".join(each if ord(each) in glyphs and each.isprintable() else f"[U+{ord(each):04X}]" for each in letters)
+    return float(font_named(font).stringWidth(text, 1))

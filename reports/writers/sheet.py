@@ -1,7 +1,7 @@
 """What every writer is given."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
 from typing import Any
@@ -25,6 +25,7 @@ class Heading:
     zone: ZoneInfo
     currency: str
     symbol: str
+    notes: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def facts(self) -> dict[str, str]:
@@ -34,6 +35,7 @@ class Heading:
             "Period": str(self.filters.period),
             "Filters": str(self.filters),
             "Currency": self.currency,
+            **self.notes,
             "Made": f"{self.made_at.astimezone(self.zone):%-d %b %Y, %H:%M %Z}, by {self.made_by}",
             "Software": f"Pitbook {__version__}",
         }

@@ -16,6 +16,7 @@ _PIECE = 16_000  # letters that always fit a cell's 32,767, though Excel counts 
 _CUT = -2  # XlsxWriter's answer to text that does not fit
 _WIDTHS = {Kind.MONEY: 16, Kind.TIME: 20, Kind.DAY: 12, Kind.TEXT: 16, Kind.CODE: 16}
 _WIDE = {"round": 38, "reason": 90, "detail": 60, "notes": 60, "finding": 40, "line": 60, "paytable": 24, "book": 24}
+_WIDE |= {"working": 90, "rates": 34, "Narration": 50, "Description": 44, "signatures": 70, "entry_hash": 66}
 
 
 def write_xlsx(sheet: Sheet, out: BinaryIO) -> None:

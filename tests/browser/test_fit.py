@@ -65,6 +65,7 @@ def addresses(live_floor):
     rate(player, dice, 5_000_00, by=floor.pit_boss, now=now()), run("reconcile")
     dispute = open_dispute(spin, 1, None, "W" * 200, "", by=floor.pit_boss, now=now())
     Staff.objects.update(is_superuser=True, roles=["compliance_officer"])
+    today = royal.played_on
     lists = ("reports_case", "ledger_dispute")
     lists += ("reports_flag", "casino_approval", "casino_trailentry", "ledger_round", "ledger_session")
     return [
@@ -74,6 +75,12 @@ def addresses(live_floor):
         *(url(name, dice.pit_id) for name in ("stand", "open_pit", "close_pit")),
         url("session", dice.sessions.get().pk),
         url("slip", slip.pk),
+        *(
+            url("month", *today.timetuple()[:2]),
+            f"{url('morning')}?first={today}",
+            url("account_codes"),
+            url("duty_rates"),
+        ),
         *(url("player", player.pk), url("dispute", dispute.pk), url("case", Case.objects.first().pk)),
         url("machine", floor["SL-1"].pk),
         url("one_hold", royal.table_id, royal.version_id, "bet"),

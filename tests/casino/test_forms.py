@@ -20,6 +20,8 @@ from ledger.jackpots.changes import add_pool
 from ledger.machines.models import METERS
 from ledger.models import DropCount, Slip, Terminal
 from ledger.players.meeting import player_for
+from reports.accounts.tariff import shipped_rates
+from reports.admin.accounts.rates import SourceField
 from tests.support.floor import FLOAT, PASSWORD, PIN, race
 from tests.support.forms import Forms, everything_stored, filled_in, submit, words_on
 from tests.support.play import THREE_CARD, WORKED, source
@@ -30,6 +32,7 @@ ONE_CLICK = {
     *("Close TCP-1", "Remove it", "It was not pulled", "Ask for a witness", "Ask to take it off"),
     *("Withdraw it", "Part them", "Lift it", "Ask to strike it out", "Stop it", "Strike it out", "Take this case"),
 }
+ANY_TEXT = (forms.CharField, ReferenceField, SourceField, forms.BooleanField, forms.FileField)
 WHY = {"reason": "Why"}
 # For each form, something that it accepts.
 TYPED = {
@@ -61,10 +64,12 @@ TYPED = {
     "describe_table": {"pit": "Salon"},
     "add_machine": {"code": "NEW"},
     "describe_machine": {"category": "C"},
+    "account_codes": {"cash-code": "090"},
+    "duty_rates": {"source": shipped_rates().replace("Great Britain", "Scotland")},
 }
 # These take more than one step, so the walk that sends each form twice leaves them out.
 LONGER = {
-    *("authenticator", "remove_authenticator", "gaming_day", "import"),
+    *("authenticator", "remove_authenticator", "gaming_day", "month_end", "month", "import"),
     *("edit_paytable", "upload_paytable", "edit_uploaded_paytable"),
 }
 
@@ -102,7 +107,7 @@ def test_no_form_takes_what_it_cannot_read_as_empty(world):
     for name, address, browser, page in every_form(world):
         assert b'type="number"' not in page.content, name  # a browser sends one that it cannot read as empty
         for field in page.context["form"].visible_fields():
-            is_any_text = type(field.field) in (forms.CharField, ReferenceField, forms.BooleanField, forms.FileField)
+            is_any_text = type(field.field) in ANY_TEXT
             if is_any_text or field.field.disabled or field.name not in filled_in(page, **{field.name: ""}):
                 continue
             if "password" not in field.name and field.name not in ("username", "decision", "step"):

@@ -36,6 +36,9 @@ from ledger.players import disputes, exclusions, ratings, records
 from ledger.players.talks import log_talk
 from ledger.rounds import voids
 from ledger.tables import access, set_up
+from reports.accounts.chart import set_codes
+from reports.accounts.closing import ask_to_close_month
+from reports.accounts.tariff import replace_rates
 from reports.closing import close_day
 from reports.compliance import casework as cases
 from reports.compliance.dossier import write_dossier
@@ -57,6 +60,7 @@ ROLES = {
     "c": "cashier",
     "a": "auditor",
     "o": "compliance_officer",
+    "b": "accountant",
     "*": "administrator",
 }
 
@@ -80,10 +84,13 @@ ACTIONS = [
     ("ps", lambda w, **who: pools.ask_to_retire(w.pool, w.pool, "Why", **who)),
     ("ps", lambda w, **who: casework.take_flag(w.flag, **who)),
     ("ps", lambda w, **who: casework.close_flag(w.flag, "Why", **who)),
-    ("psao", lambda w, **who: casework.add_note(w.flag, "Why", **who)),
+    ("psaob", lambda w, **who: casework.add_note(w.flag, "Why", **who)),
     ("s", lambda w, **who: approvals.sign(w.payout, **who)),
     ("s", lambda w, **who: approvals.refuse(w.payout, "Why", **who)),
     ("s", lambda w, **who: close_day(w.session.gaming_day, **who)),
+    ("sb", lambda w, **who: ask_to_close_month(w.session.gaming_day, **who)),
+    ("b", lambda w, **who: set_codes({}, **who)),
+    ("b", lambda w, **who: replace_rates("", **who)),
     ("so", lambda w, **who: import_log(HandLog(WORKED, Conventions()), add_tables=False, dry_run=True, **who)),
     ("c", lambda w, **who: counts.count_drop(w.session, 0, **who)),
     ("ps", lambda w, **who: notes.note(w.dice.pk, "buy_in", 100, **who)),
@@ -130,9 +137,9 @@ ACTIONS = [
     ("o", lambda w, **who: new_export("compliance-cases", "csv", Filters(), **who)),
     ("", lambda w, **who: set_up.describe_table(w.dice, "", None, None, **who)),
     ("", lambda w, **who: describe_machine(w.machine, {"category": "C"}, **who)),
-    ("sao", lambda w, **who: new_export("hold", "csv", Filters(), **who)),
-    ("sao", lambda w, **who: download(w.export, **who)),
-    ("sao", lambda w, **who: staff.replace_token(who["by"], revoke=False, now=now())),
+    ("saob", lambda w, **who: new_export("hold", "csv", Filters(), **who)),
+    ("saob", lambda w, **who: download(w.export, **who)),
+    ("saob", lambda w, **who: staff.replace_token(who["by"], revoke=False, now=now())),
     ("", lambda w, **who: change_casino(Casino.get(), {}, **who)),
     ("", lambda w, **who: staff.save_staff(w.staff, "", **who)),
     ("", lambda w, **who: staff.remove_authenticator(w.staff, **who)),

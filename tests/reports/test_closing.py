@@ -99,7 +99,7 @@ def test_a_report_that_cannot_tell_its_size_is_filed_whole_when_it_proves_too_lo
     monkeypatch.setattr(pdf, "MOST_ROWS", 5)
     close(live_floor), make_waiting_exports(now())
     format, rows = filed("access")
-    assert (REPORTS["access"].size, format, len(rows)) == (None, "csv", 10)
+    assert (REPORTS["access"].size, format, len(rows)) == (None, "csv", 11)
 
 
 def test_a_report_whose_pdf_keeps_killing_the_worker_is_filed_as_csv(live_floor):

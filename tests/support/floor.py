@@ -94,8 +94,9 @@ class Floor:
             sign(ask_to_open(table, last_closer(table.pk) or FLOAT, by=self.pit_boss, now=now), by=self.dealer, now=now)
             sign_in_dealer(table.pk, self.dealer, now=now)
 
-    def close(self, code, chips=FLOAT):
-        sign(ask_to_close(self[code], chips, by=self.pit_boss, now=timezone.now()), by=self.dealer, now=timezone.now())
+    def close(self, code, chips=FLOAT, plays_on=False):
+        asked = ask_to_close(self[code], chips, plays_on=plays_on, by=self.pit_boss, now=timezone.now())
+        sign(asked, by=self.dealer, now=timezone.now())
         return self[code].sessions.first()
 
     def count(self, session, drop):

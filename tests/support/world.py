@@ -33,18 +33,18 @@ from tests.support.play import ROYAL_RIDE, STUD, STUD_DEALER, THREE_CARD, deal, 
 
 HTML = "<img src=x onerror=alert(1)>"
 
-# Dealer, pit boss, shift manager, cashier, auditor and compliance officer. An administrator may open all that is not
-# the officer's alone.
+# Dealer, pit boss, shift manager, cashier, auditor, compliance officer and accountant (b). An
+# administrator may open all that is not the officer's alone.
 PAGES = {
-    "dpscao": "index password_change authenticator badge casino_approval_changelist",
+    "dpscaob": "index password_change authenticator badge casino_approval_changelist",
     "dps": "fill:table credit:table misdeal:table void_round:round void_slip:slip",
-    "pscao": "ledger_slip_changelist slip:slip ledger_session_changelist session:session cage machines machine:machine "
-    "players player:player",
+    "pscaob": "ledger_slip_changelist slip:slip ledger_session_changelist session:session cage machines "
+    "machine:machine players player:player",
     "psco": "enrol correct_player:player verify_player:player unverify_player:player exclude_player:player "
     "wrong_exclusion:exclusion stray_exclusion:their_exclusion log_talk:player",
     "psc": "correct_drop:counted read_meters pull_boxes take_back_reading:reading correct_reading:reading "
     "count_again:collection put_back:pulled",
-    "psao": "approval:payout table:table ledger_table_changelist ledger_limit_changelist ledger_round_changelist "
+    "psaob": "approval:payout table:table ledger_table_changelist ledger_limit_changelist ledger_round_changelist "
     "round:round games_paytableversion_changelist paytable:version paytable_file:version ledger_pool_changelist "
     "pool:pool gaming_day hold one_hold:hold reports_flag_changelist flag:flag reports_run_changelist "
     "ledger_handover_changelist ledger_dispute_changelist dispute:dispute yield dealers person wheels",
@@ -54,9 +54,9 @@ PAGES = {
     "correct_opener:counted correct_closer:counted fall_back:session move_rating:rating stop_rating:rating "
     "correct_rating:rating give_comp:player strike_out_comp:comp dispute_at_table:table dispute_round:round "
     "decide_dispute:dispute",
-    "sao": "reports report:report report_file:file exports download:export reports_checkpoint_changelist "
+    "saob": "reports report:report report_file:file exports download:export reports_checkpoint_changelist "
     "checkpoint:checkpoint public_key ledger_entry_changelist entry:round casino_trailentry_changelist "
-    "trail_entry:trail token",
+    "trail_entry:trail token morning month_end month:month account_codes duty_rates shipped_rates",
     "so": "import intakes take_back_import:intake merge_player:player part_player:duplicate lift_exclusion:exclusion",
     "s": "withdraw_version:next_version",
     "c": "count_drop:session count_pit:pit count_machines count_cage correct_first_count errand:errand "
@@ -90,6 +90,7 @@ class World:
         self.next_version = PaytableVersion.objects.get(number=2)
         self.version, self.trail = self.round.version, TrailEntry.objects.first()
         self.hold, self.report, self.file = (self.table.pk, self.version.pk, "ante"), ("wagers",), ("hold", "csv")
+        self.month = Casino.get().open_day(now()).timetuple()[:2]
         self.add_the_rest_of_the_floor(floor)
         self.add_the_players(floor)
 

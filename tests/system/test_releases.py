@@ -21,9 +21,10 @@ from casino.codes import folded
 from casino.models import Staff
 from games.models import Paytable
 from games.paytables.files import shipped_paytables
-from ledger.models import OpenRound, Player, Refit, Stint, Table, Wager
+from ledger.models import Entry, OpenRound, Player, Refit, Stint, Table, Wager
 from reports.flags.casework import close_flag
 from reports.models import Flag
+from tests.support.accounts import added_up, figures
 from tests.support.floor import PASSWORD, Terminal, faults, report, run
 from tests.support.forms import submit
 from tests.support.play import RELEASES
@@ -110,6 +111,13 @@ def test_every_report_has_the_rows_that_it_had(night):
             if row["state"] == "inactive":
                 row["signs_in_with"] = row["signs_in_with"].removesuffix(", token")
         assert today == [pytest.approx(row) for row in rows], name
+
+
+def test_its_counts_are_revenue_that_ties_to_its_journal(night):
+    at_tables = [row for row in report("revenue") if row["game"] != "video_poker"]
+    assert added_up(at_tables, "win") == added_up(report("master-games"), "win") != 0
+    for day in Entry.objects.values_list("booked_on", flat=True).distinct():
+        assert figures(day, day).differences == figures(day).differences == []
 
 
 def test_its_references_become_players_with_no_name_whose_play_sums_to_its_hold(night):

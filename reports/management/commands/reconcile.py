@@ -14,7 +14,7 @@ from reports.checks.runs import reconcile_tables
 from reports.compliance.reviewing import review_visits
 from reports.definitions.catalogue import REPORTS
 from reports.definitions.report import Filters
-from reports.exports.making import heading_for
+from reports.exports.files import heading_for
 from reports.flags.findings import raise_flags
 from reports.models import Flag
 from reports.rollups.proof import forget_roll_ups

@@ -38,7 +38,9 @@ class Command(PitbookCommand):
     def check_pack(self, pack: Path, earlier: Statement | None, progress: Progress) -> list[str]:
         checked = check_pack(pack, earlier, progress)
         statement = self.vouched_for(checked.signed, "The pack")
-        assert statement.pack
+        if statement.pack is None:
+            held = f"Sound: its {len(statement.files)} files are the ones that were signed. It holds no entries."
+            return [held, printable(f"{statement.casino}: {statement.occasion}."), self.signer(checked.signed)]
         days = f"{statement.pack.first_day or 'the beginning'} to {statement.pack.last_day or statement.made_at.date()}"
         return [
             sound(len(statement.pack.books), checked.entries, checked.hands),

@@ -1,0 +1,1 @@
+"""The accountant's work: revenue, duty, the general ledger, and closing the month."""

@@ -1,0 +1,1 @@
+"""The morning report: one page on yesterday, for the general manager."""
