@@ -5,7 +5,7 @@ from django.db import connection, connections
 from django.utils import timezone
 from hypothesis import HealthCheck, settings
 
-from casino.launcher.postgres import PrivatePostgres
+from casino.launcher.postgres import SETTINGS, PrivatePostgres
 from tests.support.accounts import Clock
 from tests.support.floor import Floor, report, run
 from tests.support.world import World
@@ -31,6 +31,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():
+    SETTINGS["fsync"] = "off"  # for this server alone. The tests of power cuts start their own.
     with PrivatePostgres().running():
         yield
         connections.close_all()
