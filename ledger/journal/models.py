@@ -84,7 +84,8 @@ def of_its_entry(column: str, entry: str = "entry") -> models.Subquery:
 
 
 def booked_in(rows: models.QuerySet[Any], days: tuple[date, date], entry: str = "entry") -> models.QuerySet[Any]:
-    return rows.alias(booked_on=of_its_entry("booked_on", entry)).filter(booked_on__range=days)
+    dated: models.QuerySet[Any] = rows.alias(booked_on=of_its_entry("booked_on", entry))
+    return dated.filter(booked_on__range=days)
 
 
 class Posting(models.Model):

@@ -40,7 +40,6 @@ class MonthClose(approvals.Proposal, frozen=True):
     def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
         if not sql.try_lock(sql.Lock.IMPORT):
             raise Conflict("books_busy", "A file is being imported. Sign this when it is done.")
-        sql.lock(sql.Lock.ACCOUNTS)
         month = _ready_to_close(self.month, now)
         if month.digest != self.digest:
             raise Conflict("figures_changed", f"The figures have changed since {approval.asked_by} signed. Ask afresh.")
@@ -49,7 +48,7 @@ class MonthClose(approvals.Proposal, frozen=True):
             month=self.month,
             approval=approval,
             pack=Export.objects.create(report=MONTH_END, format="zip", who=by.username, asked_at=now, **filed),
-            duty_to_date=month.duty_to_date,
+            duty=month.duty,
             history=dict(Book.objects.filter(kind=Book.Kind.HISTORY, length__gt=0).values_list("name", "length")),
             machines=machines_as_they_stand(),
         )
@@ -59,9 +58,12 @@ class MonthClose(approvals.Proposal, frozen=True):
 
 @transaction.atomic
 def ask_to_close_month(first: date, reason: str = "", *, as_read: str = "", by: Staff, now: datetime) -> Approval:
-    """`as_read` is the digest of the figures that the asker was shown. Asking afresh lapses what was waiting."""
+    """`as_read` is the digest of the figures that the asker was shown.
+
+    If someone has signed for just the same, this is the second signature. Anything else that was waiting lapses.
+    """
     by.require(Duty.CLOSE_MONTH)
-    approvals.lapse(MONTH_CLOSE, "The close was asked for afresh.", by=by, now=now)
+    asked = approvals.waiting().filter(subject=MONTH_CLOSE).select_for_update().first()
     month = _ready_to_close(first, now)
     if as_read not in ("", month.digest):
         raise Conflict("figures_changed", "The figures changed while your page was open. Read them again.")
@@ -69,10 +71,19 @@ def ask_to_close_month(first: date, reason: str = "", *, as_read: str = "", by: 
         which = listed([f"“{tie.title}”" for tie in month.differences])
         raise Refused("no_reason", f"There is a difference in {which}. Say why, to close with it.", field="reason")
     close = MonthClose(month.period.first, month.revenue.win, month.duty, month.digest, reason.strip())
+    if asked and approvals.proposal_of(asked) == close:
+        return asked if asked.asked_by == by else approvals.sign(asked, by=by, now=now)
+    if asked and asked.asked_by != by and asked.terms["digest"] == close.digest:
+        raise Conflict(
+            "already_asked", f"{asked.asked_by} has just signed, with a reason. Read it, and sign or refuse."
+        )
+    if asked:
+        approvals.lapse(MONTH_CLOSE, "The close was asked for afresh.", by=by, now=now)
     return approvals.ask(close, f"Close {month}, with revenue of {month.casino.money(close.revenue)}", by=by, now=now)
 
 
 def _ready_to_close(first: date, now: datetime) -> Month:
+    sql.lock(sql.Lock.ACCOUNTS)  # always before a roll-up's lock
     if not catch_up_if_quick(now):
         raise Conflict("books_busy", "The jobs are still rolling up a lot of play. Try again when they have.")
     month = Month(Period.of_months(first), now)

@@ -7,13 +7,11 @@ from django.db.models import Case, Min, Sum, Value, When
 from django.db.models.functions import TruncMonth
 
 from casino.days.calendar import Period, written
-from casino.models import Casino
 from casino.money import Pence
 from casino.wording import listed
 from ledger.models import Cabinet
 from reports.accounts.charging import Charge, Won, charges
 from reports.accounts.rates import GAMING, TITLES, Levy, Tariff
-from reports.accounts.tariff import tariff_in_use
 from reports.models import ClosedMonth, Takings
 
 NO_DUTY = "The casino has no rates of duty, so none is worked out."
@@ -30,19 +28,6 @@ def charges_up_to(day: date, tariff: Tariff) -> list[Charge]:
 
 def accrued(charges: Iterable[Charge]) -> Pence:
     return sum(charge.due or 0 for charge in charges)
-
-
-def what_would_change(tariff: Tariff, today: date) -> Iterator[str]:
-    """In words, each period so far whose duty these rates would alter."""
-    money = Casino.get().money
-    old, new = (
-        {(charge.duty, charge.period.days): charge.due for charge in charges_up_to(today, each)}
-        for each in (tariff_in_use(), tariff)
-    )
-    for duty, days in sorted(old.keys() | new.keys()):
-        if (dues := (old.get((duty, days)), new.get((duty, days))))[0] != dues[1]:
-            was, to_be = ("no figure" if due is None else money(due) for due in dues)
-            yield f"{TITLES[duty]} for {Period(*days)} would go from {was} to {to_be}."
 
 
 def machines_as_they_stand() -> dict[str, list[Pence]]:

@@ -2,24 +2,12 @@
 
 from datetime import date, datetime
 
-from django.db.models import Max, Min
-from django.utils import timezone
+from django.db.models import Max
 
 from casino.days.calendar import ONE_DAY, Period, written
 from casino.models import Casino, ClosedDay
-from ledger.models import Book, Session
 from reports.definitions.report import NOT_FINAL, Filters
-from reports.models import AccountTotal, Takings
-
-
-def first_open_day() -> date:
-    """Until a day has been closed, that is the first on which anything but history was booked."""
-    if last := ClosedDay.objects.first():
-        return last.day + ONE_DAY
-    booked = AccountTotal.objects.exclude(book__kind=Book.Kind.HISTORY).aggregate(day=Min("day"))["day"]
-    opened = Session.objects.aggregate(day=Min("gaming_day"))["day"]
-    first: date = min(filter(None, [booked, opened, Casino.get().calendar.day_of(timezone.now())]))
-    return first
+from reports.models import ClosedMonth, Takings
 
 
 def latest_day(now: datetime) -> date:
@@ -31,12 +19,26 @@ def latest_day(now: datetime) -> date:
 
 def open_days(period: Period) -> str:
     """In words, or nothing if there are none."""
-    first = max(period.first, first_open_day())
+    if (last_closed := ClosedDay.objects.first()) is None:
+        return "No gaming day has been closed yet."
+    first = max(period.first, last_closed.day + ONE_DAY)
     if first > period.last:
         return ""
     if first == period.last:
         return f"The gaming day {written(first)} is still open."
     return f"The gaming days from {written(first)} are still open."
+
+
+def first_open_month() -> date:
+    last_closed = ClosedMonth.objects.only("month").last()
+    return last_closed.period.last + ONE_DAY if last_closed else date.min
+
+
+def open_months(period: Period) -> str:
+    """Until its month is closed, an import can change a closed day's revenue, and a machine's type its duty."""
+    if cause := open_days(period):
+        return cause
+    return f"{period.last:%B %Y} has not been closed." if period.last >= first_open_month() else ""
 
 
 def finality(filters: Filters) -> dict[str, str]:

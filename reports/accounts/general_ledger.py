@@ -9,35 +9,43 @@ from casino.money import Pence
 from casino.refusals import Refused, quoted
 from casino.wording import listed
 from ledger.models import Book
-from reports.accounts.chart import NAMES, Chart, Coded, ledger_account
+from reports.accounts.chart import NAMES, Chart, ledger_account
 from reports.definitions.report import Filters
-from reports.models import AccountTotal
+from reports.models import AccountTotal, Coding
 
 MOST_LINES = 300  # in a file for Xero
+_PROFIT = (Coding.Type.INCOME, Coding.Type.EXPENSE)
 
 
 class Line(NamedTuple):
-    coded: Coded
+    code: str
+    tax_rate: str
     description: str
     amount: Pence  # a debit is positive
+    profit: Pence  # the part of it that is income or expense, as a credit
 
 
 def ledger_lines(filters: Filters) -> list[Line]:
-    chart, sums = Chart(), defaultdict[Coded, Counter[str]](Counter)
+    chart, sums = Chart(), defaultdict[tuple[str, str], Counter[str]](Counter)
     for (day, account), amount in _movements(filters).items():
-        sums[chart.on(day, account)][account] += amount
-    if lacking := [quoted(NAMES[a]) for coded in sums if not coded.code for a, amount in sums[coded].items() if amount]:
+        _, code, tax_rate = chart.on(day, account)
+        sums[code, tax_rate][account] += amount
+    if lacking := {
+        quoted(NAMES[account]) for (code, _), its in sums.items() for account in its if its[account] and not code
+    }:
         cause = f"{listed(sorted(lacking))} moved in this period, with no account code."
         raise Refused("no_code", f"{cause} Give each a code under Account codes.")
-    lines = [
-        Line(coded, "; ".join(name for account, name in NAMES.items() if sums[coded][account]), sums[coded].total())
-        for coded in sorted(sums, key=lambda coded: (coded.code, coded.tax_rate))
-        if sums[coded].total()
-    ]
+    lines = [_line(code, tax_rate, its, chart) for (code, tax_rate), its in sorted(sums.items()) if its.total()]
     if len(lines) > MOST_LINES:
         cause = f"The codes changed so often that this has {len(lines)} lines, and Xero takes {MOST_LINES}."
         raise Refused("too_large", f"{cause} Choose a shorter period.")
     return lines
+
+
+def _line(code: str, tax_rate: str, moved: Counter[str], chart: Chart) -> Line:
+    description = "; ".join(name for account, name in NAMES.items() if moved[account])
+    profit = -sum(amount for account, amount in moved.items() if chart.now(account).type in _PROFIT)
+    return Line(code, tax_rate, description, moved.total(), profit)
 
 
 def _movements(filters: Filters) -> Counter[tuple[date, str]]:

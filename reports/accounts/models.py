@@ -49,7 +49,7 @@ class ClosedMonth(models.Model):
     month = models.DateField(primary_key=True, help_text="Its first day.")
     approval = models.OneToOneField("casino.Approval", models.PROTECT, related_name="+")
     pack = models.OneToOneField("reports.Export", models.PROTECT, related_name="+")
-    duty_to_date = models.BigIntegerField(help_text="All that had accrued by its end, as it was then worked out.")
+    duty = models.BigIntegerField(help_text="What it added, as it was then worked out.")
     history = models.JSONField(help_text="How long each book of imported history was.")
     machines = models.JSONField(help_text="Each machine's top stake and top prize, by its id.")
 

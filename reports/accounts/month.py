@@ -66,25 +66,24 @@ class Month:
     def differences(self) -> list[Tie]:
         return [tie for tie in self.ties if tie.difference]
 
-    @property
-    def duty_to_date(self) -> Pence:
-        return accrued(self.all_charges)
-
     @cached_property
     def duty_restated(self) -> Pence:
-        """How far new rates or imported history have changed the duty that the month before was closed with."""
-        before = ClosedMonth.objects.filter(month=self.period.before.first).first()
-        return accrued(self.earlier_charges) - before.duty_to_date if before else 0
+        """How far new rates or imported history have changed the duty of the months that were closed before it."""
+        closed = dict(ClosedMonth.objects.filter(month__lt=self.period.first).values_list("month", "duty"))
+        if self.period.before.first not in closed:
+            return 0
+        never_closed = accrued(charges_up_to(min(closed) - ONE_DAY, self.tariff))
+        return accrued(self.earlier_charges) - never_closed - sum(closed.values())
 
     @property
     def duty(self) -> Pence:
         """What this month adds."""
-        return self.duty_to_date - accrued(self.earlier_charges) + self.duty_restated
+        return accrued(self.all_charges) - accrued(self.earlier_charges) + self.duty_restated
 
     @property
     def digest(self) -> str:
         """Of all that its two signatures vouch for."""
-        figures = sorted(self.games.items()), self.duty_to_date, self.lines, [tie.difference for tie in self.ties]
+        figures = self.period, sorted(self.games.items()), self.duty, self.lines, [tie.difference for tie in self.ties]
         return hashlib.sha256(repr(figures).encode()).hexdigest()
 
     def in_the_way(self) -> Iterator[Matter]:
@@ -96,6 +95,8 @@ class Month:
             yield Matter(f"{last_month.period.last + ONE_DAY:%B %Y} must be closed first.")
         if self.period.last >= self.today:
             yield Matter(f"The month has not ended. Its last gaming day is {written(self.period.last)}.")
+        elif not (last_month or self.games):
+            yield Matter(f"Nothing was counted or read in {self}, so it cannot be the first month to be closed.")
         first_open = max(self.period.first, last_day.day + ONE_DAY) if last_day else self.period.first
         if first_open <= (last := min(self.period.last, self.today)):
             yield Matter(f"These gaming days are still open: {Period(first_open, last)}.", "gaming_day")
@@ -108,8 +109,11 @@ class Month:
         """None of these holds up the month."""
         money, (_, ends) = self.casino.money, self.period.moments(self.casino.calendar)
         earlier = Takings.objects.filter(day__lt=self.period.first, is_past=False)
-        if not ClosedMonth.objects.exists() and earlier.exists():
-            yield Matter("This would be the first month to be closed. The months before it could then never be.")
+        if not ClosedMonth.objects.exists():
+            if earlier.exists():
+                yield Matter("This would be the first month to be closed. The months before it could then never be.")
+            if self.period.last < Period.of_months(self.today).before.first:
+                yield Matter("Once this is closed, every month since must be closed in its turn.")
         if self.lines and Chart().is_untouched:
             yield Matter("The account codes are still Pitbook's own.", "account_codes")
         if held := on_hold_at_tables(self.period):

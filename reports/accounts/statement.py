@@ -37,7 +37,7 @@ def paper_of(month: Month) -> Paper:
     headlines = {
         "Revenue": money(month.revenue.win),
         "Drop": money(month.revenue.drop),
-        **({"Duty for the month": money(month.duty)} if month.tariff.levies else {}),
+        **({"Duty for the month": money(month.duty)} if month.tariff.levies or month.duty else {}),
         "Ties that agree": f"{len(month.ties) - len(month.differences)} of {len(month.ties)}",
     }
     panels = [_revenue(month), *_duty(month), *(_tie(tie, month) for tie in month.ties), _ledger(month)]
@@ -53,7 +53,7 @@ def _notes(month: Month) -> dict[str, str]:
     notes = {"Closed": f"By {approval.asked_by} and {approval.decided_by}, on {when}."}
     if reason := approval.terms["reason"]:
         notes["Their remark"] = reason
-    if (then := approval.terms["duty"]) != month.duty:
+    if (then := closed.duty) != month.duty:
         notes["Restated"] = f"It was closed with duty of {money(then)}. New rates or history have changed that since."
     return notes
 
@@ -138,7 +138,7 @@ def _ledger(month: Month) -> Panel:
     def sides(debit: Pence, credit: Pence) -> list[str]:
         return [month.casino.money(amount) if amount > 0 else "" for amount in (debit, credit)]
 
-    rows = [(line.coded.code, line.description, *sides(line.amount, -line.amount)) for line in month.lines]
+    rows = [(line.code, line.description, *sides(line.amount, -line.amount)) for line in month.lines]
     debits, credits = (sum(max(0, sign * line.amount) for line in month.lines) for sign in (1, -1))
     rows.append(("", "Total", *sides(debits, credits)))
     return Panel("General ledger", rows, ("Code", "Account", "Debit", "Credit"), words=2, totals=[-1])

@@ -25,7 +25,6 @@ from reports.definitions.report import Filters
 from reports.models import Coding, Takings
 
 Item = tuple[str, Pence]
-_PROFIT = (Coding.Type.INCOME, Coding.Type.EXPENSE)
 
 
 class Tie(NamedTuple):
@@ -55,7 +54,7 @@ class Proof:
         if after:
             ties.append(self._revenue_to_duty(before, after))
         if lines is not None:
-            ties.append(self._journal_to_ledger(lines))
+            ties += [self._journal_to_ledger(lines), _debits_to_credits(lines)]
         return ties
 
     def _counts_to_revenue(self) -> Tie:
@@ -71,7 +70,7 @@ class Proof:
         return Tie("Counts and meters to revenue", items, ("Revenue", self.revenue))
 
     def _cage(self) -> Iterator[Tie]:
-        book = Book.objects.filter(kind=Book.Kind.CAGE).first()
+        book = Book.objects.filter(kind=Book.Kind.CAGE, mark__rolled_up__gt=0).first()
         first = Entry.objects.get(pk=book.entry_id(1)).parsed if book else None
         if book and first and first.booked_on <= self.period.last:
             yield self._drop_to_cage(first)
@@ -162,7 +161,10 @@ class Proof:
             ("Income in the trial balance", moved[Coding.Type.INCOME]),
             ("Less expenses", moved[Coding.Type.EXPENSE]),
         ]
-        grown = sum(line.amount for line in lines if line.coded.type not in _PROFIT)
-        return Tie(
-            "The journal to the general ledger", items, ("Growth in its assets, less liabilities and equity", grown)
-        )
+        profit = sum(line.profit for line in lines)
+        return Tie("The journal to the general ledger", items, ("Income less expenses in its lines", profit))
+
+
+def _debits_to_credits(lines: Sequence[Line]) -> Tie:
+    debits, credits = (sum(max(0, sign * line.amount) for line in lines) for sign in (1, -1))
+    return Tie("The general ledger's two sides", [("Debits", debits)], ("Credits", credits))

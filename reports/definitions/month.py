@@ -14,7 +14,7 @@ from ledger.tables.models import title_of_game
 from reports.accounts.charging import Charge, Line
 from reports.accounts.chart import GENERAL_LEDGER
 from reports.accounts.duty import NO_ADVICE, NO_DUTY, charges_up_to, lack_of_rates, rates_used
-from reports.accounts.finality import finality, first_open_day, latest_day, open_days
+from reports.accounts.finality import finality, first_open_month, latest_day, open_days, open_months
 from reports.accounts.general_ledger import ledger_lines
 from reports.accounts.rates import GAMING, MACHINE_GAMES, TITLES, Tariff
 from reports.accounts.revenue import Revenue, revenue_by, revenue_by_game
@@ -25,7 +25,7 @@ from reports.definitions.report import NOT_FINAL, Column, Filters, Kind, Report,
 
 
 def revenue_rows(filters: Filters) -> Iterator[Row]:
-    now, state = revenue_by_game(filters), _state(not open_days(filters.period))
+    now, state = revenue_by_game(filters), _state(not open_months(filters.period))
     earlier = [revenue_by_game(filters.within(period)) for period in _comparisons(filters.period).values()]
     for game in sorted({game for revenue in (now, *earlier) for game in revenue}, key=title_of_game):
         its = now.get(game, Revenue())
@@ -41,7 +41,11 @@ def revenue_notes(filters: Filters) -> dict[str, str]:
     worked = revenue_by("table__code", filters).values()
     tables, machines = sum(each.tables for each in worked), sum(each.machines for each in worked)
     compared = {name: str(period) for name, period in _comparisons(filters.period).items()}
-    return finality(filters) | {"Floor": f"{count(tables, 'table')} and {count(machines, 'machine')}", **compared}
+    notes = {
+        NOT_FINAL: open_months(filters.period),
+        "Floor": f"{count(tables, 'table')} and {count(machines, 'machine')}",
+    }
+    return {name: note for name, note in notes.items() if note} | compared
 
 
 def _comparisons(period: Period) -> dict[str, Period]:
@@ -60,7 +64,7 @@ def _state(is_final: bool) -> str:
 
 
 def duty_rows(filters: Filters) -> Iterator[Row]:
-    casino, tariff, first_open = Casino.get(), tariff_in_use(), first_open_day()
+    casino, tariff, first_open = Casino.get(), tariff_in_use(), first_open_month()
     for charge in _charges(filters, tariff):
         working = "; ".join(_in_words(line, casino) for line in charge.working)
         state = "no_rates" if charge.due is None else _state(charge.period.last == charge.up_to < first_open)
@@ -78,7 +82,7 @@ def duty_notes(filters: Filters) -> dict[str, str]:
     causes = [lack_of_rates(duty, charge.period, tariff) for duty, charge in unrated.items()]
     if running := [charge for charge in charges if charge.up_to < charge.period.last]:
         causes.append(f"A period has not ended, and shows what has accrued up to {written(running[0].up_to)}.")
-    causes.append(open_days(Period(last=_last_day(filters))))
+    causes.append(open_months(Period(last=_last_day(filters))))
     notes = {NOT_FINAL: " ".join(filter(None, causes))} if any(causes) else {}
     if sources := dict.fromkeys(rates.source for charge in charges for rates in charge.rates if rates.source):
         notes["Sources"] = "; ".join(sources)
@@ -115,8 +119,8 @@ def ledger_rows(filters: Filters) -> Iterator[Row]:
     narration = ", ".join(["Pitbook", str(filters.period), *([str(filters)] if filters.is_narrowed else [])])
     if open_days(filters.period):
         narration = f"NOT FINAL: {narration}"
-    for coded, description, amount in ledger_lines(filters):
-        yield narration, f"{day:%d/%m/%Y}", description, coded.code, coded.tax_rate, amount
+    for line in ledger_lines(filters):
+        yield narration, f"{day:%d/%m/%Y}", line.description, line.code, line.tax_rate, line.amount
 
 
 REVENUE = Report(

@@ -32,6 +32,7 @@ from reports.definitions.chips import slips_in
 from reports.definitions.report import LONGEST_SEED, Column, Filters, Kind, Report, Row, money, text
 
 Signed = tuple[str, str]  # in what part, and who
+_IF_IT_GROWS = "Anything entered for these days later draws its own lot, and may push out the last of these."
 
 
 class Drawn(NamedTuple):
@@ -69,7 +70,7 @@ def sample_notes(filters: Filters) -> dict[str, str]:
     drawn = (
         f"{min(among, filters.size):,} of {among:,} {filters.of}, with the seed {quoted(filters.seed, LONGEST_SEED)}"
     )
-    return finality(filters) | {"Drawn": drawn}
+    return finality(filters) | {"Drawn": drawn, "Note": _IF_IT_GROWS}
 
 
 def _rounds_in(filters: Filters) -> QuerySet[Round]:

@@ -37,8 +37,6 @@ def is_large(export: Export) -> bool:
         return False
     if export.report == EVIDENCE:
         return sum(Book.objects.values_list("length", flat=True)) > _QUICK["csv"]
-    if export.format == "zip":
-        return True
     return export.expected_rows > _QUICK[export.format] or has_backlog()
 
 

@@ -15,7 +15,7 @@ from reports.definitions.report import Filters
 from reports.evidence.checkpoints import signed_checkpoint
 from reports.evidence.reading import CHECKPOINT
 from reports.exports.files import write_file
-from reports.models import ClosedMonth
+from reports.models import ClosedMonth, Export
 
 _SHORT = ("revenue", "duty", "general-ledger", "trial-balance", "master-games", "machines", "jackpots", "large-payouts")
 _FILES = [
@@ -25,10 +25,17 @@ _FILES = [
 ]
 
 
-def write_month_pack(month: Period, out: BinaryIO, *, by: str, now: datetime) -> int:
-    """Returns the number of files."""
+def closed_month(month: Period) -> ClosedMonth:
     if (closed := ClosedMonth.objects.filter(month=month.first).first()) is None:
         raise Conflict("month_open", f"{month.first:%B %Y} has not been closed, so it has no pack.")
+    return closed
+
+
+def write_month_pack(month: Period, out: BinaryIO, *, by: str, now: datetime) -> int:
+    """Returns the number of files. Once one has been filed, that is the month's pack."""
+    if (filed := (closed := closed_month(month)).pack).state == Export.State.READY:
+        out.writelines(map(bytes, filed.parts.order_by("id").values_list("content", flat=True).iterator(1)))
+        return filed.rows
     with sql.snapshot(), zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as pack:
         files = {"duty-rates.toml": rates_in_use().encode()}
         for name, format in _FILES:

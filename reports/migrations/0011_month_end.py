@@ -87,10 +87,7 @@ class Migration(migrations.Migration):
             name="ClosedMonth",
             fields=[
                 ("month", models.DateField(help_text="Its first day.", primary_key=True, serialize=False)),
-                (
-                    "duty_to_date",
-                    models.BigIntegerField(help_text="All that had accrued by its end, as it was then worked out."),
-                ),
+                ("duty", models.BigIntegerField(help_text="What it added, as it was then worked out.")),
                 ("history", models.JSONField(help_text="How long each book of imported history was.")),
                 ("machines", models.JSONField(help_text="Each machine's top stake and top prize, by its id.")),
                 (

@@ -1,7 +1,8 @@
 """A paper is a few small tables for people to read. A page, a PDF and a mail each show the same one."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import BinaryIO
 
 from casino.commands import lined_up
@@ -24,6 +25,11 @@ class Panel:
     def lines(self) -> Iterator[tuple[Sequence[str], bool]]:
         """Each row, and whether it is a total."""
         return ((row, n - len(self.rows) in self.totals) for n, row in enumerate(self.rows))
+
+    @property
+    def labelled(self) -> Iterator[tuple[Iterable[tuple[str, str]], bool]]:
+        """The same, with each cell's heading before it."""
+        return ((zip_longest(self.headings, row, fillvalue=""), is_total) for row, is_total in self.lines)
 
 
 @dataclass(frozen=True)

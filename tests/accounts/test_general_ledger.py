@@ -7,7 +7,7 @@ from casino.admin.pages import url
 from ledger.journal import accounts
 from reports.accounts import general_ledger
 from reports.accounts.chart import NAMES, Chart, set_codes
-from tests.support.accounts import correct_the_drop, within
+from tests.support.accounts import correct_the_drop, figures, within
 from tests.support.floor import refused, report, run
 from tests.support.forms import filled_in, submit, words_on
 from tests.support.logs import import_figures
@@ -58,6 +58,14 @@ def test_a_period_gives_the_same_lines_again_and_a_later_correction_goes_in_the_
     ]
     assert april[0]["Narration"].startswith("NOT FINAL")
     assert (lines()["4020"], lines()["200"]) == ("-500.00", "-100.00")
+
+
+def test_a_new_type_does_not_part_a_line_that_was_exported(march):
+    recode(march, "win:metered", code="4020")
+    first = report("general-ledger", *MARCH)
+    recode(march, "win:metered", code="2099", type="Liability")
+    assert report("general-ledger", *MARCH) == first
+    assert figures(date(2025, 3, 1)).differences == []
 
 
 def test_codes_reach_back_until_a_final_export_and_after_it_only_when_asked(march):

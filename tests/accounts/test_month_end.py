@@ -1,6 +1,9 @@
 import io
+import time
 import zipfile
 from datetime import date
+from threading import Event
+from unittest import mock
 
 import pytest
 from django.db import IntegrityError, transaction
@@ -14,13 +17,16 @@ from ledger.history.undoing import ask_to_take_back_import
 from ledger.models import Intake
 from reports.accounts.chart import Chart, set_codes
 from reports.accounts.closing import ask_to_close_month
-from reports.accounts.tariff import replace_rates, shipped_rates
+from reports.accounts.new_rates import replace_rates
+from reports.accounts.tariff import shipped_rates
 from reports.evidence.database import check_database
 from reports.evidence.reading import read_checkpoint
 from reports.exports.jobs import content_of, make_waiting_exports
 from reports.models import ClosedMonth, Export
+from reports.rollups.proof import forget_roll_ups
+from reports.rollups.sweep import catch_up_if_quick
 from tests.support.accounts import close_days, close_month, correct_the_drop, figures
-from tests.support.floor import behind_the_triggers, refused, run
+from tests.support.floor import behind_the_triggers, race, refused, run
 from tests.support.forms import filled_in, submit, words_on
 from tests.support.logs import import_figures
 from tests.support.play import ROYAL_RIDE
@@ -49,7 +55,7 @@ def the_pack(tmp_path):
 
 def test_two_people_close_it_from_its_page(march):
     page = march.browser("accountant").get(url("month_end"))
-    assert all(words in words_on(page) for words in ("March 2025 has not been closed", "In the way Nothing.", "6 of 6"))
+    assert all(words in words_on(page) for words in ("March 2025 has not been closed", "In the way Nothing.", "7 of 7"))
     approval = submit(march.browser("accountant"), url("month_end")).context["approval"]
     assert (approval.title, approval.terms["duty"]) == ("Close March 2025, with revenue of £600.00", 95_00)
     for name, code in [("accountant", "second_person"), ("auditor", "not_your_role"), ("pit_boss", "not_your_role")]:
@@ -63,7 +69,7 @@ def test_two_people_close_it_from_its_page(march):
     with refused("month_not_ready", "March 2025 is already closed"):
         ask(march)
     with pytest.raises(IntegrityError), transaction.atomic():
-        ClosedMonth.objects.update(duty_to_date=0)
+        ClosedMonth.objects.update(duty=0)
 
 
 def test_it_lists_what_stands_in_the_way(clock, march):
@@ -78,7 +84,12 @@ def test_it_lists_what_stands_in_the_way(clock, march):
         ask(march)
 
 
-def test_months_close_in_order_from_the_first_that_is_closed(clock, march):
+def test_months_close_in_order_from_the_first_that_is_closed(clock, march, tmp_path):
+    assert in_the_way(FEBRUARY) == [
+        "Nothing was counted or read in February 2025, so it cannot be the first month to be closed."
+    ]
+    import_figures(tmp_path, "counts", "2025-02-01,DICE-1,craps,900,90")
+    assert "every month since must be closed" in next(figures(FEBRUARY).worth_a_look()).words
     close_month(march, FEBRUARY), end_april(clock, march)
     assert in_the_way(APRIL) == ["March 2025 must be closed first."]
     assert in_the_way(date(2025, 1, 1)) == ["January 2025 is before February 2025, which is closed."]
@@ -87,6 +98,7 @@ def test_months_close_in_order_from_the_first_that_is_closed(clock, march):
 def test_it_points_out_what_need_not_hold_it_up(clock, floor):
     floor.settle("LIR-1", ROYAL_RIDE), floor.read("SL-1"), clock.on(MAY)
     assert [matter.words for matter in figures(MARCH).worth_a_look()] == [
+        "Once this is closed, every month since must be closed in its turn.",
         "The account codes are still Pitbook's own.",
         "Payouts of £80,000.00 are on hold. They come off revenue in the count after their release.",
         "1 approval still waiting. Whatever is approved now goes in a later month.",
@@ -118,7 +130,7 @@ def test_nobody_signs_for_figures_that_they_were_not_shown(march, tmp_path):
         ("UPDATE reports_takings SET variances = 3 WHERE drop = 200000", {"Revenue to the journal": -3}),
         (
             """UPDATE reports_accounttotal SET debits = debits || '{"cash": 10200009}' WHERE debits ? 'cash'""",
-            {"The cage's count to the journal": 9, "The journal to the general ledger": 9},
+            {"The cage's count to the journal": 9, "The general ledger's two sides": -9},
         ),
     ],
 )
@@ -130,6 +142,53 @@ def test_each_tie_can_fail_and_the_month_then_closes_only_with_a_reason(march, d
         ask(march)
     close_month(march, MARCH, "Under investigation")
     assert "Their remark: Under investigation" in run("export", "month-end", "--from=2025-03-09")
+
+
+def test_a_journal_that_leaves_out_income_does_not_tie(march):
+    with mock.patch("reports.accounts.month.ledger_lines", return_value=[]):
+        differ = {tie.title: tie.difference for tie in figures(MARCH).differences}
+    assert differ == {"The journal to the general ledger": -600_00}
+
+
+def test_two_who_had_the_page_open_together_are_its_two_signatures(march):
+    address, browsers = url("month", 2025, 3), [march.browser(name) for name in ("accountant", "shift_manager")]
+    for browser, form in [(browser, filled_in(browser.get(address))) for browser in browsers]:
+        page = browser.post(address, form, follow=True)
+    assert "March 2025 is closed." in words_on(page)
+    assert ClosedMonth.objects.get().approval.signatures.count() == 2
+
+
+def test_new_rates_and_the_second_signature_at_one_moment_take_turns(clock, live_floor):
+    live_floor.counted("DICE-1"), live_floor.count(live_floor.close("DICE-1"), 700_00), live_floor.read("SL-1")
+    clock.on(APRIL), close_days(live_floor, APRIL)
+    approval, browser, rolled_up = ask(live_floor), live_floor.browser("accountant"), Event()
+    live_floor.read("SL-1", staked=10, cash_in=10)
+
+    def roll_up_and_linger(now):
+        catch_up_if_quick(now), rolled_up.set(), time.sleep(0.3)
+
+    def second_signature():
+        assert rolled_up.wait(30)
+        return sign(approval, by=live_floor.shift_manager, now=clock())
+
+    with mock.patch("reports.admin.accounts.rates.catch_up_if_quick", roll_up_and_linger):
+        renamed = shipped_rates().replace("Great Britain", "GB")
+        page, signed = race(lambda: submit(browser, url("duty_rates"), source=renamed), second_signature)
+    assert ("The rates are saved." in words_on(page), signed.state) == (True, "approved")
+
+
+def test_nobody_signs_for_a_reason_that_they_have_not_read(march):
+    first = ask(march, reason="Mine")
+    assert ask(march, reason="Mine") == first
+    with refused("already_asked", "accountant has just signed"):
+        ask(march, by="shift_manager", reason="Another")
+    assert ask(march, reason="Reworded") != first
+
+
+def test_its_page_opens_while_the_roll_ups_are_being_made_again(march):
+    figures(MARCH), forget_roll_ups()
+    with mock.patch("reports.rollups.sweep.backlog", return_value=6000):
+        assert "this page is behind" in words_on(march.browser("accountant").get(url("month_end")))
 
 
 def test_win_that_no_rates_charge_does_not_tie_to_duty(clock, march):
@@ -149,10 +208,42 @@ def test_nothing_that_is_done_later_changes_a_closed_months_revenue(clock, march
     assert then.differences == later.differences == []
 
 
-def test_duty_that_new_rates_restate_is_caught_up_in_the_next_month(clock, march):
-    close_month(march, MARCH), replace_rates(shipped_rates().replace("15%", "17%"), by=march.accountant, now=clock())
+def test_duty_that_new_rates_restate_is_caught_up_in_the_next_month_and_once(clock, march, tmp_path):
+    higher, who = shipped_rates().replace("15%", "17%"), {"by": march.accountant, "now": clock()}
+    close_month(march, MARCH)
+    with refused("books_busy", "still making the pack for March 2025"):
+        replace_rates(higher, **who)
+    filed = the_pack(tmp_path).read_bytes()
+    with refused("bad_rates", "no rates for 1 Oct 2024 to 31 Mar 2025, which has a closed month"):
+        replace_rates(shipped_rates().replace("2022-04-01", "2025-04-01"), **who)
+    replace_rates(higher, **who)
     assert (figures(APRIL).duty_restated, figures(APRIL).duty) == (10_00, 10_00)
     assert "It was closed with duty of £95.00" in run("export", "month-end", "--period=last-month")
+    run("export", "month-end", "--period=last-month", f"--output={tmp_path / 'again.zip'}")
+    assert (tmp_path / "again.zip").read_bytes() == filed
+    end_april(clock, march), close_month(march, APRIL)
+    assert figures(MAY).duty == 0
+
+
+@pytest.mark.parametrize(
+    ("count", "restated"),
+    [
+        ("2023-06-01,DICE-1,craps,90000,9000", 0),
+        ("2025-02-01,DICE-1,craps,900,90", 0),
+        ("2024-09-01,DICE-1,craps,900,-100", -15_00),
+    ],
+)
+def test_earlier_history_restates_only_what_it_changes_in_closed_months(march, tmp_path, count, restated):
+    close_month(march, MARCH), import_figures(tmp_path, "counts", count)
+    assert figures(APRIL).duty == restated
+
+
+def test_a_pack_that_failed_is_made_again_in_its_place(march, tmp_path):
+    close_month(march, MARCH), Export.objects.filter(report="month-end").update(state="failed")
+    browser, address = march.browser("auditor"), url("report_file", "month-end", "zip") + "?period=last-month"
+    assert browser.get(address).status_code == 302
+    filed = the_pack(tmp_path).read_bytes()
+    assert (b"".join(browser.get(address)), Export.objects.filter(report="month-end").count()) == (filed, 1)
 
 
 def test_its_pack_is_signed_and_a_changed_file_is_found(march, tmp_path):

@@ -8,7 +8,8 @@ from casino.admin.pages import url
 from casino.days.calendar import Period
 from casino.models import Casino
 from ledger.machines.categories import describe_machine
-from reports.accounts.tariff import rates_in_use, replace_rates, shipped_rates
+from reports.accounts.new_rates import replace_rates
+from reports.accounts.tariff import rates_in_use, shipped_rates
 from reports.definitions.presets import PRESETS, preset_period
 from reports.evidence.database import check_database
 from reports.evidence.reading import EvidenceFault
@@ -59,6 +60,10 @@ def test_a_correction_of_a_closed_day_is_revenue_on_the_day_that_it_is_booked(ma
 
 def test_a_figure_that_is_not_final_says_so_in_every_file_and_on_its_page(march, tmp_path):
     browser, says = march.browser("auditor"), "The gaming days from 1 Apr 2025 are still open."
+    for name in ("revenue", "duty"):
+        assert exported(name, *MARCH)["not_final"] == "March 2025 has not been closed."
+        assert {row["state"] for row in report(name, *MARCH)} == {"not_final"}
+    close_month(march, date(2025, 3, 1))
     for name in ("revenue", "duty", "general-ledger", "trial-balance", "master-games"):
         assert "not_final" not in exported(name, *MARCH)
         assert says in exported(name, *APRIL)["not_final"]
@@ -69,8 +74,13 @@ def test_a_figure_that_is_not_final_says_so_in_every_file_and_on_its_page(march,
     assert {row["state"] for row in report("revenue") + report("duty", *APRIL)} == {"not_final"}
 
 
+def test_nothing_is_final_until_a_day_has_been_closed(clock, floor):
+    assert exported("general-ledger", "--period=last-month")["not_final"] == "No gaming day has been closed yet."
+
+
 def test_duty_has_a_row_for_each_period_and_shows_what_has_accrued(clock, march, tmp_path):
     import_counts(tmp_path, ("2024-09-30", -300), ("2024-10-01", 1000), ("2025-04-01", 200))
+    close_month(march, date(2025, 3, 1))
     assert some(report("duty"), "duty", "from", "to", "win", "loss_brought_forward", "due", "state") == [
         ("gaming", "2024-04-01", "2024-09-30", "-300.00", "0.00", "0.00", "final"),
         ("gaming", "2024-10-01", "2025-03-31", "1500.00", "300.00", "180.00", "final"),
@@ -123,6 +133,7 @@ def test_new_rates_say_what_they_would_change_before_they_are_saved(march):
     assert report("duty", *MARCH)[0]["due"] == "255.00"
     page = submit(browser, address, source=slip.replace("4538000", "1"))
     assert ("there is an overlap" in words_on(page), "up_to = 1," in filled_in(page)["source"]) == (True, True)
+    assert "The casino will have no gaming duty." in words_on(submit(browser, address, source=""))
     assert rates_in_use() == slip.strip()
 
 

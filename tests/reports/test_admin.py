@@ -38,7 +38,7 @@ from ledger.rounds import voids
 from ledger.tables import access, set_up
 from reports.accounts.chart import set_codes
 from reports.accounts.closing import ask_to_close_month
-from reports.accounts.tariff import replace_rates
+from reports.accounts.new_rates import replace_rates
 from reports.closing import close_day
 from reports.compliance import casework as cases
 from reports.compliance.dossier import write_dossier

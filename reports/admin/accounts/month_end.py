@@ -21,7 +21,6 @@ from reports.rollups.sweep import catch_up_if_quick
 
 
 class CloseForm(forms.Form):
-    month = forms.DateField(widget=forms.HiddenInput)
     as_read = forms.CharField(widget=forms.HiddenInput)
     reason = forms.CharField(
         label="Why does it close with a difference?",
@@ -73,7 +72,10 @@ class OneMonth(Task):
             }
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
-        asked = ask_to_close_month(data["month"], data["reason"], as_read=data["as_read"], by=self.staff, now=self.now)
+        first = self.period.first
+        asked = ask_to_close_month(first, data["reason"], as_read=data["as_read"], by=self.staff, now=self.now)
+        if asked.decided_at:
+            return self.done(f"{first:%B %Y} is closed.", "month", first.year, first.month)
         return self.asked(asked)
 
 

@@ -5,14 +5,16 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
+from casino import sql
 from casino.admin.pages import Change, Link, Page, attachment, links, page
 from casino.refusals import Refused
 from casino.staff.roles import Duty
 from casino.toml import text_of
-from reports.accounts.duty import NO_ADVICE, what_would_change
+from reports.accounts.duty import NO_ADVICE
 from reports.accounts.finality import latest_day
+from reports.accounts.new_rates import checked_tariff, replace_rates, what_would_change
 from reports.accounts.rates import LARGEST_FILE, SHIPPED
-from reports.accounts.tariff import checked_tariff, rates_in_use, replace_rates, shipped_rates
+from reports.accounts.tariff import rates_in_use, shipped_rates
 from reports.models import RatesFile
 from reports.rollups.sweep import catch_up_if_quick
 
@@ -65,6 +67,7 @@ class DutyRates(Change):
         return RatesForm(initial={"source": rates_in_use().strip()}, **bound)
 
     def doubts(self, data: dict[str, Any]) -> list[str]:
+        sql.lock(sql.Lock.ACCOUNTS)  # always before a roll-up's lock
         catch_up_if_quick(self.now)
         return list(what_would_change(data["tariff"], latest_day(self.now)))
 
