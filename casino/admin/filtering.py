@@ -31,7 +31,7 @@ def any_row(label: str, rows: QuerySet[Any]) -> forms.Field:
 
 class DayField(forms.DateField):
     default_validators = list(DAY_VALIDATORS)
-    widget = forms.DateInput({"type": "date"})
+    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
 
 
 class GamingDayField(DayField):

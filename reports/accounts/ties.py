@@ -54,7 +54,9 @@ class Proof:
         if after:
             ties.append(self._revenue_to_duty(before, after))
         if lines is not None:
-            ties += [self._journal_to_ledger(lines), _debits_to_credits(lines)]
+            ties.append(self._journal_to_ledger(lines))
+        if lines:
+            ties.append(_debits_to_credits(lines))
         return ties
 
     def _counts_to_revenue(self) -> Tie:

@@ -167,6 +167,7 @@ LEDGER = Report(
     "The period's journal, summed to the casino's account codes. The CSV is a manual journal for Xero.",
     [*text("Narration", "Date", "Description", "AccountCode", "TaxRate"), *money("Amount")],
     ledger_rows,
+    details=("Narration", "Date", "TaxRate"),
     notes=finality,
     is_for_excel=False,
     is_filed=False,

@@ -169,7 +169,7 @@ def _wrap(text: str, width: float, font: str) -> list[str]:
     if _ems(text, font) <= width:
         return [text]
     lines = [""]
-    for word in re.findall(r"[^ -]*[ -]?", text):
+    for word in re.findall(r"-?[^ -]*[ -]?", text):  # a minus stays with its amount
         for piece in [word] if _ems(word.rstrip(), font) <= width else word:
             if lines[-1] and _ems((lines[-1] + piece).rstrip(), font) > width:
                 lines.append("")

@@ -33,7 +33,8 @@ def test_it_is_one_page_however_much_there_is_to_say(clock, march, tmp_path):
 
 def test_it_says_what_its_win_leaves_out(clock, floor):
     floor.settle("LIR-1", ROYAL_RIDE), clock.on(date(2025, 3, 31))
-    page = words_on(floor.browser("shift_manager").get(url("morning")))
+    page = words_on(shown := floor.browser("shift_manager").get(url("morning")))
+    assert 'value="2025-03-30"' in shown.text
     assert "Morning report: Sunday 30 March 2025" in page
     assert "The figures leave out 1 table not yet counted." in page
     assert "No count has yet taken off £80,000.00" in page

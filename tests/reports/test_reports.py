@@ -24,6 +24,8 @@ from reports.exports import jobs
 from reports.exports.making import new_export, write_export
 from reports.models import Export
 from reports.writers import pdf, sheet, workbook
+from reports.writers.fonts import PLAIN
+from reports.writers.pdf import _wrap
 from tests.support.floor import race, refused, report, run
 from tests.support.play import PAIR_OF_SEVENS, ROYAL_RIDE, STUD_DEALER, WORKED, deal, hand
 
@@ -249,3 +251,8 @@ def test_a_full_disk_is_named_on_a_page(floor, monkeypatch):
     browser.raise_request_exception = False
     page = browser.get("/admin/report/hold/csv/")
     assert (page.status_code, page.content) == (503, b"The server's disk is full. Try again once there is room.")
+
+
+def test_a_pdf_never_leaves_a_minus_on_the_line_above_its_amount():
+    for width in range(5, 12):
+        assert "-£333.00" in " ".join(_wrap("with a win of -£333.00", width, PLAIN)).split()
