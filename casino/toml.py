@@ -87,7 +87,7 @@ def as_key(text: str) -> str:
 def percentage(value: object) -> Fraction:
     found = _PERCENT.fullmatch(str(value).strip())
     if not found or Fraction(found[1]) > 100:
-        raise Refused("bad_percentage", f"{quoted(value)} is not a percentage from “0%” to “100%”.")
+        raise Refused("bad_percentage", f'{quoted(value)} is not a percentage from “0%” to “100%”. Write one as "15%".')
     return Fraction(found[1]) / 100
 
 

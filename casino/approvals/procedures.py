@@ -20,7 +20,7 @@ SIGNS_AS = {
     Duty.KEEP_RECORDS: "shift manager or the compliance officer",
     Duty.WITNESS: "witness",
     Duty.APPROVE: "shift manager",
-    Duty.CLOSE_MONTH: "shift manager or an accountant",
+    Duty.CLOSE_MONTH: "shift manager or accountant",
 }
 
 _KINDS: dict[str, type["Proposal"]] = {}

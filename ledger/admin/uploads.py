@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from django import forms
+from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
@@ -14,6 +15,7 @@ from casino.admin.pages import Link, Page, ReasonForm, Task, links, page
 from casino.approvals.procedures import waiting
 from casino.models import Casino
 from casino.refusals import Conflict, Refused, printable
+from casino.sql import total
 from casino.staff.roles import Duty
 from casino.text import ENCODINGS
 from casino.wording import count
@@ -140,12 +142,14 @@ class Intakes(Page):
 class TakeBackImport(Task):
     duty = Duty.IMPORT
     form_class = ReasonForm
-    explanation = "Each of its rows is reversed, once a pit boss has signed. Tables and machines that it added stay."
     submit = "Ask for it"
 
     def load(self, pk: int) -> None:
         self.intake = get_object_or_404(Intake, pk=pk)
         self.title = f"Take back the import of {self.intake}"
+        self.explanation = (
+            f"{_what_it_takes_back(self.intake)} A pit boss must sign. Tables and machines that it added stay."
+        )
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         return self.asked(ask_to_take_back_import(self.intake, data["reason"], by=self.staff, now=self.now))
@@ -154,4 +158,10 @@ class TakeBackImport(Task):
 @shows("ledger/correction.html", IntakeReversal)
 def import_to_take_back(reversal: IntakeReversal) -> dict[str, Any]:
     intake = Intake.objects.get(pk=reversal.intake)
-    return {"meaning": f"{intake.by} imported its {count(intake.rows, 'row')} of {intake.kind}. Each will be reversed."}
+    return {"meaning": _what_it_takes_back(intake)}
+
+
+def _what_it_takes_back(intake: Intake) -> str:
+    win = total(intake.counts.all(), "win") + total(intake.readings.all(), F("staked") - F("won") - F("hand_pays"))
+    rows = f"{count(intake.rows, 'row')} of {intake.kind}, with a win of {Casino.get().money(win)}"
+    return f"{intake.by} imported its {rows}. Each is reversed. What was in a closed month comes off the open one."

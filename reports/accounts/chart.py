@@ -61,6 +61,11 @@ class Coded(NamedTuple):
     code: str
     tax_rate: str
 
+    @property
+    def is_profit(self) -> bool:
+        """Or else it is on the balance sheet."""
+        return self.type in (Coding.Type.INCOME, Coding.Type.EXPENSE)
+
 
 def ledger_account(account: str, at_a_machine: bool) -> str:
     return account if account in NAMES else WIN_OWN_MACHINES if at_a_machine else WIN_RECORDED

@@ -42,7 +42,10 @@ class MonthClose(approvals.Proposal, frozen=True):
             raise Conflict("books_busy", "A file is being imported. Sign this when it is done.")
         month = _ready_to_close(self.month, now)
         if month.digest != self.digest:
-            raise Conflict("figures_changed", f"The figures have changed since {approval.asked_by} signed. Ask afresh.")
+            raise Conflict(
+                "figures_changed",
+                f"The figures have changed since {approval.asked_by} signed. Sign afresh, on the month's page.",
+            )
         filed = {"filters": msgspec.to_builtins(month.filters), "filed_for": month.period.last}
         closed = ClosedMonth.objects.create(
             month=self.month,
@@ -78,7 +81,7 @@ def ask_to_close_month(first: date, reason: str = "", *, as_read: str = "", by: 
             "already_asked", f"{asked.asked_by} has just signed, with a reason. Read it, and sign or refuse."
         )
     if asked:
-        approvals.lapse(MONTH_CLOSE, "The close was asked for afresh.", by=by, now=now)
+        approvals.lapse(MONTH_CLOSE, f"{by} asked afresh, to close {month}.", by=by, now=now)
     return approvals.ask(close, f"Close {month}, with revenue of {month.casino.money(close.revenue)}", by=by, now=now)
 
 

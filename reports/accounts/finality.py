@@ -3,6 +3,7 @@
 from datetime import date, datetime
 
 from django.db.models import Max
+from django.utils import timezone
 
 from casino.days.calendar import ONE_DAY, Period, written
 from casino.models import Casino, ClosedDay
@@ -24,6 +25,8 @@ def open_days(period: Period) -> str:
     first = max(period.first, last_closed.day + ONE_DAY)
     if first > period.last:
         return ""
+    if first > Casino.get().open_day(timezone.now()):
+        return f"The gaming day {written(first)} has not begun."
     if first == period.last:
         return f"The gaming day {written(first)} is still open."
     return f"The gaming days from {written(first)} are still open."

@@ -11,10 +11,9 @@ from casino.wording import listed
 from ledger.models import Book
 from reports.accounts.chart import NAMES, Chart, ledger_account
 from reports.definitions.report import Filters
-from reports.models import AccountTotal, Coding
+from reports.models import AccountTotal
 
 MOST_LINES = 300  # in a file for Xero
-_PROFIT = (Coding.Type.INCOME, Coding.Type.EXPENSE)
 
 
 class Line(NamedTuple):
@@ -44,7 +43,7 @@ def ledger_lines(filters: Filters) -> list[Line]:
 
 def _line(code: str, tax_rate: str, moved: Counter[str], chart: Chart) -> Line:
     description = "; ".join(name for account, name in NAMES.items() if moved[account])
-    profit = -sum(amount for account, amount in moved.items() if chart.now(account).type in _PROFIT)
+    profit = -sum(amount for account, amount in moved.items() if chart.now(account).is_profit)
     return Line(code, tax_rate, description, moved.total(), profit)
 
 

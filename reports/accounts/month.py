@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,7 +15,8 @@ from casino.money import Pence
 from casino.refusals import Refused
 from casino.wording import count, listed
 from ledger.cage.debts import debts
-from ledger.models import Cage, Reading, Slip, Table
+from ledger.models import Cage, Reading, Session, Slip, Table
+from reports.accounts.charging import Charge
 from reports.accounts.chart import Chart
 from reports.accounts.duty import accrued, charges_up_to, lack_of_rates
 from reports.accounts.finality import latest_day
@@ -67,13 +68,24 @@ class Month:
         return [tie for tie in self.ties if tie.difference]
 
     @cached_property
+    def first_closed(self) -> date:
+        """The first month that was closed, or else this one."""
+        return min([self.period.first, *ClosedMonth.objects.values_list("month", flat=True)[:1]])
+
+    @cached_property
+    def opening_charges(self) -> list[Charge]:
+        """What had accrued by then. It belongs to the casino's earlier books, so no month adds it."""
+        if self.first_closed == self.period.first:
+            return self.earlier_charges
+        return charges_up_to(self.first_closed - ONE_DAY, self.tariff)
+
+    @cached_property
     def duty_restated(self) -> Pence:
         """How far new rates or imported history have changed the duty of the months that were closed before it."""
         closed = dict(ClosedMonth.objects.filter(month__lt=self.period.first).values_list("month", "duty"))
         if self.period.before.first not in closed:
             return 0
-        never_closed = accrued(charges_up_to(min(closed) - ONE_DAY, self.tariff))
-        return accrued(self.earlier_charges) - never_closed - sum(closed.values())
+        return accrued(self.earlier_charges) - accrued(self.opening_charges) - sum(closed.values())
 
     @property
     def duty(self) -> Pence:
@@ -99,7 +111,10 @@ class Month:
             yield Matter(f"Nothing was counted or read in {self}, so it cannot be the first month to be closed.")
         first_open = max(self.period.first, last_day.day + ONE_DAY) if last_day else self.period.first
         if first_open <= (last := min(self.period.last, self.today)):
-            yield Matter(f"These gaming days are still open: {Period(first_open, last)}.", "gaming_day")
+            told = f"These gaming days are still open: {Period(first_open, last)}."
+            if last < self.today and not Session.objects.filter(gaming_day__range=(first_open, last)).exists():
+                told += " Days with no play close along with the next day that is closed."
+            yield Matter(told, "gaming_day")
         if self.why_no_lines:
             yield Matter(self.why_no_lines, "account_codes")
         for charge in (charge for charge in self.charges if charge.due is None):

@@ -24,11 +24,17 @@ def checked_tariff(source: str) -> Tariff:
     if tariff.levies and tariff.currency != currency:
         raise Refused("bad_rates", f"These rates are in {tariff.currency}, and the casino's books in {currency}.")
     if closed := list(ClosedMonth.objects.only("month")):
-        for charge in charges_up_to(closed[-1].period.last, tariff):
-            if charge.due is None and charge.period.last >= closed[0].month:
-                cause = f"{TITLES[charge.duty]} would have no rates for {charge.period}, which has a closed month."
-                raise Refused("bad_rates", f"{cause} Keep the earlier rates, and add the new ones after them.")
+        _require_cover(tariff, Period(closed[0].month, closed[-1].period.last))
     return tariff
+
+
+def _require_cover(tariff: Tariff, closed: Period) -> None:
+    dropped = (charge for charge in charges_up_to(closed.last, tariff_in_use()) if charge.duty not in tariff.levies)
+    unrated = (charge for charge in charges_up_to(closed.last, tariff) if charge.due is None)
+    for charge in (*dropped, *unrated):
+        if charge.period.last >= closed.first:
+            cause = f"{TITLES[charge.duty]} would have no rates for {charge.period}, which has a closed month."
+            raise Refused("bad_rates", f"{cause} Keep those, and add new ones after them. To end a duty, add 0%.")
 
 
 def what_would_change(tariff: Tariff, today: date) -> Iterator[str]:
@@ -45,6 +51,10 @@ def what_would_change(tariff: Tariff, today: date) -> Iterator[str]:
         if (dues := (old.get((duty, days)), new.get((duty, days))))[0] != dues[1]:
             was, to_be = ("no figure" if due is None else money(due) for due in dues)
             yield f"{TITLES[duty]} for {Period(*days)} would go from {was} to {to_be}."
+    latest = {duty: (days, due) for (duty, days), due in new.items()}
+    for duty, (days, due) in latest.items():
+        if due is None:
+            yield f"{TITLES[duty]} would have no rates for {Period(*days)}. Start them on or before its first day."
 
 
 @transaction.atomic

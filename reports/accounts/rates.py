@@ -1,5 +1,6 @@
 """The file of duty rates: TOML in, and checked rates out."""
 
+import re
 from calendar import month_abbr, month_name
 from dataclasses import dataclass
 from datetime import date
@@ -21,6 +22,7 @@ LARGEST_FILE = 64 * 1024
 NO_LIMIT = 1000 * LARGEST_AMOUNT
 
 _STEPS = {GAMING: ("bands", ("up_to",)), MACHINE_GAMES: ("types", ("top_stake", "top_prize"))}
+_AS_TOML_HAS_IT = 'Write an amount as 1000000, a day as 2022-04-01 and a rate as "15%".'
 _MONTHS = {name.lower(): n for names in (month_name, month_abbr, map(str, range(13))) for n, name in enumerate(names)}
 
 
@@ -69,7 +71,11 @@ class Tariff:
 @lru_cache(maxsize=8)
 def read_tariff(text: str) -> Tariff:
     """An empty file is a casino with no duty."""
-    if not (document := parsed(text, "bad_rates")):
+    try:
+        document = parsed(text, "bad_rates")
+    except Refused as refusal:
+        raise Refused("bad_rates", f"{refusal.message} {_AS_TOML_HAS_IT}") from None
+    if not document:
         return Tariff("", "", {})
     top = Keys(document, ("name", "currency", *TITLES), "bad_rates")
     levies = {duty: _levy(top, duty) for duty in TITLES if duty in top}
@@ -159,6 +165,8 @@ def _month(value: object) -> int:
 
 
 def _amount(value: object) -> Pence:
+    if re.search(r"\.[0-9]{3}", str(value)):
+        raise _bad(value, "could be thousands or pence. Write a thousand as 1000.")
     if (amount := typed_amount(str(value))) <= 0:
         raise _bad(value, "must be more than nothing.")
     return amount

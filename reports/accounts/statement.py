@@ -9,8 +9,8 @@ from casino.refusals import Refused
 from games.paytables.terms import percent
 from ledger.tables.models import title_of_game
 from reports.accounts.charging import Charge
-from reports.accounts.duty import NO_ADVICE, NO_DUTY, lack_of_rates, rates_used
-from reports.accounts.finality import open_days
+from reports.accounts.duty import NO_ADVICE, NO_DUTY, accrued, lack_of_rates, rates_used
+from reports.accounts.finality import first_open_month, open_days
 from reports.accounts.month import Month, next_month_to_close
 from reports.accounts.rates import TITLES
 from reports.accounts.revenue import Revenue, revenue_by_game
@@ -45,7 +45,9 @@ def paper_of(month: Month) -> Paper:
 
 
 def _notes(month: Month) -> dict[str, str]:
-    if (closed := month.closed) is None:
+    if (closed := month.closed) is None and month.period.last < first_open_month():
+        return {"Never closed": "It is before the first month that was closed, so it has no signatures and no pack."}
+    if closed is None:
         return {NOT_FINAL: f"{month} has not been closed. {open_days(month.period)}".strip()}
     approval, money = closed.approval, month.casino.money
     assert approval.decided_at
@@ -88,10 +90,29 @@ def _duty(month: Month) -> Iterator[Panel]:
         yield Panel("Duty", [], note=NO_DUTY)
     for charge in month.charges:
         yield _charge(charge, month)
+    if month.tariff.levies or month.duty:
+        yield _duty_to_accrue(month)
+
+
+def _duty_to_accrue(month: Month) -> Panel:
+    money = month.casino.money
+    rows = [
+        (TITLES[charge.duty], money(charge.due - _earlier(charge, month)))
+        for charge in month.charges
+        if charge.due is not None
+    ]
     if month.duty_restated:
-        by = month.casino.money(month.duty_restated)
-        told = f"New rates or history have changed the duty of earlier months by {by}. That is in this month's figure."
-        yield Panel("Duty restated", [], note=told)
+        rows.append(("Closed months, restated by new rates or history", money(month.duty_restated)))
+    rows.append(("Duty for the month", money(month.duty)))
+    note = ""
+    if opening := accrued(month.opening_charges):
+        note = f"Duty of {money(opening)} had accrued before {month.first_closed:%B %Y}. "
+        note += "No month's figure has it, so check it against your earlier books."
+    return Panel("Duty to accrue", rows, totals=[-1], note=note)
+
+
+def _earlier(charge: Charge, month: Month) -> Pence:
+    return accrued(each for each in month.earlier_charges if (each.duty, each.period) == (charge.duty, charge.period))
 
 
 def _charge(charge: Charge, month: Month) -> Panel:
@@ -107,9 +128,7 @@ def _charge(charge: Charge, month: Month) -> Panel:
     ]
     is_whole = charge.up_to == charge.period.last
     rows.append(("Due" if is_whole else f"Accrued up to {written(charge.up_to)}", "", "", money(charge.due)))
-    earlier = sum(
-        each.due or 0 for each in month.earlier_charges if (each.duty, each.period) == (charge.duty, charge.period)
-    )
+    earlier = _earlier(charge, month)
     rows.append(("Less earlier months", "", "", money(-earlier)))
     rows.append((f"For {month}", "", "", money(charge.due - earlier)))
     used = rates_used(charge, month.tariff)

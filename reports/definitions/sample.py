@@ -33,6 +33,7 @@ from reports.definitions.report import LONGEST_SEED, Column, Filters, Kind, Repo
 
 Signed = tuple[str, str]  # in what part, and who
 _IF_IT_GROWS = "Anything entered for these days later draws its own lot, and may push out the last of these."
+_NOT_IMPORTED = " Imported counts have no signatures, and are left out."
 
 
 class Drawn(NamedTuple):
@@ -70,7 +71,7 @@ def sample_notes(filters: Filters) -> dict[str, str]:
     drawn = (
         f"{min(among, filters.size):,} of {among:,} {filters.of}, with the seed {quoted(filters.seed, LONGEST_SEED)}"
     )
-    return finality(filters) | {"Drawn": drawn, "Note": _IF_IT_GROWS}
+    return finality(filters) | {"Drawn": drawn, "Note": _IF_IT_GROWS + _NOT_IMPORTED * (filters.of == "counts")}
 
 
 def _rounds_in(filters: Filters) -> QuerySet[Round]:
@@ -96,10 +97,14 @@ def _rounds(rounds: list[Round]) -> Iterator[Drawn]:
 
 def _slips(slips: list[Slip]) -> Iterator[Drawn]:
     signatures, calendar = signatures_on(slips), Casino.get().calendar
+    moments = [slip.approval.decided_at for slip in slips if slip.approval and slip.approval.decided_at]
+    transfers = Entry.objects.filter(at__in=moments, kind="transfer").select_related("book").order_by("-id")
+    entries = {getattr(entry.parsed.event, "reference", ""): entry for entry in transfers}
     for slip in slips:
         detail = f"{slip.get_kind_display()}, {'not yet handed over' if slip.is_owed else slip.state}"
         signed = list(map(_as_signed, signatures[slip.serial]))
-        yield Drawn(slip.table.code, calendar.day_of(slip.at), slip.at, slip.amount, detail, signed)
+        entry = slip.round.entry if slip.round else entries.get(f"slip {slip.serial}")
+        yield Drawn(slip.table.code, calendar.day_of(slip.at), slip.at, slip.amount, detail, signed, entry)
 
 
 def _sessions_in(filters: Filters) -> QuerySet[Session]:
@@ -199,7 +204,7 @@ def _decision_on(payout: LargePayout) -> Signed:
 
 
 def _slips_in(filters: Filters) -> QuerySet[Slip]:
-    return slips_in(filters).select_related("table")
+    return slips_in(filters).select_related("table", "approval", "round__entry__book")
 
 
 def _prizes_in(filters: Filters) -> QuerySet[Slip]:

@@ -18,7 +18,7 @@ from ledger.tables.models import title_of_game
 from reports.accounts.duty import charges_up_to
 from reports.accounts.finality import open_days
 from reports.accounts.rates import TITLES
-from reports.accounts.revenue import Revenue, revenue_by, revenue_by_game
+from reports.accounts.revenue import Revenue, revenue_by_game
 from reports.accounts.tariff import tariff_in_use
 from reports.accounts.uncounted import on_hold_at_tables
 from reports.definitions.report import NOT_FINAL, Filters
@@ -46,6 +46,8 @@ class _Morning:
         self.money, self.month = self.casino.money, Period(day.replace(day=1), day)
         periods = Period(day, day), Period.up_to(day - WEEK, 1), self.month, self.month.last_year
         self.revenues = [revenue_by_game(Filters(*period.days)) for period in periods]
+        self.metered = Table.objects.metered().count()
+        self.read = Reading.objects.standing().filter(gaming_day=day).values("table").distinct().count()
 
     def paper(self) -> Paper:
         day, week_before, month, _ = (Revenue.total(each.values()) for each in self.revenues)
@@ -63,6 +65,8 @@ class _Morning:
             return {}
         if uncounted := Session.objects.filter(gaming_day=self.day, counted_at=None).count():
             cause += f" The figures leave out {count(uncounted, 'table')} not yet counted."
+        if self.metered > self.read:
+            cause += f" There is no reading of {count(self.metered - self.read, 'machine')}."
         return {NOT_FINAL: cause}
 
     def _games(self) -> Panel:
@@ -100,7 +104,11 @@ class _Morning:
         )
 
     def _tables(self) -> Panel:
-        tables = revenue_by("table__code", Filters(self.day, self.day))
+        """By the day's own play, with nothing that puts an earlier day right."""
+        takings = Takings.objects.filter(day=self.day, of_day=self.day).values_list("table__code")
+        tables = {
+            code: Revenue(drop, win) for code, drop, win in takings.annotate(Sum("drop"), Sum("win")) if drop or win
+        }
         ranked = sorted(tables, key=lambda code: (-tables[code].win, code))
         shown = ranked[:MOST_TABLES] + ranked[MOST_TABLES:][1 - MOST_TABLES :]
         rows = [(code, *self._takings(tables[code])) for code in shown]
@@ -131,12 +139,11 @@ class _Morning:
 
     def _play(self) -> Iterator[tuple[str, str]]:
         played = PlayerDay.objects.filter(day=self.day)
-        read = Reading.objects.standing().filter(gaming_day=self.day).values("table").distinct().count()
         yield "Recorded play won", self.money(total(played, "win"))
         yield "Its theoretical win", self.money(round(total(played, "theoretical"), -6) // 10**6)
         yield "Hands recorded", f"{total(played, 'hands'):,}"
-        if metered := Table.objects.metered().count():
-            yield "Metered machines read", f"{read:,} of {metered:,}"
+        if self.metered:
+            yield "Metered machines read", f"{self.read:,} of {self.metered:,}"
 
     def _duty(self) -> Iterator[tuple[str, str]]:
         for charge in charges_up_to(self.day, tariff_in_use()):

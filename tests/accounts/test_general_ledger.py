@@ -74,6 +74,7 @@ def test_codes_reach_back_until_a_final_export_and_after_it_only_when_asked(marc
     browser, address = march.browser("accountant"), url("account_codes")
     assert "They apply from 1 Apr 2025" in words_on(submit(browser, address, **{"win:counted-code": "201"}))
     assert "201" not in lines(*MARCH)
+    assert "“Cash in the cage” stays on its old code" in words_on(submit(browser, address, **{"cash-code": "090"}))
     page = submit(browser, address, recodes="on")
     assert "Do not post it twice" in words_on(page)
     browser.post(address, filled_in(page, sure=page.context["doubted"]))

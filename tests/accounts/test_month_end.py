@@ -216,7 +216,10 @@ def test_duty_that_new_rates_restate_is_caught_up_in_the_next_month_and_once(clo
     filed = the_pack(tmp_path).read_bytes()
     with refused("bad_rates", "no rates for 1 Oct 2024 to 31 Mar 2025, which has a closed month"):
         replace_rates(shipped_rates().replace("2022-04-01", "2025-04-01"), **who)
+    with refused("bad_rates", "To end a duty, add 0%"):
+        replace_rates("", **who)
     replace_rates(higher, **who)
+    assert "Closed months, restated by new rates or history" in run("export", "month-end")
     assert (figures(APRIL).duty_restated, figures(APRIL).duty) == (10_00, 10_00)
     assert "It was closed with duty of £95.00" in run("export", "month-end", "--period=last-month")
     run("export", "month-end", "--period=last-month", f"--output={tmp_path / 'again.zip'}")
@@ -236,6 +239,20 @@ def test_duty_that_new_rates_restate_is_caught_up_in_the_next_month_and_once(clo
 def test_earlier_history_restates_only_what_it_changes_in_closed_months(march, tmp_path, count, restated):
     close_month(march, MARCH), import_figures(tmp_path, "counts", count)
     assert figures(APRIL).duty == restated
+
+
+def test_duty_from_before_the_first_closed_month_is_named(march, tmp_path):
+    close_month(march, MARCH), import_figures(tmp_path, "counts", "2025-02-01,DICE-1,craps,900,100")
+    page = march.browser("accountant").get
+    assert "Duty of £15.00 had accrued before March 2025" in words_on(page(url("month", 2025, 4)))
+    assert "Never closed: It is before the first month" in words_on(page(url("month", 2025, 2)))
+    assert "1 row of counts, with a win of £100.00" in words_on(
+        march.browser("shift_manager").get(url("take_back_import", Intake.objects.get().pk))
+    )
+
+
+def test_days_with_no_play_are_said_to_close_with_a_later_one(clock, floor):
+    assert in_the_way(FEBRUARY)[-1].endswith("close along with the next day that is closed.")
 
 
 def test_a_pack_that_failed_is_made_again_in_its_place(march, tmp_path):

@@ -8,7 +8,7 @@ from pypdf import PdfReader
 from casino.admin.pages import url
 from casino.models import Casino
 from reports.morning.mail import send_what_is_due
-from tests.support.accounts import close_days
+from tests.support.accounts import close_days, correct_the_drop
 from tests.support.floor import refused, run
 from tests.support.forms import words_on
 from tests.support.logs import import_figures
@@ -40,6 +40,14 @@ def test_it_says_what_its_win_leaves_out(clock, floor):
     assert "No count has yet taken off £80,000.00" in page
     with refused("bad_period", "one day"):
         run("export", "morning", "--period=month")
+
+
+def test_a_correction_makes_no_table_the_days_best(clock, march):
+    correct_the_drop(march, 2_100_00)
+    page = words_on(march.browser("auditor").get(url("morning"), {"first": "2025-04-02"}))
+    assert "Best and worst No revenue." in page
+    assert "There is no reading of 1 machine." in page
+    assert "3 Apr 2025 has not begun" in words_on(march.browser("auditor").get(url("morning"), {"first": "2025-04-03"}))
 
 
 def test_it_is_mailed_once_at_its_hour_and_again_when_an_open_day_is_closed(clock, floor, mailoutbox):

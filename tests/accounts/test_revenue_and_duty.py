@@ -137,6 +137,12 @@ def test_new_rates_say_what_they_would_change_before_they_are_saved(march):
     assert rates_in_use() == slip.strip()
 
 
+def test_rates_that_start_too_late_for_the_present_period_are_doubted(march):
+    replace_rates("", by=march.accountant, now=timezone.now())
+    page = submit(march.browser("accountant"), url("duty_rates"), source=shipped_rates().replace("2022-04", "2025-05"))
+    assert "Gaming duty would have no rates for 1 Apr 2025 to 30 Sep 2025." in words_on(page)
+
+
 def test_a_machine_that_is_described_anew_keeps_its_type_in_closed_months(march):
     def describe(top_stake):
         describe_machine(march["SL-1"], {"top_stake": top_stake}, by=march.administrator, now=timezone.now())

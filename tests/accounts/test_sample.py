@@ -3,7 +3,7 @@ import hashlib
 from django.utils import timezone
 
 from casino.admin.pages import url
-from ledger.models import Round, Slip
+from ledger.models import Entry, Round, Slip
 from ledger.rounds.voids import ask_to_void
 from tests.support.accounts import correct_the_drop, exported
 from tests.support.floor import refused, report, run
@@ -41,6 +41,8 @@ def test_a_round_has_its_dealer_its_void_and_its_place_in_the_chain(floor):
 def test_slips_and_counts_have_everyone_who_signed(march):
     march.slip("TCP-1", "fill", {"500": 20}), march.collect("SL-1", 100_00), correct_the_drop(march, 2_100_00)
     assert signatures("slips") == {"Fill": ["Dealer: dealer", "Pit boss: pit_boss", "Cashier: cashier"]}
+    (slip,) = report("sample", "--of=slips")
+    assert '"reference":"slip 1"' in Entry.objects.get(digest=slip["entry_hash"], book__name="table/TCP-1").line
     assert signatures("counts") == {
         "Drop box": [
             "Opener: pit_boss and dealer",

@@ -23,7 +23,7 @@ def test_an_accountant_sets_a_code_takes_the_journal_and_closes_the_month_with_a
         page.get_by_role("link", name="The journal for Xero").click()
     assert "31/03/2025,Win at counted tables,200,No VAT,-700.00" in journal.value.path().read_text()
     page.get_by_role("button", name="Sign to close March 2025").dblclick()
-    expect(page.get_by_text("This now waits for a shift manager or an accountant.")).to_be_visible()
+    expect(page.get_by_text("This now waits for a shift manager or accountant.")).to_be_visible()
 
     manager = signed_in("shift_manager", viewport=TABLET)
     manager.get_by_role("link", name="Close March 2025, with revenue of £700.00").click()

@@ -8,7 +8,9 @@ from django.http import HttpResponse
 
 from casino.admin.pages import Change, Link, links, page
 from casino.days.calendar import ONE_DAY, written
+from casino.refusals import quoted
 from casino.staff.roles import Duty
+from casino.wording import listed
 from reports.accounts.chart import NAMES, Chart, Coded, exported_up_to, meaning_of, set_codes
 from reports.models import Coding
 
@@ -70,10 +72,15 @@ class AccountCodes(Change):
         return found
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
-        set_codes(_wanted(data), recodes=bool(data.get("recodes")), by=self.staff, now=self.now)
+        chart, wanted = Chart(), _wanted(data)
+        moved = [
+            quoted(NAMES[key]) for key, new in wanted.items() if new.code != chart.now(key).code and not new.is_profit
+        ]
+        set_codes(wanted, recodes=bool(data.get("recodes")), by=self.staff, now=self.now)
         kept = None if data.get("recodes") else self.exported
         since = f" They apply from {written(kept + ONE_DAY)}, as the days before have been exported." if kept else ""
-        return self.done(f"The codes are saved.{since}", "account_codes")
+        warning = f"What was posted for {listed(moved)} stays on its old code. Move the balance in your general ledger."
+        return self.done(f"The codes are saved.{since}", "account_codes", warning=warning if kept and moved else "")
 
 
 def _wanted(data: dict[str, Any]) -> dict[str, Coded]:

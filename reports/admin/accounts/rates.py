@@ -54,6 +54,10 @@ class DutyRates(Change):
     @property
     def explanation(self) -> str:  # type: ignore[override]
         file = RatesFile.objects.last()
+        if not (file or rates_in_use()):
+            return (
+                f"The casino has no duty until you give it rates. Great Britain's show how to write them. {NO_ADVICE}"
+            )
         given = f"Last changed by {file.by}, on {file.at:%-d %b %Y}." if file else "These are as Pitbook came."
         return f"{given} Rates change, so check them against the law. {NO_ADVICE}"
 
