@@ -1,4 +1,5 @@
-from typing import Self
+from datetime import date
+from typing import Any, Self
 
 from django.db import models
 from django.db.models.functions import Lower
@@ -39,6 +40,13 @@ class Round(models.Model):
 
     def __str__(self) -> str:
         return f"Round {self.reference} at {self.table}"
+
+
+def played_in(rows: models.QuerySet[Any], days: tuple[date, date]) -> models.QuerySet[Any]:
+    """For a few rows that each have a round. Given a join, PostgreSQL may start from every round."""
+    day = models.Subquery(Round.objects.filter(pk=models.OuterRef("round")).values("played_on"))
+    dated: models.QuerySet[Any] = rows.alias(played_on=day)
+    return dated.filter(played_on__range=days)
 
 
 class Wager(models.Model):

@@ -12,6 +12,7 @@ from casino.sql import total
 from ledger.journal import accounts
 from ledger.journal.models import BOOK_SPAN, booked_in, of_its_entry
 from ledger.models import Book, Cabinet, LargePayout, Posting, Round, Session, Slip, Void
+from ledger.rounds.models import played_in
 from reports.models import Mark
 
 # Of a row that has a round, whose id begins with its book's.
@@ -46,7 +47,7 @@ def prizes_in(period: Period) -> Pence:
 def on_hold_at_tables(period: Period) -> Pence:
     """Of the payouts that were won in it."""
     held = LargePayout.objects.filter(_AT_A_TABLE, approval__state=Approval.State.WAITING)
-    return total(held.filter(round__played_on__range=period.days))
+    return total(played_in(held, period.days))
 
 
 def voids_in(period: Period) -> Pence:

@@ -14,6 +14,7 @@ from casino.wording import count
 from ledger.journal import accounts
 from ledger.journal.models import booked_in
 from ledger.models import Book, LargePayout, Reading, Session, Slip, Table, Void
+from ledger.rounds.models import played_in
 from ledger.tables.models import title_of_game
 from reports.accounts.duty import charges_up_to
 from reports.accounts.finality import open_days
@@ -121,9 +122,10 @@ class _Morning:
             "book__kind", "debits", "credits"
         ):
             over[kind] += credits.get(accounts.OVER_SHORT, 0) - debits.get(accounts.OVER_SHORT, 0)
-        large = LargePayout.objects.over_the_cap().filter(round__played_on=self.day).exclude(approval=None)
-        prizes = Slip.objects.filter(kind=Slip.Kind.PAYOUT, approval=None, round__played_on=self.day)
-        voids = booked_in(Void.objects.all(), (self.day, self.day)).values("entry").distinct().count()
+        days = self.day, self.day
+        large = played_in(LargePayout.objects.over_the_cap().exclude(approval=None), days)
+        prizes = played_in(Slip.objects.filter(kind=Slip.Kind.PAYOUT, approval=None), days)
+        voids = booked_in(Void.objects.all(), days).values("entry").distinct().count()
         rows = [
             (f"{count(large.count(), 'payout')} over the cap", self.money(total(large))),
             (f"{count(prizes.count(), 'other jackpot')}", self.money(total(prizes))),

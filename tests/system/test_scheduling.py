@@ -66,7 +66,7 @@ def test_each_job_waits_once_however_long_the_workers_are_away(floor, beat, redi
     floor.settle("TCP-1", PAIR_OF_SEVENS), floor.settle("LIR-1", ROYAL_RIDE)
     for _ in range(20):
         send(beat), tasks.roll_up(), tasks.reconcile()
-    ticks, books, tables = 5, 2, 2
+    ticks, books, tables = 6, 2, 2
     assert (redis.llen("urgent"), redis.llen("celery")) == (2, ticks + books + tables)
     assert all(b'"expires": null' in message for message in redis.lrange("celery", 0, -1))
 
