@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from django import forms
-from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
@@ -26,6 +25,7 @@ from ledger.handlogs.reader import DATE_ORDERS
 from ledger.handlogs.tables import ADD_TABLES
 from ledger.history.kinds import import_file, open_file
 from ledger.history.undoing import IntakeReversal, ask_to_take_back_import
+from ledger.machines.models import READING_WIN
 from ledger.models import Intake, Upload
 
 LARGEST_UPLOAD = 16 * 1024**2  # what imports while its sender waits
@@ -162,6 +162,6 @@ def import_to_take_back(reversal: IntakeReversal) -> dict[str, Any]:
 
 
 def _what_it_takes_back(intake: Intake) -> str:
-    win = total(intake.counts.all(), "win") + total(intake.readings.all(), F("staked") - F("won") - F("hand_pays"))
+    win = total(intake.counts.all(), "win") + total(intake.readings.all(), READING_WIN)
     rows = f"{count(intake.rows, 'row')} of {intake.kind}, with a win of {Casino.get().money(win)}"
     return f"{intake.by} imported its {rows}. Each is reversed. What was in a closed month comes off the open one."

@@ -30,6 +30,9 @@ class Cabinet(models.Model):
         return f"Category {self.category}"
 
 
+READING_WIN = models.F("staked") - models.F("won") - models.F("hand_pays")  # `Meters.win`, for a query
+
+
 class Reading(Booked):
     """Its amounts are how far each meter has run since the reading before."""
 

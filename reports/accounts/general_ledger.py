@@ -1,7 +1,7 @@
 """A period's journal, summed to the casino's own account codes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -39,6 +39,10 @@ def ledger_lines(filters: Filters) -> list[Line]:
         cause = f"The codes changed so often that this has {len(lines)} lines, and Xero takes {MOST_LINES}."
         raise Refused("too_large", f"{cause} Choose a shorter period.")
     return lines
+
+
+def debits_and_credits(lines: Sequence[Line]) -> tuple[Pence, Pence]:
+    return sum(max(0, line.amount) for line in lines), sum(max(0, -line.amount) for line in lines)
 
 
 def _line(code: str, tax_rate: str, moved: Counter[str], chart: Chart) -> Line:

@@ -11,6 +11,7 @@ from ledger.tables.models import title_of_game
 from reports.accounts.charging import Charge
 from reports.accounts.duty import NO_ADVICE, NO_DUTY, accrued, lack_of_rates, rates_used
 from reports.accounts.finality import first_open_month, open_days
+from reports.accounts.general_ledger import debits_and_credits
 from reports.accounts.month import Month, next_month_to_close
 from reports.accounts.rates import TITLES
 from reports.accounts.revenue import Revenue, revenue_by_game
@@ -55,8 +56,9 @@ def _notes(month: Month) -> dict[str, str]:
     notes = {"Closed": f"By {approval.asked_by} and {approval.decided_by}, on {when}."}
     if reason := approval.terms["reason"]:
         notes["Their remark"] = reason
-    if (then := closed.duty) != month.duty:
-        notes["Restated"] = f"It was closed with duty of {money(then)}. New rates or history have changed that since."
+    if closed.duty != month.duty:
+        then = money(closed.duty)
+        notes["Restated"] = f"It was closed with duty of {then}. New rates or history have changed that since."
     return notes
 
 
@@ -158,6 +160,5 @@ def _ledger(month: Month) -> Panel:
         return [month.casino.money(amount) if amount > 0 else "" for amount in (debit, credit)]
 
     rows = [(line.code, line.description, *sides(line.amount, -line.amount)) for line in month.lines]
-    debits, credits = (sum(max(0, sign * line.amount) for line in month.lines) for sign in (1, -1))
-    rows.append(("", "Total", *sides(debits, credits)))
+    rows.append(("", "Total", *sides(*debits_and_credits(month.lines))))
     return Panel("General ledger", rows, ("Code", "Account", "Debit", "Credit"), words=2, totals=[-1])

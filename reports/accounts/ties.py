@@ -15,7 +15,7 @@ from ledger.journal.models import booked_in, of_its_entry
 from ledger.models import Book, Entry, Posting, Table
 from reports.accounts import uncounted
 from reports.accounts.charging import Charge
-from reports.accounts.general_ledger import Line
+from reports.accounts.general_ledger import Line, debits_and_credits
 from reports.accounts.rates import GAMING, MACHINE_GAMES, TITLES
 from reports.accounts.revenue import AT_TABLES
 from reports.definitions.accounts import trial_balance_rows
@@ -168,5 +168,5 @@ class Proof:
 
 
 def _debits_to_credits(lines: Sequence[Line]) -> Tie:
-    debits, credits = (sum(max(0, sign * line.amount) for line in lines) for sign in (1, -1))
+    debits, credits = debits_and_credits(lines)
     return Tie("The general ledger's two sides", [("Debits", debits)], ("Credits", credits))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, F, Max, OuterRef, Sum
+from django.db.models import Count, Exists, Max, OuterRef, Sum
 
 from casino.admin.pages import Page, page
 from casino.approvals.procedures import waiting, waiting_for
@@ -18,6 +18,7 @@ from ledger.admin.rounds import rounds_url
 from ledger.admin.schedule import scheduled
 from ledger.admin.tables import demo_terminals
 from ledger.cage.holdings import count_is_due
+from ledger.machines.models import READING_WIN
 from ledger.models import (
     Book,
     Collection,
@@ -149,7 +150,7 @@ class Floor(Page):
     def metered(self) -> dict[str, Any]:
         readings = Reading.objects.standing().filter(gaming_day__range=(self.today - ONE_DAY, self.today))
         latest = readings.filter(gaming_day=readings.aggregate(day=Max("gaming_day"))["day"] or self.today)
-        win = Sum(F("staked") - F("won") - F("hand_pays"))
+        win = Sum(READING_WIN)
         figures = latest.aggregate(day=Max("gaming_day"), read=Count("table", distinct=True), win=win)
         return {"machines": Table.objects.metered().count(), **figures}
 

@@ -41,11 +41,8 @@ def revenue_notes(filters: Filters) -> dict[str, str]:
     worked = revenue_by("table__code", filters).values()
     tables, machines = sum(each.tables for each in worked), sum(each.machines for each in worked)
     compared = {name: str(period) for name, period in _comparisons(filters.period).items()}
-    notes = {
-        NOT_FINAL: open_months(filters.period),
-        "Floor": f"{count(tables, 'table')} and {count(machines, 'machine')}",
-    }
-    return {name: note for name, note in notes.items() if note} | compared
+    notes = {NOT_FINAL: cause} if (cause := open_months(filters.period)) else {}
+    return notes | {"Floor": f"{count(tables, 'table')} and {count(machines, 'machine')}", **compared}
 
 
 def _comparisons(period: Period) -> dict[str, Period]:

@@ -12,8 +12,9 @@ from casino.staff import trail
 from casino.staff.roles import Duty
 from reports.definitions.catalogue import MONTH_END
 from reports.exports.files import media_type
-from reports.exports.jobs import content_of, is_large, queue_once
+from reports.exports.jobs import is_large, queue_once
 from reports.exports.making import record_export, write_export
+from reports.exports.models import content_of
 from reports.exports.month_pack import closed_month
 from reports.models import Export
 

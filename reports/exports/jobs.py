@@ -19,6 +19,7 @@ from ledger.models import Book
 from reports.definitions.catalogue import EVIDENCE, is_secret
 from reports.definitions.report import Filters
 from reports.exports.making import record_export, write_export
+from reports.exports.models import content_of as content_of  # release 1.0.0 has it here
 from reports.models import Export, ExportPart
 from reports.rollups.sweep import has_backlog
 
@@ -68,11 +69,6 @@ def make_waiting_exports(now: datetime) -> None:
         old = Export.objects.filter(state=Export.State.READY, filed_for=None, asked_at__lt=now - KEPT_FOR)
         ExportPart.objects.filter(export__in=old).delete()
         old.update(state=Export.State.EXPIRED)
-
-
-def content_of(export: Export) -> Iterator[bytes]:
-    for part in list(export.parts.order_by("id").values_list("id", flat=True)):
-        yield bytes(ExportPart.objects.get(pk=part).content)
 
 
 def _next_to_make() -> Export | None:

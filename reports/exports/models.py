@@ -1,4 +1,5 @@
 import re
+from collections.abc import Iterator
 from datetime import date
 
 import msgspec
@@ -55,6 +56,11 @@ class ExportPart(models.Model):
 
     def __str__(self) -> str:
         return f"Part of {self.export}"
+
+
+def content_of(export: Export) -> Iterator[bytes]:
+    for part in list(export.parts.order_by("id").values_list("id", flat=True)):
+        yield bytes(ExportPart.objects.get(pk=part).content)
 
 
 def _days_in_a_name(period: Period) -> str:

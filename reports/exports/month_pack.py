@@ -15,6 +15,7 @@ from reports.definitions.report import Filters
 from reports.evidence.checkpoints import signed_checkpoint
 from reports.evidence.reading import CHECKPOINT
 from reports.exports.files import write_file
+from reports.exports.models import content_of
 from reports.models import ClosedMonth, Export
 
 _SHORT = ("revenue", "duty", "general-ledger", "trial-balance", "master-games", "machines", "jackpots", "large-payouts")
@@ -33,9 +34,10 @@ def closed_month(month: Period) -> ClosedMonth:
 
 def write_month_pack(month: Period, out: BinaryIO, *, by: str, now: datetime) -> int:
     """Returns the number of files. Once one has been filed, that is the month's pack."""
-    if (filed := (closed := closed_month(month)).pack).state == Export.State.READY:
-        out.writelines(map(bytes, filed.parts.order_by("id").values_list("content", flat=True).iterator(1)))
-        return filed.rows
+    closed = closed_month(month)
+    if closed.pack.state == Export.State.READY:
+        out.writelines(content_of(closed.pack))
+        return closed.pack.rows
     with sql.snapshot(), zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as pack:
         files = {"duty-rates.toml": rates_in_use().encode()}
         for name, format in _FILES:
