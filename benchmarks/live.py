@@ -15,7 +15,11 @@ def posting(path: str) -> Callable[[Terminal], object]:
 
 
 def compare(casino: Bench, tables: list[str], label: str, *, with_pgbench: bool = False) -> None:
-    plays = {"rounds": posting("tables/{}/rounds"), "rows": posting("rows/{}"), "bare": posting("bare")}
+    plays = {
+        "rounds": posting("tables/{}/rounds"),
+        "rows": posting("tables/{}/rows"),
+        "bare": posting("tables/{}/bare"),
+    }
     rates, times, pgbench = {name: [] for name in plays}, [], []
     for play in plays.values():
         casino.load(tables, play, PLAYS)  # to warm up

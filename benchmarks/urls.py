@@ -23,7 +23,7 @@ from ledger.models import Book, Round
 class Bare(APIView):
     """One INSERT."""
 
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request, table: str) -> Response:
         with connection.cursor() as cursor:
             cursor.execute("INSERT INTO bare (hands) VALUES (%s) RETURNING id", [len(request.data["hands"])])
             return Response({"id": cursor.fetchone()[0]}, 201)
@@ -54,7 +54,7 @@ def last_round(table: str) -> tuple[LockedBook, Round, Line, list[HandResult]]:
 
 
 urlpatterns = [
-    path("api/v1/bare/", Bare.as_view()),
-    path("api/v1/rows/<table>/", RowsAlone.as_view()),
+    path("api/v1/tables/<table>/bare/", Bare.as_view()),
+    path("api/v1/tables/<table>/rows/", RowsAlone.as_view()),
     *urls.urlpatterns,
 ]

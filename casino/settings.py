@@ -124,7 +124,7 @@ OTP_TOTP_THROTTLE_FACTOR = 0  # its pause would call a right code wrong; the loc
 
 # The API
 
-DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
 TERMINAL_BODY_LIMIT = 64 * 1024  # ten seats on every place of a roulette layout
 TERMINAL_REQUESTS_IN_TEN_SECONDS = environment.whole_number("PITBOOK_RATE_LIMIT", 10_000)
 METRICS_TOKEN = environment.text("PITBOOK_METRICS_TOKEN")

@@ -19,6 +19,7 @@ from casino.refusals import Conflict, Forbidden, Refused
 logger = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
+DISK_IS_FULL = "The server's disk is full. Try again once there is room."
 
 
 class BodyTooLarge(exceptions.APIException):
@@ -102,19 +103,24 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if behind(sys.exception(), *OUTAGE):
         return _outage(request)
     if is_disk_full(sys.exception()):
-        detail = "The server's disk is full. Try again once there is room."
-        return problem(503, "unavailable", detail) if _is_api(request) else HttpResponse(detail, "text/plain", 503)
+        return try_again(DISK_IS_FULL, request.path, request.method)
     if _is_api(request):
         return problem(500, "server_error", "Pitbook failed. Sending the same request again is safe.")
     return defaults.server_error(request)
 
 
+def try_again(cause: str, path: str, method: str | None) -> HttpResponse:
+    if path.startswith("/api/"):
+        return problem(503, "unavailable", cause, {"Retry-After": "1"})
+    # `Refresh` brings back a wall display, which has nobody to reload it.
+    headers = {"Retry-After": "1"} | ({"Refresh": "5"} if method == "GET" else {})
+    return HttpResponse(cause, "text/plain", 503, headers=headers)
+
+
 def _outage(request: HttpRequest) -> HttpResponse:
     if _is_api(request):
         return unavailable()
-    # `Refresh` brings back a wall display, which has nobody to reload it.
-    headers = {"Retry-After": "1"} | ({"Refresh": "5"} if request.method == "GET" else {})
-    return HttpResponse("The database is down or busy. Try again in a moment.", "text/plain", 503, headers=headers)
+    return try_again("The database is down or busy. Try again in a moment.", request.path, request.method)
 
 
 def _is_api(request: HttpRequest) -> bool:

@@ -1,4 +1,4 @@
-"""Where PostgreSQL, Redis, the mail server and the web processes' counters are to be found."""
+"""Where PostgreSQL, Redis, the mail server, the office and the web processes' counters are to be found."""
 
 import hmac
 import os
@@ -35,6 +35,10 @@ def make_socket_folder() -> Path:
     # Under root, PostgreSQL's own account has to pass through to its folder inside.
     folder.chmod(0o711 if os.geteuid() == 0 else 0o700)
     return folder
+
+
+def office_socket() -> Path:
+    return socket_folder() / "office"
 
 
 @contextmanager

@@ -2,10 +2,12 @@
 
 import errno
 import os
+import resource
 import socket
 import sys
 import time
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from casino.environment import whole_number
 from casino.folders import make_data_folder
@@ -33,14 +35,40 @@ def listen(host: str, port: int) -> socket.socket:
             time.sleep(0.1)
 
 
-def web(listener: socket.socket, metrics: Path) -> Child:
-    options = [
-        f"--bind=fd://{listener.fileno()}",
-        f"--workers={_processes('PITBOOK_WEB_WORKERS')}",
-        "--config=python:casino.launcher.web_server",
-    ]
-    environment = {"PROMETHEUS_MULTIPROC_DIR": str(metrics)}
-    return Child("web server", [*_PYTHON, "gunicorn", *options, "casino.wsgi"], environment, [listener.fileno()])
+@contextmanager
+def web(listener: socket.socket) -> Iterator[list[Child]]:
+    """The front, which answers terminals, and the office, to which it passes all else."""
+    _, most_sockets = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):  # macOS names a limit that it does not grant
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most_sockets, most_sockets))
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)  # to be rid of clients that have vanished
+    with addresses.metrics_folder() as metrics, _office_door() as door:
+
+        def server(name: str, app: str, at: socket.socket, *options: str, **more: bool) -> Child:
+            shared = "--config=python:casino.web.gunicorn", f"--workers={_processes('PITBOOK_WEB_WORKERS')}"
+            command = [*_PYTHON, "gunicorn", f"--bind=fd://{at.fileno()}", *shared, *options, app]
+            return Child(name, command, {"PROMETHEUS_MULTIPROC_DIR": str(metrics)}, [at.fileno()], **more)
+
+        yield [
+            server("web server", "casino.web.front", listener, "--worker-class=asgi"),
+            server("page server", "casino.web.office", door, "--threads=4", gives_way=True),
+        ]
+
+
+@contextmanager
+def _office_door() -> Iterator[socket.socket]:
+    folder, path = addresses.make_socket_folder(), addresses.office_socket()
+    path.unlink(missing_ok=True)
+    try:
+        with socket.socket(socket.AF_UNIX) as door:
+            door.bind(str(path))
+            path.chmod(0o600)
+            door.listen(1024)
+            yield door
+    finally:
+        path.unlink(missing_ok=True)
+        with suppress(OSError):  # PostgreSQL may still be in it
+            folder.rmdir()
 
 
 def workers() -> list[Child]:
@@ -49,7 +77,7 @@ def workers() -> list[Child]:
     environment = {"C_FORCE_ROOT": "1", "PYTHONWARNINGS": "ignore:You're running the worker"}
     processes = _processes("PITBOOK_JOB_WORKERS")
     return [
-        Child("worker", [*command, "--queues=celery", f"--concurrency={processes}"], environment),
+        Child("worker", [*command, "--queues=celery", f"--concurrency={processes}"], environment, gives_way=True),
         Child("urgent worker", [*command, "--queues=urgent", "--pool=solo"], environment),
     ]
 

@@ -10,12 +10,14 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from casino.launcher.programs import own_environment
 
 logger = logging.getLogger(__name__)
 
 GRACE = 8  # seconds for a child to finish what it is doing
+NICENESS = 10  # a tenth of the share that play has
 _PR_SET_PDEATHSIG = 1
 
 
@@ -25,6 +27,7 @@ class Child:
     command: Sequence[str]
     environment: dict[str, str] = field(default_factory=dict)
     descriptors: Sequence[int] = ()
+    gives_way: bool = False  # to play, when there are not cores enough
     deaths: int = 0
     _process: subprocess.Popen[bytes] | None = None
     _started: float = 0
@@ -46,7 +49,7 @@ class Child:
             stdout=sys.stderr,
             pass_fds=self.descriptors,
             start_new_session=True,
-            preexec_fn=die_with_parent,
+            preexec_fn=self._settle_in,
         )
 
     def ask_to_stop(self) -> None:
@@ -59,6 +62,13 @@ class Child:
                 self._process.wait(max(0, deadline - time.monotonic()))
             self._signal_group(signal.SIGKILL)
             self._process.wait()
+
+    def _settle_in(self) -> None:
+        die_with_parent()
+        if self.gives_way:
+            os.nice(NICENESS)
+            with suppress(OSError):  # where Linux shares the cores between sessions first
+                Path("/proc/self/autogroup").write_text(str(NICENESS))
 
     def _signal_group(self, number: int) -> None:
         if self._process:

@@ -16,7 +16,6 @@ from django.db import DatabaseError, connection
 from casino.commands import PitbookCommand, option
 from casino.folders import make_data_folder
 from casino.launcher import parts
-from casino.launcher.addresses import metrics_folder
 from casino.launcher.database import database
 from casino.launcher.locks import opened, try_lock
 from casino.launcher.postgres import PrivatePostgres
@@ -59,7 +58,7 @@ class Command(PitbookCommand):
             postgres = stack.enter_context(database())
 
             brokers = [parts.redis()] if runs_redis else []
-            children = [parts.web(listener, stack.enter_context(metrics_folder()))] if listener else []
+            children = stack.enter_context(parts.web(listener)) if listener else []
             children += parts.workers() if "worker" in wanted else []
             children += [parts.beat()] if "beat" in wanted else []
             stack.callback(stop, brokers)
@@ -134,8 +133,8 @@ def url_of(listener: socket.socket) -> str:
 def answers(listener: socket.socket) -> bool:
     client = HTTPConnection(url_of(listener).split("/")[2], timeout=1)
     try:
-        client.request("GET", "/health/")
-        return client.getresponse().status == 200
+        client.request("GET", "/static/casino/icon.svg")  # which takes both servers
+        return client.getresponse().status < 500
     except (OSError, HTTPException):
         return False
     finally:

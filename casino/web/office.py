@@ -1,0 +1,11 @@
+"""Pages and reports, in processes of their own. Only the front can reach them."""
+
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from casino import wsgi
+
+
+def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    environ["REMOTE_ADDR"] = environ.pop("HTTP_PITBOOK_PEER", "")
+    return wsgi.application(environ, start_response)  # type: ignore[arg-type]
