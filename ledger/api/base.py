@@ -1,6 +1,7 @@
 """What every route for terminals does before and after its own work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -22,8 +23,11 @@ from casino.staff.badges import holder_of
 from casino.staff.sign_ins import identify
 from ledger.api.idempotency import LONGEST_KEY, Retryable
 from ledger.api.shapes import Answer
-from ledger.api.terminals import Caller, TerminalAuthentication
+from ledger.api.terminals import TerminalAuthentication
 from ledger.models import OpenRound, Round
+from ledger.tables.locking import LockedTable, lock_table
+from ledger.tables.seen import Overtaken, Sight, as_seen
+from ledger.tables.state import TableState
 
 _KEY = OpenApiParameter(
     "Idempotency-Key",
@@ -63,18 +67,19 @@ def describe_post(
 class TerminalView(APIView):
     authentication_classes = [TerminalAuthentication]
     permission_classes = []
-    caller: Caller
+    sight: Sight
+    table: TableState  # as the request found it
     retryable: Retryable | None = None
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        assert isinstance(request.auth, Caller)
-        self.caller = request.auth
-        if folded(kwargs.get("table", self.caller.table)) != folded(self.caller.table):
+        assert isinstance(request.auth, Sight)
+        self.sight, self.table = request.auth, request.auth.state
+        if folded(kwargs.get("table", self.table.code)) != folded(self.table.code):
             raise self.not_your_table()
         if request.method == "POST" and hasattr(self, "post"):
             _check_length(request)
-            self.retryable = Retryable(request, self.caller.table_id)
+            self.retryable = Retryable(request, self.table.id)
 
     def body(self, serializer: type[Serializer]) -> Any:
         return _built(serializer).run_validation(self.request.data)
@@ -82,6 +87,21 @@ class TerminalView(APIView):
     def once(self, work: Callable[[], Answer], status: int = 200) -> HttpResponse:
         assert self.retryable
         return self.retryable.once(status, work)
+
+    def play(
+        self, work: Callable[[LockedTable], Answer], status: int = 200, players: Sequence[str] = ()
+    ) -> HttpResponse:
+        """As `once`, in one more trip to PostgreSQL. Work that is overtaken waits for the lock, and is done again."""
+        assert self.retryable
+        try:
+            return self.retryable.once_at(as_seen(self.sight, players), status, work)
+        except Overtaken:
+            return self.retryable.once_at(self._locked(players), status, work)
+
+    @contextmanager
+    def _locked(self, players: Sequence[str]) -> Iterator[LockedTable]:
+        with transaction.atomic(), lock_table(self.table.id, now=timezone.now(), players=players) as table:
+            yield table
 
     @transaction.atomic
     def signed(self, credentials: dict[str, str], respond: Callable[[Staff], HttpResponse]) -> HttpResponse:
@@ -125,13 +145,13 @@ class TerminalView(APIView):
         return super().finalize_response(request, response, *args, **kwargs)  # type: ignore[arg-type]
 
     def not_your_table(self) -> Forbidden:
-        return Forbidden("wrong_table", f"This token is good for {self.caller.table} alone.")
+        return Forbidden("wrong_table", f"This token is good for {self.table.code} alone.")
 
     def ended_round(self, reference: str) -> Round:
         """The caller's own round, when it is not the open one."""
         if reference.isprintable():
             rounds = Round.objects.filter(reference=reference)
-            if own := rounds.filter(table=self.caller.table_id).select_related("entry", "version").first():
+            if own := rounds.filter(table=self.table.id).select_related("entry", "version").first():
                 return own
             if rounds.exists() or OpenRound.objects.filter(reference=reference).exists():
                 raise self.not_your_table()

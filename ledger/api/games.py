@@ -3,7 +3,6 @@
 from typing import Annotated, Literal
 
 from django.db.models import Q
-from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter
 from msgspec import Meta
 from rest_framework.request import Request
@@ -19,7 +18,7 @@ from ledger.api.base import TerminalView, describe_get
 from ledger.api.shapes import Answer, Money
 from ledger.models import Book, Round
 from ledger.rounds.finding import with_standing_win
-from ledger.tables.state import InForce, read_table
+from ledger.tables.state import InForce
 
 MOST_RESULTS = 120  # more than a shoe of eight decks gives
 _SHOE = OpenApiParameter("shoe", str, description="Without it, that of the latest round.")
@@ -92,7 +91,7 @@ class OneGame(TerminalView):
     @describe_get("get_game", Game)
     def get(self, request: Request, table: str) -> Response:
         """What is needed to draw the table. It changes only with the paytable's version."""
-        state = read_table(self.caller.table_id, timezone.now())
+        state = self.table
         return Response(_of_game(state.play.version if state.play else state.version))
 
 
@@ -100,9 +99,9 @@ class PastResults(TerminalView):
     @describe_get("get_results", Results, _SHOE)
     def get(self, request: Request, table: str) -> Response:
         """The last numbers, or the roads."""
-        engine = read_table(self.caller.table_id, timezone.now()).version.engine
+        engine = self.table.version.engine
         shoe = request.query_params.get("shoe")
-        deals = _latest_deals(self.caller.table_id, engine, shoe and printable(shoe))
+        deals = _latest_deals(self.table.id, engine, shoe and printable(shoe))
         boards = [Board(*board[:3], [Mark(*mark) for mark in board.marks]) for board in engine.boards(deals)]
         return Response(Results(len(deals), boards))
 

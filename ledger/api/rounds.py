@@ -19,7 +19,8 @@ from ledger.api.shapes import Answer
 from ledger.rounds import dealing, play
 from ledger.rounds.recall import Recall, recall_play, recall_round
 from ledger.rounds.voids import void_at_the_terminal
-from ledger.tables.state import read_table
+from ledger.tables.locking import LockedTable
+from ledger.tables.state import Play
 
 _FELT = OpenApiParameter("felt", bool, description="If it is there, the answer has its `felt`.")
 
@@ -28,10 +29,10 @@ class OfARound(TerminalView):
     def told(self, recall: Recall) -> answers.Round:
         return answers.of_round(recall, with_felt="felt" in self.request.query_params)
 
-    def while_open(self, id: str, work: Callable[[], Answer]) -> HttpResponse:
+    def while_open(self, id: str, work: Callable[[LockedTable, Play], Answer]) -> HttpResponse:
         try:
             with SETTLEMENT_SECONDS.time():
-                return self.once(work)
+                return self.play(lambda table: work(table, dealing.in_play(table, id)))
         except dealing.RoundOver:
             raise Conflict("round_over", f"{self.ended_round(id)} has ended.") from None
 
@@ -40,20 +41,20 @@ class NewRound(OfARound):
     @describe_post("start_round", NewRoundSerializer, answers.Round, 201, _FELT)
     def post(self, request: Request, table: str) -> HttpResponse:
         """With cards or an outcome, settle a whole hand-dealt round. With stakes alone, call "no more bets"."""
-        body, table_id, now = self.body(NewRoundSerializer), self.caller.table_id, timezone.now()
+        body, table_id, now = self.body(NewRoundSerializer), self.table.id, self.sight.at
         deal, played_at, waits = body["deal"], body["played_at"], body["waits"]
 
-        def start(pit_boss: Staff | None) -> Recall:
-            if waits and (played_at or not deal.hands):
-                return play.open_draft(table_id, deal, played_at, now=now)
-            if played_at:
-                return play.enter_late_round(table_id, deal, played_at, now=now)
+        def live(table: LockedTable, pit_boss: Staff | None) -> Recall:
             if deal.has_begun:
-                return play.settle_whole_round(table_id, deal, leave_of=pit_boss, now=now)
-            return play.open_round(table_id, deal.hands, shoe=deal.shoe, waits=waits, leave_of=pit_boss, now=now)
+                return play.take_whole_round(table, deal, leave_of=pit_boss)
+            return play.close_betting(table, deal, waits=waits, leave_of=pit_boss)
 
         def respond(pit_boss: Staff | None = None) -> HttpResponse:
-            return self.once(lambda: self.told(start(pit_boss)), 201)
+            if waits and (played_at or not deal.hands):
+                return self.once(lambda: self.told(play.open_draft(table_id, deal, played_at, now=now)), 201)
+            if played_at:
+                return self.once(lambda: self.told(play.enter_late_round(table_id, deal, played_at, now=now)), 201)
+            return self.play(lambda table: self.told(live(table, pit_boss)), 201, [hand.player for hand in deal.hands])
 
         with SETTLEMENT_SECONDS.time():
             return self.signed(body["leave"], respond) if body["leave"] else respond()
@@ -63,9 +64,8 @@ class OneRound(OfARound):
     @describe_get("get_round", answers.Round, _FELT)
     def get(self, request: Request, id: str) -> Response:
         """The round as it stands."""
-        table = read_table(self.caller.table_id, timezone.now())
-        if table.play and table.play.reference == id:
-            return Response(self.told(recall_play(table, table.play)))
+        if self.table.play and self.table.play.reference == id:
+            return Response(self.told(recall_play(self.table, self.table.play)))
         return Response(self.told(recall_round(self.ended_round(id))))
 
 
@@ -74,13 +74,7 @@ class Actions(OfARound):
     def post(self, request: Request, id: str) -> HttpResponse:
         """Take one of a hand's `choices`, or show the house's cards."""
         action = self.body(ActionSerializer)
-
-        def act() -> answers.Round:
-            if (recall := play.act(self.caller.table_id, id, action, now=timezone.now())) is None:
-                raise dealing.RoundOver
-            return self.told(recall)
-
-        return self.while_open(id, act)
+        return self.while_open(id, lambda table, round: self.told(play.take_action(table, round, action)))
 
 
 class Keys(OfARound):
@@ -89,8 +83,8 @@ class Keys(OfARound):
         """Cards and decisions in the order in which they came, or changes to them. It stops at one that is refused."""
         keys = self.body(KeysSerializer)["keys"]
 
-        def key_in() -> answers.KeyedRound:
-            recall, taken, refusal = dealing.key_in(self.caller.table_id, id, keys, now=timezone.now())
+        def key_in(table: LockedTable, round: Play) -> answers.KeyedRound:
+            recall, taken, refusal = dealing.key_in(table, round, keys)
             why = answers.KeyRefusal(refusal.code, refusal.message) if refusal else None
             return answers.KeyedRound(**asdict(self.told(recall)), taken=taken, refusal=why)
 
@@ -101,7 +95,7 @@ class Undo(OfARound):
     @describe_post("undo", None, answers.Round, 200, _FELT)
     def post(self, request: Request, id: str) -> HttpResponse:
         """At a hand-dealt table, take back the open round's last action or key."""
-        return self.while_open(id, lambda: self.told(dealing.undo(self.caller.table_id, id, now=timezone.now())))
+        return self.while_open(id, lambda table, round: self.told(dealing.undo(table, round)))
 
 
 class Book(OfARound):
@@ -109,15 +103,14 @@ class Book(OfARound):
     def post(self, request: Request, id: str) -> HttpResponse:
         """Settle a round that is `ready`, with what was really paid to any seat that did not get its due."""
         paid = {each["seat"]: each["result"] for each in self.body(BookingSerializer).get("results", ())}
-        return self.while_open(id, lambda: self.told(dealing.book(self.caller.table_id, id, paid, now=timezone.now())))
+        return self.while_open(id, lambda table, round: self.told(dealing.book(table, round, paid)))
 
 
 class Drop(OfARound):
     @describe_post("drop_round", None, answers.Table)
     def post(self, request: Request, id: str) -> HttpResponse:
         """The dealer ends an open round that `can_be_dropped`, so that its bets can be laid again."""
-        table_id = self.caller.table_id
-        return self.while_open(id, lambda: answers.of_table(dealing.drop(table_id, id, now=timezone.now())))
+        return self.while_open(id, lambda table, round: answers.of_table(dealing.drop(table, round)))
 
 
 class Misdeal(OfARound):
@@ -127,8 +120,8 @@ class Misdeal(OfARound):
 
         A round that has won more than the cap needs two people. The first of them gets `second_person`.
         """
-        data, table_id, now = self.body(VoidSerializer), self.caller.table_id, timezone.now()
-        in_play = read_table(table_id, now).play
+        data, table_id, now = self.body(VoidSerializer), self.table.id, timezone.now()
+        in_play = self.table.play
         if in_play is None or in_play.reference != id:
             raise Conflict("round_over", f"{self.ended_round(id)} has ended.")
         if not in_play.deal.hands:

@@ -45,11 +45,11 @@ class Waiting(Answer):
 class Signing(TerminalView):
     @property
     def own(self) -> QuerySet[Approval]:
-        return Approval.objects.filter(kind__in=KINDS, terms__table=self.caller.table_id)
+        return Approval.objects.filter(kind__in=KINDS, terms__table=self.table.id)
 
     def approval(self, pk: int) -> Approval:
         if (approval := self.own.filter(pk=pk).first()) is None:
-            raise NotFound(f"{self.caller.table} has no such thing to sign.")
+            raise NotFound(f"{self.table.code} has no such thing to sign.")
         return approval
 
 
@@ -72,7 +72,7 @@ class Fill(Signing):
             chips[str(stack["chip"])] += stack["count"]
 
         def ask(by: Staff) -> ToSign:
-            at = Table.objects.get(pk=self.caller.table_id)
+            at = Table.objects.get(pk=self.table.id)
             return _of_approval(ask_for_slip(at, Slip.Kind.FILL, chips, by=by, now=timezone.now(), by_badge=True))
 
         return self.signed(data, lambda by: self.once(lambda: ask(by), 201))

@@ -30,7 +30,7 @@ class OneTable(TerminalView):
     @describe_get("get_table", answers.Table)
     def get(self, request: Request, table: str) -> Response:
         """The paytable, limits, seats and open round, and a machine's credit."""
-        return Response(answers.of_table(read_table(self.caller.table_id, timezone.now())))
+        return Response(answers.of_table(self.table))
 
 
 class Credit(TerminalView):
@@ -38,7 +38,7 @@ class Credit(TerminalView):
     def post(self, request: Request, table: str) -> HttpResponse:
         """Put money in a machine's credit box."""
         data = self.body(CreditSerializer)
-        put_in = self.caller.table_id, data["amount"], data.get("player") or ""
+        put_in = self.table.id, data["amount"], data.get("player") or ""
         return self.once(lambda: answers.of_table(players.add_credit(*put_in, now=timezone.now())))
 
 
@@ -51,7 +51,7 @@ class CashOut(TerminalView):
         player = self.body(WhoseSerializer)["player"] or "" if names_one else ""
 
         def cash_out() -> answers.CashOut:
-            state, paid = players.cash_out(self.caller.table_id, player, now=timezone.now())
+            state, paid = players.cash_out(self.table.id, player, now=timezone.now())
             return answers.CashOut(**asdict(answers.of_table(state)), amount=plain(paid))
 
         return self.once(cash_out)
@@ -60,7 +60,7 @@ class CashOut(TerminalView):
 class Noting(TerminalView):
     def note(self, what: str) -> HttpResponse:
         data = self.body(NoteSerializer)
-        noted = self.caller.table_id, what, data["amount"], data.get("player") or ""
+        noted = self.table.id, what, data["amount"], data.get("player") or ""
         return self.once(lambda: answers.of_table(note(*noted, by=None, now=timezone.now())))
 
 
@@ -82,7 +82,7 @@ class TakeSeat(TerminalView):
     @describe_post("take_seat", TakeSeatSerializer, answers.Table)
     def post(self, request: Request, table: str) -> HttpResponse:
         """Seat a player, with a reference if they have one."""
-        data, table_id = self.body(TakeSeatSerializer), self.caller.table_id
+        data, table_id = self.body(TakeSeatSerializer), self.table.id
         seat, player = data["seat"], data.get("player") or ""
         return self.once(lambda: answers.of_table(players.take_seat(table_id, seat, player, now=timezone.now())))
 
@@ -92,14 +92,14 @@ class LeaveSeat(TerminalView):
     def post(self, request: Request, table: str) -> HttpResponse:
         """Free a seat that has no cards in hand."""
         seat = self.body(LeaveSeatSerializer)["seat"]
-        return self.once(lambda: answers.of_table(players.leave_seat(self.caller.table_id, seat, now=timezone.now())))
+        return self.once(lambda: answers.of_table(players.leave_seat(self.table.id, seat, now=timezone.now())))
 
 
 class SignIn(TerminalView):
     @describe_post("sign_in", DealerSerializer, answers.Table)
     def post(self, request: Request, table: str) -> HttpResponse:
         """A dealer takes the table. Each round records its dealer."""
-        data, table_id, now = self.body(DealerSerializer), self.caller.table_id, timezone.now()
+        data, table_id, now = self.body(DealerSerializer), self.table.id, timezone.now()
 
         def sign_in(dealer: Staff) -> answers.Table:
             access.sign_in_dealer(table_id, dealer, now=now)
@@ -114,8 +114,8 @@ class SignOut(TerminalView):
         """The dealer leaves, between rounds."""
 
         def sign_out() -> answers.Table:
-            access.sign_out_dealer(self.caller.table_id, now=timezone.now())
-            return answers.of_table(read_table(self.caller.table_id, timezone.now()))
+            access.sign_out_dealer(self.table.id, now=timezone.now())
+            return answers.of_table(read_table(self.table.id, timezone.now()))
 
         return self.once(sign_out)
 

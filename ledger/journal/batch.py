@@ -81,13 +81,14 @@ class Batch:
         """Send a statement along with the entries, to save a round trip. No two may touch one row."""
         self._statements.append((statement, parameters))
 
-    def write(self) -> None:
-        """In one statement. An import sends its rows through `bulk.copier` instead."""
+    def write(self, first: str = "", *parameters: object) -> None:
+        """In one statement, which calls the function `first` before it writes. An import uses `bulk.copier` instead."""
         statements, self._statements = self._statements, []
         statements += [(_insert(kind), [write_line(some).decode()]) for kind, some in self.take_rows().items()]
         if statements:
             steps = ", ".join(f"step{n} AS ({statement})" for n, (statement, _) in enumerate(statements))
-            sql.execute(f"WITH {steps} SELECT", [value for _, values in statements for value in values])
+            values = [value for _, values in statements for value in values]
+            sql.execute(f"WITH {steps} SELECT {first}", [*values, *parameters])
 
     def take_rows(self) -> Rows:
         rows = {kind: self._rows[kind] for kind in _ORDER if self._rows[kind]}

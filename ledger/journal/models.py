@@ -13,9 +13,11 @@ from ledger.journal.events import NO_ENTRY, Event, Line, read_line
 BOOK_SPAN = 10**10
 
 
-def unchecked_link(to: Any, related_name: str = "+") -> models.ForeignKey:
+def unchecked_link(to: Any, related_name: str = "+", *, null: bool = False) -> models.ForeignKey:
     """A foreign key that a trigger checks once a statement. Checked row by row, it would halve a bulk load."""
-    return models.ForeignKey(to, models.DO_NOTHING, related_name=related_name, db_constraint=False, db_index=False)
+    return models.ForeignKey(
+        to, models.DO_NOTHING, related_name=related_name, null=null, db_constraint=False, db_index=False
+    )
 
 
 class Book(models.Model):
@@ -33,6 +35,7 @@ class Book(models.Model):
     pool = models.OneToOneField("ledger.Pool", models.PROTECT, null=True, related_name="book")
     length = models.BigIntegerField(default=0)
     head = models.CharField(max_length=64, default=NO_ENTRY)
+    turn = models.BigIntegerField(db_default=0, help_text="How often its table has been locked.")
 
     class Meta:
         ordering = ["name"]

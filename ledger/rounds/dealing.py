@@ -1,7 +1,6 @@
 """What a dealer does with the open round: key it in, put it right, and book it."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ from ledger.rounds.large_wins import has_passed_the_cap
 from ledger.rounds.play import carry_on, require_hand_dealt
 from ledger.rounds.recall import Recall, recall_play
 from ledger.rounds.stakes import return_stakes
-from ledger.tables.locking import LockedTable, lock_table
+from ledger.tables.locking import LockedTable
 from ledger.tables.state import Play, TableState
 
 
@@ -31,59 +30,51 @@ class Keyed(NamedTuple):
     refusal: Refused | None  # of the key after those
 
 
-def key_in(table_id: int, reference: str, keys: Sequence[Key], *, now: datetime) -> Keyed:
+def in_play(table: LockedTable, reference: str) -> Play:
+    if (play := table.state.play) is None or play.reference != reference:
+        raise RoundOver
+    return play
+
+
+def key_in(table: LockedTable, play: Play, keys: Sequence[Key]) -> Keyed:
     """In order, as far as the first that is refused: the rest would land in the wrong places."""
-    with _open_round(table_id, reference, now) as (table, play):
-        recall = recall_play(table.state, play)
-        for taken, key in enumerate(keys):
-            try:
-                play = _pressed_at(table.state, key, now)
-            except Refused as refusal:
-                return Keyed(recall, taken, refusal)
-            recall = carry_on(table, play)
-        return Keyed(recall, len(keys), None)
+    recall = recall_play(table.state, play)
+    for taken, key in enumerate(keys):
+        try:
+            play = _pressed_at(table.state, key, table.batch.now)
+        except Refused as refusal:
+            return Keyed(recall, taken, refusal)
+        recall = carry_on(table, play)
+    return Keyed(recall, len(keys), None)
 
 
-def undo(table_id: int, reference: str, *, now: datetime) -> Recall:
-    with _open_round(table_id, reference, now) as (table, play):
-        _require_corrections(table.state)
-        return carry_on(table, unpressed(play, now))
+def undo(table: LockedTable, play: Play) -> Recall:
+    _require_corrections(table.state)
+    return carry_on(table, unpressed(play, table.batch.now))
 
 
-def book(table_id: int, reference: str, really_paid: Mapping[int, Pence], *, now: datetime) -> Recall:
+def book(table: LockedTable, play: Play, really_paid: Mapping[int, Pence]) -> Recall:
     """`really_paid` is the net of any seat that was not paid what it was due."""
-    with _open_round(table_id, reference, now) as (table, play):
-        if not play.is_ready:
-            raise Conflict("not_ready", "The round cannot be booked, as it still needs a card or a decision.")
-        for seat, net in really_paid.items():
-            if not play.deal.hand_at(seat):
-                raise Refused("bad_seat", f"Seat {seat} has no hand in this round.", field="results")
-            if abs(net) > LARGEST_AMOUNT:
-                raise Refused("bad_result", "That is not a real sum.", field="results", seat=seat)
-        hands = tuple(replace(hand, result=really_paid.get(hand.seat)) for hand in play.deal.hands)
-        table.state.play = None
-        return book_round(
-            table, replace(play, deal=replace(play.deal, hands=hands)), step_by_step=not play.course.is_draft
-        )
+    if not play.is_ready:
+        raise Conflict("not_ready", "The round cannot be booked, as it still needs a card or a decision.")
+    for seat, net in really_paid.items():
+        if not play.deal.hand_at(seat):
+            raise Refused("bad_seat", f"Seat {seat} has no hand in this round.", field="results")
+        if abs(net) > LARGEST_AMOUNT:
+            raise Refused("bad_result", "That is not a real sum.", field="results", seat=seat)
+    hands = tuple(replace(hand, result=really_paid.get(hand.seat)) for hand in play.deal.hands)
+    table.state.play = None
+    return book_round(table, replace(play, deal=replace(play.deal, hands=hands)), step_by_step=not play.course.is_draft)
 
 
-def drop(table_id: int, reference: str, *, now: datetime) -> TableState:
+def drop(table: LockedTable, play: Play) -> TableState:
     """So that its bets can be laid again. It stays in the books as a misdeal, if it had any."""
-    with _open_round(table_id, reference, now) as (table, play):
-        if not play.can_be_dropped or has_passed_the_cap(play):
-            raise Conflict("needs_a_pit_boss", "This round has gone too far to be dropped, so a pit boss must void it.")
-        table.batch.by = table.state.dealer
-        what = "late round" if play.course.is_late else "bets before any card was keyed"
-        return_stakes(table, play, f"The dealer dropped the {what}.")
+    if not play.can_be_dropped or has_passed_the_cap(play):
+        raise Conflict("needs_a_pit_boss", "This round has gone too far to be dropped, so a pit boss must void it.")
+    table.batch.by = table.state.dealer
+    what = "late round" if play.course.is_late else "bets before any card was keyed"
+    return_stakes(table, play, f"The dealer dropped the {what}.")
     return table.state
-
-
-@contextmanager
-def _open_round(table_id: int, reference: str, now: datetime) -> Iterator[tuple[LockedTable, Play]]:
-    with lock_table(table_id, now=now) as table:
-        if (play := table.state.play) is None or play.reference != reference:
-            raise RoundOver
-        yield table, play
 
 
 def _pressed_at(state: TableState, key: Key, now: datetime) -> Play:

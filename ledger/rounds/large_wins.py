@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from casino.money import LARGEST_AMOUNT, Pence
 from games.deals import Hand
 from ledger.models import LargeWin, Pool
-from ledger.tables.state import Play, TableState
+from ledger.tables.locking import LockedTable
+from ledger.tables.state import Play
 
 
 def over_the_cap(play: Play) -> list[tuple[Hand, Pence]]:
@@ -20,12 +21,14 @@ def has_passed_the_cap(play: Play) -> bool:
     return LargeWin.objects.filter(reference=play.reference).exists() or bool(over_the_cap(play))
 
 
-def note_large_wins(table: TableState, play: Play) -> None:
-    """Put each on record for the job that flags them. The table must be locked."""
+def note_large_wins(table: LockedTable, play: Play) -> None:
+    """Put each on record for the job that flags them."""
     for hand, amount in over_the_cap(play):
-        facts = {"player": hand.player, "dealer": play.dealer, "played_on": table.calendar.day_of(play.began_at)}
+        table.hold()
+        day = table.state.calendar.day_of(play.began_at)
+        facts = {"player": hand.player, "dealer": play.dealer, "played_on": day}
         win, _ = LargeWin.objects.get_or_create(
-            table_id=table.id,
+            table_id=table.state.id,
             reference=play.reference,
             seat=hand.seat,
             defaults={"amount": amount, "cap": play.cap, **facts},

@@ -75,12 +75,12 @@ class OpenRound(models.Model):
     """The round in play at a table. `decks` holds its face-down cards, and nothing may show it."""
 
     table = models.OneToOneField("ledger.Table", models.PROTECT, primary_key=True, related_name="open_round")
-    reference = models.CharField(max_length=100, unique=True)
+    reference = models.CharField(max_length=100)
     version = unchecked_link("games.PaytableVersion")
     began_at = models.DateTimeField()
     touched_at = models.DateTimeField()
     dealer = models.CharField(max_length=150, blank=True)
-    pool = models.ForeignKey("ledger.Pool", models.DO_NOTHING, null=True, related_name="+", db_constraint=False)
+    pool = unchecked_link("ledger.Pool", null=True)
     cap = PenceField()
     deal = models.JSONField()
     decks = models.JSONField()

@@ -29,10 +29,26 @@ from ledger.tables.state import Course, Play, TableState
 LATEST_ENTRY = timedelta(days=31)
 
 
-def settle_whole_round(table_id: int, deal: Deal, *, leave_of: Staff | None = None, now: datetime) -> Recall:
+def settle_whole_round(table_id: int, deal: Deal, *, now: datetime) -> Recall:
     with lock_table(table_id, now=now, players=[hand.player for hand in deal.hands]) as table:
-        require_hand_dealt(table.state)
-        return book_round(table, _take_bets(table, deal, leave_of, now))
+        return take_whole_round(table, deal)
+
+
+def open_round(table_id: int, hands: Sequence[Hand], *, shoe: str = "", waits: bool = False, now: datetime) -> Recall:
+    with lock_table(table_id, now=now, players=[hand.player for hand in hands]) as table:
+        return close_betting(table, Deal(tuple(hands), shoe=shoe), waits=waits)
+
+
+def act(table_id: int, reference: str, action: Action, *, now: datetime) -> Recall | None:
+    """There is no answer when that round is not the one open at the table."""
+    with lock_table(table_id, now=now) as table:
+        play = table.state.play
+        return take_action(table, play, action) if play and play.reference == reference else None
+
+
+def take_whole_round(table: LockedTable, deal: Deal, *, leave_of: Staff | None = None) -> Recall:
+    require_hand_dealt(table.state)
+    return book_round(table, _take_bets(table, deal, leave_of, table.batch.now))
 
 
 def play_whole_round(table: LockedTable, deal: Deal, *, now: datetime, decks: tuple[str, ...] = ()) -> Recall:
@@ -45,29 +61,20 @@ def enter_late_round(table_id: int, deal: Deal, played_at: datetime, *, now: dat
         return book_round(table, _begin_late(table, deal, played_at, now))
 
 
-def open_round(
-    table_id: int,
-    hands: Sequence[Hand],
-    *,
-    shoe: str = "",
-    waits: bool = False,
-    leave_of: Staff | None = None,
-    now: datetime,
-) -> Recall:
-    """No more bets. One that `waits` is not settled by its last card, but by being booked."""
-    _require_no_result(hands)
-    with lock_table(table_id, now=now, players=[hand.player for hand in hands]) as table:
-        collect_any_offer(table)
-        play = _take_bets(table, Deal(tuple(hands), shoe=shoe), leave_of, now)
-        if table.state.server_deals:
-            if shoe:
-                cause = f"The server shuffles afresh for each round at {table.state.code}, so there is no shoe to name."
-                raise Refused("server_deals", cause, field="shoe")
-            play = replace(play, decks=Shoe.shuffled(play.version.engine.pack).written)
-        elif waits:
-            play = replace(play, course=replace(play.course, waits=True))
-        book_bets(table, play)
-        return carry_on(table, play)
+def close_betting(table: LockedTable, bets: Deal, *, waits: bool = False, leave_of: Staff | None = None) -> Recall:
+    """No more bets. A round that `waits` is not settled by its last card, but by being booked."""
+    _require_no_result(bets.hands)
+    collect_any_offer(table)
+    play = _take_bets(table, bets, leave_of, table.batch.now)
+    if table.state.server_deals:
+        if bets.shoe:
+            cause = f"The server shuffles afresh for each round at {table.state.code}, so there is no shoe to name."
+            raise Refused("server_deals", cause, field="shoe")
+        play = replace(play, decks=Shoe.shuffled(play.version.engine.pack).written)
+    elif waits:
+        play = replace(play, course=replace(play.course, waits=True))
+    book_bets(table, play)
+    return carry_on(table, play)
 
 
 def open_draft(table_id: int, deal: Deal, played_at: datetime | None, *, now: datetime) -> Recall:
@@ -88,19 +95,14 @@ def open_draft(table_id: int, deal: Deal, played_at: datetime | None, *, now: da
         return carry_on(table, replace(play, course=replace(play.course, waits=True, is_draft=True)))
 
 
-def act(table_id: int, reference: str, action: Action, *, now: datetime) -> Recall | None:
-    """Take one action. There is no answer when that round is not the one open at the table."""
-    with lock_table(table_id, now=now) as table:
-        play = table.state.play
-        if play is None or play.reference != reference:
-            return None
-        play = replace(play, touched_at=now)
-        if play.version.engine.turns_cards(action):
-            require_hand_dealt(table.state)
-        if table.state.server_deals:
-            return _take_action(table, play, action)
-        after = play.version.engine.act(play.deal, action)
-        return carry_on(table, pressed(play, key_for(action, play.deal, after), now))
+def take_action(table: LockedTable, play: Play, action: Action) -> Recall:
+    play = replace(play, touched_at=table.batch.now)
+    if play.version.engine.turns_cards(action):
+        require_hand_dealt(table.state)
+    if table.state.server_deals:
+        return _decide(table, play, action)
+    after = play.version.engine.act(play.deal, action)
+    return carry_on(table, pressed(play, key_for(action, play.deal, after), play.touched_at))
 
 
 def settle_if_abandoned(table_id: int, *, idle_since: datetime, now: datetime) -> Recall | None:
@@ -108,7 +110,7 @@ def settle_if_abandoned(table_id: int, *, idle_since: datetime, now: datetime) -
     recall = None
     with lock_table(table_id, now=now) as table:
         while (play := table.state.play) and play.touched_at <= idle_since and table.state.server_deals:
-            recall = _take_action(table, play, next(play.version.engine.default_actions(play.deal)))
+            recall = _decide(table, play, next(play.version.engine.default_actions(play.deal)))
     return recall
 
 
@@ -117,7 +119,7 @@ def collect_any_offer(table: LockedTable) -> None:
     if play := table.state.play:
         first = play.deal.hands[0]
         if "collect" in play.version.engine.choices(play.deal, first):
-            _take_action(table, play, Action("collect", first.seat))
+            _decide(table, play, Action("collect", first.seat))
 
 
 def carry_on(table: LockedTable, play: Play) -> Recall:
@@ -129,7 +131,7 @@ def carry_on(table: LockedTable, play: Play) -> Recall:
         table.state.play = None
         return book_round(table, play, step_by_step=True)
     table.state.play = play
-    note_large_wins(table.state, play)
+    note_large_wins(table, play)
     return recall_play(table.state, play)
 
 
@@ -154,6 +156,7 @@ def _take_bets(table: LockedTable, deal: Deal, leave_of: Staff | None, now: date
         table.admit(hand.player, "a bet", hand.seat)
     play = _begin(table, replace(deal, hands=hands), now)
     if outside and leave_of:
+        table.hold()
         return replace(play, course=Course(leave=give_leave(state, play.reference, outside, by=leave_of, now=now)))
     return play
 
@@ -188,7 +191,7 @@ def _begin(table: LockedTable, deal: Deal, now: datetime) -> Play:
     return Play(_new_reference(now), table.state.version, now, now, table.state.dealer, pool, table.state.cap, deal)
 
 
-def _take_action(table: LockedTable, play: Play, action: Action) -> Recall:
+def _decide(table: LockedTable, play: Play, action: Action) -> Recall:
     return carry_on(table, replace(play, deal=play.version.engine.act(play.deal, action)))
 
 

@@ -127,7 +127,7 @@ def _return_stakes(table_id: int, reference: str, reason: str, *, is_seconded: b
             raise Conflict("round_over", "That round is no longer open. To reverse it, ask for a void from its page.")
         if by.username in dealers_since(table_id, play.began_at):
             raise Forbidden("second_person", "You have dealt at this table, so another pit boss must void the round.")
-        note_large_wins(state, play)
+        note_large_wins(table, play)
         if has_passed_the_cap(play) and not is_seconded:
             raise Forbidden("second_person", "This round has won more than the cap, so its void needs two people.")
         return_stakes(table, play, reason)

@@ -29,8 +29,7 @@ _LOCK = f"""
 WITH day AS MATERIALIZED (
     SELECT set_config('lock_timeout', '{LOCK_TIMEOUT}', true), pg_advisory_xact_lock_shared({sql.Lock.GAMING_DAY:d})
 )
-SELECT b.id, b.name, b.length, b.head FROM day, ledger_book b
-WHERE b.table_id = %s AND b.kind = %s FOR NO KEY UPDATE OF b
+UPDATE ledger_book SET turn = turn + 1 FROM day WHERE table_id = %s AND kind = %s RETURNING id, name, length, head
 """
 
 
@@ -73,13 +72,18 @@ class LockedTable:
         if self.state.barred:
             admit(player, f"{to} at {self.state.code}", self.batch.now, barred=self.state.barred, seat=seat)
 
+    def hold(self) -> None:
+        """Play calls this before it writes outside the batch, as a `SeenTable` has no lock or transaction till then."""
+
     @cached_property
     def cage(self) -> LockedCage | None:
         """None until the cage has had its first count."""
+        self.hold()
         return LockedCage.lock(self.batch)
 
     def pool(self, code: str) -> LockedPool:
         if code not in self._pools:
+            self.hold()
             self._pools[code] = LockedPool.lock(code)
         return self._pools[code]
 
@@ -96,9 +100,12 @@ class LockedTable:
             pool.save(batch)
         if cage := vars(self).get("cage"):
             cage.save()
-        batch.write()
+        self._send()
         for step in self.once_written:
             step()
+
+    def _send(self) -> None:
+        self.batch.write()
 
     def _save_play(self, play: Play | None) -> None:
         if play is None:

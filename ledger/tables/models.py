@@ -205,7 +205,8 @@ class Receipt(models.Model):
     key = models.CharField(max_length=255)
     fingerprint = models.CharField(max_length=64)
     status = models.SmallIntegerField()
-    answer = models.TextField()
+    answer = models.TextField(db_default="", help_text="As release 1.0.0 kept it.")
+    packed = models.BinaryField(null=True, help_text="The answer, deflated.")
 
     def __str__(self) -> str:
         return self.key

@@ -20,7 +20,8 @@ from ledger.journal import accounts
 from ledger.journal.events import Leave, Undone, Version
 from ledger.tables.limits import Limits, applying
 
-_READ = """
+# Of a table `t`.
+STATE = """
 SELECT to_json(state)::text FROM (
     SELECT t.id, t.code, t.game, t.kept_as, t.dealt_by, t.opened_at, t.seats, t.credit,
         c.cap, c.time_zone, c.day_starts,
@@ -49,9 +50,10 @@ SELECT to_json(state)::text FROM (
                 ) v) AS version
             FROM ledger_openround r WHERE table_id = t.id
         ) o) AS play
-    FROM ledger_table t, casino_casino c WHERE t.id = %(table)s AND c.id = 1
+    FROM casino_casino c
 ) state
 """
+_READ = f"SELECT ({STATE}) FROM ledger_table t WHERE id = %(table)s"
 
 
 class InForce(msgspec.Struct, frozen=True):
@@ -177,10 +179,10 @@ class TableState(msgspec.Struct):
         return self.opened_at is not None and self.opened_at <= moment
 
 
-_decode = msgspec.json.Decoder(TableState).decode
+read_state = msgspec.json.Decoder(TableState).decode
 
 
 def read_table(table_id: int, at: datetime, players: Iterable[str] = ()) -> TableState:
     """With the paytable version and limits that are in force `at` that time."""
     keys = [folded(player) for player in players if player]
-    return _decode(next(sql.execute(_READ, {"table": table_id, "at": at, "players": keys}))[0])
+    return read_state(next(sql.execute(_READ, {"table": table_id, "at": at, "players": keys}))[0])

@@ -21,6 +21,7 @@ from games.paytables.terms import Terms
 from ledger.models import Round, Table
 from ledger.rounds import dealing, voids
 from ledger.rounds.play import act, enter_late_round, open_round, settle_whole_round
+from ledger.tables.locking import lock_table
 from ledger.tables.state import read_table
 from reports.simulation.croupier import Croupier
 
@@ -77,8 +78,9 @@ class Meddlers:
             enter_late_round(self.table.pk, deal, timezone.now(), now=timezone.now())
         elif self.corrections and nets[self.corrections] < 0 and (keys := self._corrected(dealt, self.corrections)):
             reference = self._open(deal)
-            dealing.key_in(self.table.pk, reference, keys, now=timezone.now())
-            dealing.book(self.table.pk, reference, {}, now=timezone.now())
+            with lock_table(self.table.pk, now=timezone.now()) as table:
+                dealing.key_in(table, dealing.in_play(table, reference), keys)
+                dealing.book(table, dealing.in_play(table, reference), {})
         else:
             reference = settle_whole_round(self.table.pk, deal, now=timezone.now()).reference
             if sum(nets.values()) >= 0 or croupier.chance.random() >= self.voids:

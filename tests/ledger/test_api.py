@@ -1,4 +1,3 @@
-import json
 from datetime import timedelta
 
 import pytest
@@ -6,6 +5,7 @@ from django.db import connections
 from django.test import Client
 from django.utils.timezone import now
 
+from ledger.api.packing import unpack
 from ledger.models import Entry, Receipt, Round, Terminal
 from ledger.tables import locking
 from ledger.tables.set_up import revoke_terminal, set_limit
@@ -200,7 +200,7 @@ def test_each_round_records_the_dealer_who_is_signed_in(floor):
     assert terminal.ok("rounds/", **WHOLE_ROUND)["dealer"] == "second_dealer"
     terminal.ok("sign-out/")
     assert terminal.ok("rounds/", **WHOLE_ROUND)["dealer"] is None
-    assert PASSWORD not in json.dumps(list(Receipt.objects.values()))
+    assert PASSWORD not in str([(row, unpack(row["packed"])) for row in Receipt.objects.values()])
 
 
 def test_players_take_and_leave_seats_but_never_with_cards_in_hand(floor):

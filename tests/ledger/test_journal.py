@@ -82,7 +82,7 @@ def test_a_round_and_its_jackpot_commit_together_or_not_at_all(live_floor):
     assert (Round.objects.count(), Entry.objects.count(), live_floor.pool.meter) == (0, 2, 50_000_00)
 
 
-def test_a_live_round_takes_three_statements(floor):
+def test_a_round_under_the_lock_takes_three_statements(floor):
     table = floor["TCP-1"]
     floor.settle("TCP-1", PAIR_OF_SEVENS)
     with (
@@ -101,9 +101,8 @@ def test_rounds_racing_at_one_table_form_one_chain(live_floor):
 
 def test_without_the_lock_that_race_is_lost_and_postgresql_still_keeps_the_chain(live_floor, monkeypatch):
     table = live_floor["TCP-1"]
-    monkeypatch.setattr(
-        locking, "_LOCK", locking._LOCK.replace("FOR NO KEY UPDATE OF b", "AND pg_sleep(0.2) IS NOT NULL")
-    )
+    unlocked = "SELECT id, name, length, head FROM ledger_book, pg_sleep(0.2) WHERE table_id = %s AND kind = %s"
+    monkeypatch.setattr(locking, "_LOCK", unlocked)
     with pytest.raises(IntegrityError):
         race(*[lambda: settle_whole_round(table.pk, PAIR_OF_SEVENS, now=now())] * 2)
     assert (Round.objects.count(), faults()) == (1, [])

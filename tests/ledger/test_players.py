@@ -181,7 +181,7 @@ class TestTheGate:
             return len([each for each in sent if "SAVEPOINT" not in each[0]])
 
         terminal, _ = floor.terminal("TCP-1"), exclude(floor, "M2")
-        assert [statements(""), statements("M1")] == [5, 5]  # the token, the lock, the read, the write and the receipt
+        assert [statements(""), statements("M1")] == [2, 2]
 
     def test_a_player_is_barred_until_their_eighteenth_birthday(self, floor):
         floor.enrol("M1", born=years_after(localdate(), -18) + timedelta(days=2))
