@@ -42,7 +42,7 @@ def end_stale_access(apps: Any, _: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("casino", "0003_cap_changes_and_submissions"), ("axes", "0010_accessattemptexpiration")]
+    dependencies = [("casino", "0003_the_whole_floor"), ("axes", "0010_accessattemptexpiration")]
     operations = [
         migrations.RunPython(fill_in_the_cap),
         migrations.RunPython(end_stale_access),

@@ -8,5 +8,5 @@ CREATE TRIGGER approved_versions_stand BEFORE UPDATE OR DELETE ON games_paytable
 
 
 class Migration(migrations.Migration):
-    dependencies = [("games", "0003_withdrawals"), ("casino", "0004_fill_and_guard")]
+    dependencies = [("games", "0003_the_whole_floor"), ("casino", "0004_fill_and_guard")]
     operations = [migrations.RunSQL([GUARDS])]

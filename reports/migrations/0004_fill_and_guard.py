@@ -1,4 +1,7 @@
-"""Give each flag its days and its time of closing, and tell a casino whose chips a save may have multiplied."""
+"""Give each flag its days, its time of closing and its player, and tell a casino whose chips a save may have multiplied.
+
+The roll-ups are cleared, for the jobs to make again with all that they now hold.
+"""
 
 from datetime import date, datetime, timedelta
 from typing import Any
@@ -7,11 +10,22 @@ from zoneinfo import ZoneInfo
 from django.db import migrations
 from django.utils import timezone
 
+from casino.codes import folded
+
 GUARDS = """
 SET CONSTRAINTS ALL IMMEDIATE;
 CREATE TRIGGER findings_stand BEFORE UPDATE ON reports_flag FOR EACH ROW
     WHEN (OLD.state = 'closed' AND to_jsonb(OLD) - 'to_send' <> to_jsonb(NEW) - 'to_send')
     EXECUTE FUNCTION pitbook_refuse();
+DO $$
+DECLARE name text;
+BEGIN
+    FOREACH name IN ARRAY ARRAY['coding', 'ratesfile', 'closedmonth'] LOOP
+        EXECUTE format(
+            'CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON %I
+                FOR EACH STATEMENT EXECUTE FUNCTION pitbook_refuse()', 'reports_' || name);
+    END LOOP;
+END $$;
 SET CONSTRAINTS ALL DEFERRED;
 """
 CLOSED_AT = """
@@ -29,6 +43,18 @@ def fill_in_days(apps: Any, _: Any) -> None:
         played = totals.filter(day__range=(flag.first_day, flag.last_day)).values_list("day", flat=True)
         flags.filter(pk=flag.pk).update(days=dict.fromkeys(map(str, played), flag.strength))
     flags.filter(kind="advantage_play").update(period="life")  # it weighed every hand up to its day
+
+
+def tie_peeks_to_players(apps: Any, _: Any) -> None:
+    flags = apps.get_model("reports", "Flag").objects
+    for flag in flags.filter(kind="advantage_play"):
+        key = folded(flag.player)
+        flags.filter(pk=flag.pk).update(
+            watch="peeks",
+            grounds={"subject": ["player", key, "" if key else str(flag.seat)]},
+            tables=[flag.table_id],
+            players=[key] if key else [],
+        )
 
 
 def flag_multiplied_chips(apps: Any, _: Any) -> None:
@@ -59,10 +85,12 @@ def _gaming_day(casino: Any, moment: datetime) -> date:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("reports", "0003_incidents"), ("ledger", "0004_fill_and_guard")]
+    dependencies = [("reports", "0003_the_whole_floor"), ("ledger", "0006_more_guards")]
     operations = [
         migrations.RunSQL([CLOSED_AT]),
         migrations.RunPython(fill_in_days),
+        migrations.RunPython(tie_peeks_to_players),
         migrations.RunPython(flag_multiplied_chips),
+        migrations.RunSQL([f"DELETE FROM reports_{name}" for name in ("mark", "daytotal", "accounttotal")]),
         migrations.RunSQL([GUARDS]),
     ]

@@ -6,31 +6,6 @@ from django.db import migrations
 from django.db.models import Q
 from django.utils import timezone
 
-GUARDS = """
-SET CONSTRAINTS ALL IMMEDIATE;
-CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON ledger_refit
-    FOR EACH STATEMENT EXECUTE FUNCTION pitbook_refuse();
-
-CREATE TRIGGER never_deleted BEFORE DELETE OR TRUNCATE ON ledger_stint
-    FOR EACH STATEMENT EXECUTE FUNCTION pitbook_refuse();
-CREATE TRIGGER only_ended BEFORE UPDATE ON ledger_stint FOR EACH ROW
-    WHEN (OLD.ended_at IS NOT NULL OR to_jsonb(OLD) - 'ended_at' <> to_jsonb(NEW) - 'ended_at')
-    EXECUTE FUNCTION pitbook_refuse();
-
-CREATE TRIGGER never_deleted BEFORE DELETE OR TRUNCATE ON ledger_largewin
-    FOR EACH STATEMENT EXECUTE FUNCTION pitbook_refuse();
-CREATE TRIGGER only_grows BEFORE UPDATE ON ledger_largewin FOR EACH ROW
-    WHEN (NEW.amount < OLD.amount OR to_jsonb(OLD) - 'amount' <> to_jsonb(NEW) - 'amount')
-    EXECUTE FUNCTION pitbook_refuse();
-
-DROP TRIGGER append_only ON ledger_limit;
-CREATE TRIGGER never_deleted BEFORE DELETE OR TRUNCATE ON ledger_limit
-    FOR EACH STATEMENT EXECUTE FUNCTION pitbook_refuse();
-CREATE TRIGGER only_withdrawn BEFORE UPDATE ON ledger_limit
-    FOR EACH ROW EXECUTE FUNCTION pitbook_allow_withdrawal('starts_at');
-SET CONSTRAINTS ALL DEFERRED;
-"""
-
 
 def fill_in_stints(apps: Any, _: Any) -> None:
     stint = apps.get_model("ledger", "Stint")
@@ -82,10 +57,9 @@ def sign_out_leavers(apps: Any, _: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("ledger", "0003_stints_refits_and_withdrawals"), ("casino", "0004_fill_and_guard")]
+    dependencies = [("ledger", "0003_the_whole_floor"), ("casino", "0004_fill_and_guard")]
     operations = [
         migrations.RunPython(fill_in_stints),
         migrations.RunPython(fill_in_refits),
         migrations.RunPython(sign_out_leavers),
-        migrations.RunSQL([GUARDS]),
     ]
