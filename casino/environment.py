@@ -72,3 +72,12 @@ def mail_address(name: str, default: str) -> str:
     if not re.fullmatch(r"[^@\n]+@[^@\s]+", address := text(name) or default):
         raise bad(name, "be an email address")
     return address
+
+
+def processes_by(setting: str) -> int:
+    return whole_number(setting, min(8, max(2, os.cpu_count() or 2)))
+
+
+def places_for_a_sweep() -> int:
+    """Rolling up and reconciling each have half of the job workers."""
+    return (processes_by("PITBOOK_JOB_WORKERS") + 1) // 2

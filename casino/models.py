@@ -1,5 +1,5 @@
 import uuid
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.contrib.postgres.fields import ArrayField
@@ -210,6 +210,8 @@ class CapChange(models.Model):
 class Submission(models.Model):
     """A form whose task has been done, and what came of it."""
 
+    KEPT_FOR = timedelta(days=30)  # longer than any page stays open
+
     key = models.CharField(primary_key=True, max_length=64)
     at = models.DateTimeField(db_index=True)
     outcome = models.TextField()
@@ -219,7 +221,7 @@ class Submission(models.Model):
 
 
 class Pulse(models.Model):
-    """When a scheduled job last finished."""
+    """When a scheduled job last finished, or got on with a long piece of work."""
 
     class Job(models.TextChoices):
         FLAG_LARGE_PAYOUTS = "flag_large_payouts", "Flag large payouts"

@@ -172,6 +172,7 @@ CELERY_BEAT_SCHEDULE = {
         ("reports.tasks.make_exports", 3, "celery"),
         ("reports.tasks.send_flags", 30, "celery"),
         ("reports.tasks.send_morning_report", 30, "celery"),
+        ("reports.tasks.clear_what_has_expired", 600, "celery"),
     ]
 }
 

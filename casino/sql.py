@@ -35,6 +35,7 @@ class Lock(IntEnum):
     FOLLOW = 0x917B0010  # weighing the evidence on people, which lies at several tables
     ACCOUNTS = 0x917B0011  # their codes, and the rates of duty
     MORNING_MAIL = 0x917B0012
+    JOB = 0x917B0013  # a place among one machine's workers
 
 
 def lock(which: Lock, *, shared: bool = False) -> None:

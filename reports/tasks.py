@@ -2,13 +2,17 @@
 
 import logging
 import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
+from django.core.management import call_command
+from django.db.models import F
 from django.utils import timezone
 
 from casino.celery import app
-from casino.jobs import queue_for_each
-from casino.models import Pulse
-from ledger.models import Table
+from casino.jobs import a_place_for
+from casino.models import Pulse, Submission
+from ledger.models import Book, Table
 from reports.checks.registry import urgent_findings
 from reports.checks.runs import reconcile_table, tables_due
 from reports.compliance import reviewing
@@ -20,7 +24,10 @@ from reports.rollups import sweep
 
 logger = logging.getLogger(__name__)
 
-TURN = 20  # seconds for which one book may keep a worker
+T = TypeVar("T")
+
+PULSE_EVERY = 3  # seconds
+TABLES_AT_A_TIME = 25
 
 
 @app.task
@@ -31,26 +38,30 @@ def flag_large_payouts() -> None:
 
 @app.task
 def roll_up() -> None:
-    queue_for_each(roll_up_book, sweep.books_behind().values_list("pk", flat=True))
-    Pulse.beat(Pulse.Job.ROLL_UP, timezone.now())
+    """A batch of each book in turn, so that a long one holds up no other."""
+    with a_place_for("roll_up") as is_free:
+        has_more = is_free
+        while has_more:
+            books = _with_a_pulse(Pulse.Job.ROLL_UP, sweep.books_behind())
+            has_more = sweep.BATCH in [_roll_up(book) for book in books]
 
 
 @app.task
 def roll_up_book(book_id: int) -> None:
-    deadline = time.monotonic() + TURN
     for book in sweep.books_behind().filter(pk=book_id):
-        try:
-            while sweep.roll_up(book, timezone.now(), wait=False) == sweep.BATCH and time.monotonic() < deadline:
-                pass
-        except (ValueError, LookupError):
-            # An entry that cannot be read. The table's next reconciliation shows the failure and flags the book.
-            logger.exception("A book could not be rolled up.", extra={"facts": {"book": book.name}})
+        while _roll_up(book) == sweep.BATCH:
+            pass
 
 
 @app.task
 def reconcile() -> None:
-    queue_for_each(reconcile_one_table, tables_due(timezone.now()).values_list("pk", flat=True))
-    Pulse.beat(Pulse.Job.RECONCILE, timezone.now())
+    """A few tables at a time, so that one which is summoned goes ahead of any backlog."""
+    with a_place_for("reconcile") as is_free:
+        has_more = is_free
+        while has_more:
+            due = tables_due(timezone.now()).order_by("summons", F("last_run").asc(nulls_first=True), "pk")
+            tables = _with_a_pulse(Pulse.Job.RECONCILE, due[:TABLES_AT_A_TIME])
+            has_more = any([reconcile_table(table, timezone.now(), if_due=True) for table in tables])  # noqa: C419
 
 
 @app.task
@@ -76,3 +87,29 @@ def send_flags() -> None:
 @app.task
 def send_morning_report() -> None:
     send_what_is_due(timezone.now())
+
+
+@app.task
+def clear_what_has_expired() -> None:
+    call_command("clearsessions")
+    Submission.objects.filter(at__lt=timezone.now() - Submission.KEPT_FOR).delete()
+
+
+def _roll_up(book: Book) -> int:
+    try:
+        return sweep.roll_up(book, timezone.now(), wait=False)
+    except (ValueError, LookupError):
+        # An entry that cannot be read. The table's next reconciliation shows the failure and flags the book.
+        logger.exception("A book could not be rolled up.", extra={"facts": {"book": book.name}})
+        return 0
+
+
+def _with_a_pulse(job: Pulse.Job, work: Iterable[T]) -> Iterator[T]:
+    """So that a job with much to do is not taken for one that has stopped."""
+    last = time.monotonic()
+    for each in work:
+        yield each
+        if time.monotonic() > last + PULSE_EVERY:
+            Pulse.beat(job, timezone.now())
+            last = time.monotonic()
+    Pulse.beat(job, timezone.now())

@@ -7,7 +7,7 @@ outcome commits with the work. A twin waits for it, and is then given the same.
 import hashlib
 import secrets
 from base64 import urlsafe_b64encode
-from datetime import datetime, timedelta
+from datetime import datetime
 
 import msgspec
 from cryptography.fernet import Fernet
@@ -16,8 +16,6 @@ from django.utils.crypto import salted_hmac
 
 from casino import sql
 from casino.models import Submission
-
-KEPT_FOR = timedelta(days=30)  # longer than any page stays open
 
 
 class Outcome(msgspec.Struct, frozen=True):
@@ -50,4 +48,3 @@ class Once:
     def keep(self, outcome: Outcome) -> None:
         sealed = self._seal.encrypt(msgspec.json.encode(outcome)).decode()
         Submission.objects.create(key=self._key, at=outcome.at, outcome=sealed)
-        Submission.objects.filter(at__lt=outcome.at - KEPT_FOR).delete()

@@ -4,6 +4,7 @@ Both put that folder first on Python's path, so whoever could leave a file there
 cannot be started in another, as a setting may name a file by a relative path.
 """
 
+import gc
 import os
 import runpy
 import sys
@@ -23,4 +24,5 @@ class WorkingFolder:
 if __name__ == "__main__":
     if os.getcwd() not in map(os.path.realpath, sys.path):  # it may be the checkout itself
         sys.path_hooks.insert(0, WorkingFolder)
+    gc.set_threshold(20_000)  # the default would walk all that is imported, over and over, as it is imported
     runpy.run_module(sys.argv.pop(1), run_name="__main__", alter_sys=True)

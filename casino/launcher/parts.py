@@ -1,7 +1,6 @@
 """The processes of a running casino."""
 
 import errno
-import os
 import resource
 import socket
 import sys
@@ -9,7 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from casino.environment import whole_number
+from casino.environment import places_for_a_sweep, processes_by
 from casino.folders import make_data_folder
 from casino.launcher import addresses
 from casino.launcher.programs import redis_program
@@ -44,10 +43,10 @@ def web(listener: socket.socket) -> Iterator[list[Child]]:
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)  # to be rid of clients that have vanished
     with addresses.metrics_folder() as metrics, _office_door() as door:
 
-        def server(name: str, app: str, at: socket.socket, *options: str, **more: bool) -> Child:
-            shared = "--config=python:casino.web.gunicorn", f"--workers={_processes('PITBOOK_WEB_WORKERS')}"
+        def server(name: str, app: str, at: socket.socket, *options: str, gives_way: bool = False) -> Child:
+            shared = "--config=python:casino.web.gunicorn", f"--workers={processes_by('PITBOOK_WEB_WORKERS')}"
             command = [*_PYTHON, "gunicorn", f"--bind=fd://{at.fileno()}", *shared, *options, app]
-            return Child(name, command, {"PROMETHEUS_MULTIPROC_DIR": str(metrics)}, [at.fileno()], **more)
+            return Child(name, command, {"PROMETHEUS_MULTIPROC_DIR": str(metrics)}, [at.fileno()], gives_way)
 
         yield [
             server("web server", "casino.web.front", listener, "--worker-class=asgi"),
@@ -75,7 +74,7 @@ def workers() -> list[Child]:
     """Urgent jobs have a worker of their own, so that no export or import keeps a payout from being flagged."""
     command = [*_CELERY, "worker", "--without-mingle", "--without-gossip", "--without-heartbeat"]
     environment = {"C_FORCE_ROOT": "1", "PYTHONWARNINGS": "ignore:You're running the worker"}
-    processes = _processes("PITBOOK_JOB_WORKERS")
+    processes = 2 * places_for_a_sweep() + 3  # one makes exports, and the last two are never long at anything
     return [
         Child("worker", [*command, "--queues=celery", f"--concurrency={processes}"], environment, gives_way=True),
         Child("urgent worker", [*command, "--queues=urgent", "--pool=solo"], environment),
@@ -98,7 +97,3 @@ def redis() -> Child:
         "loglevel": "warning",
     }
     return Child("Redis server", [str(redis_program()), *(w for k, v in settings.items() for w in (f"--{k}", v))])
-
-
-def _processes(setting: str) -> int:
-    return whole_number(setting, min(8, max(2, os.cpu_count() or 2)))

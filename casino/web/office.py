@@ -8,4 +8,4 @@ from casino import wsgi
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
     environ["REMOTE_ADDR"] = environ.pop("HTTP_PITBOOK_PEER", "")
-    return wsgi.application(environ, start_response)  # type: ignore[arg-type]
+    return wsgi.application(environ, start_response)

@@ -63,12 +63,14 @@ def make_waiting_exports(now: datetime) -> None:
     """One worker at a time, so that exports never take up them all. What a dead worker began is still waiting."""
     started = time.monotonic()
     with sql.claimed(sql.Lock.EXPORT, _MAKING) as is_ours:
-        while is_ours and (export := _next_to_make()):
+        if not is_ours:
+            return
+        while export := _next_to_make():
             _make(export, now + timedelta(seconds=time.monotonic() - started))
-    with transaction.atomic():
-        old = Export.objects.filter(state=Export.State.READY, filed_for=None, asked_at__lt=now - KEPT_FOR)
-        ExportPart.objects.filter(export__in=old).delete()
-        old.update(state=Export.State.EXPIRED)
+        with transaction.atomic():
+            old = Export.objects.filter(state=Export.State.READY, filed_for=None, asked_at__lt=now - KEPT_FOR)
+            ExportPart.objects.filter(export__in=old).delete()
+            old.update(state=Export.State.EXPIRED)
 
 
 def _next_to_make() -> Export | None:

@@ -12,6 +12,7 @@ from threading import Event
 
 import pytest
 
+from casino.environment import places_for_a_sweep
 from tests.support.processes import ROYAL, eventually
 
 MOST_ROUNDS = 5000
@@ -137,6 +138,22 @@ def test_no_web_thread_fails_after_postgresql_has_dropped_its_connections(runnin
         others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
         database.execute(f"SELECT pg_terminate_backend(pid, 10000) {others}")
     assert wall_displays() == {200}
+
+
+def test_every_job_keeps_its_schedule_while_reconciling_and_exporting_are_stuck(running):
+    with running.connect() as database, running.connect() as watcher:
+
+        def pulses():
+            return dict(watcher.execute("SELECT job, at FROM casino_pulse WHERE job <> 'reconcile'").fetchall())
+
+        with database.transaction():
+            database.execute("LOCK reports_run, reports_export")
+            eventually(lambda: watcher.execute("SELECT FROM pg_locks WHERE NOT granted").rowcount >= 2)
+            for _ in range(2):  # by which time each has been sent again
+                before = pulses()
+                assert running.settle(ROYAL | {"house_cards": ["2D", "7C"]}, "LIR-1").status == 201
+                eventually(lambda before=before: all(at > before[job] for job, at in pulses().items()))
+            assert watcher.execute("SELECT FROM pg_locks WHERE NOT granted").rowcount <= places_for_a_sweep() + 1
 
 
 def test_a_lock_held_too_long_gets_a_503_and_the_retry_pays_once(running):

@@ -71,7 +71,7 @@ def test_pages_give_way_to_play_and_their_server_may_die_without_it(casino):
         ("GET /admin/login/ HTTP/1.1\r\nHost: localhost\r\nSCRIPT_NAME: /elsewhere\r\n\r\n", 200),
         ("GET /metrics/ HTTP/1.1\r\nHost: localhost\r\nPitbook-Peer: 203.0.113.9\r\n\r\n", 200),
         (
-            "POST /admin/login/ HTTP/1.1\r\nHost: [::1]\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n0\r\n\r\n",
+            "POST /admin/login/ HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n0\r\n\r\n",
             403,
         ),
         ("POST /api/v1/tables/TCP-1/rounds/ HTTP/1.1\r\nHost: localhost\r\n{}Content-Length: 9999999\r\n\r\n", 413),

@@ -12,9 +12,8 @@ from kombu.utils.imports import symbol_by_name
 from casino.celery import app
 from casino.launcher import addresses, parts, supervisor
 from casino.models import Pulse
-from reports import tasks
 from reports.models import Flag
-from tests.support.play import PAIR_OF_SEVENS, ROYAL_RIDE
+from tests.support.play import ROYAL_RIDE
 from tests.support.processes import eventually
 
 FLAG_LARGE_PAYOUTS = "reports.tasks.flag_large_payouts"
@@ -62,12 +61,10 @@ def test_a_slow_beat_has_a_payout_flagged_and_a_dropped_connection_fails_no_job(
     assert Flag.objects.get().kind == "over_cap"
 
 
-def test_each_job_waits_once_however_long_the_workers_are_away(floor, beat, redis):
-    floor.settle("TCP-1", PAIR_OF_SEVENS), floor.settle("LIR-1", ROYAL_RIDE)
+def test_each_job_waits_once_however_long_the_workers_are_away(beat, redis):
     for _ in range(20):
-        send(beat), tasks.roll_up(), tasks.reconcile()
-    ticks, books, tables = 6, 2, 2
-    assert (redis.llen("urgent"), redis.llen("celery")) == (2, ticks + books + tables)
+        send(beat)
+    assert (redis.llen("urgent"), redis.llen("celery")) == (2, len(beat.schedule) - 2)
     assert all(b'"expires": null' in message for message in redis.lrange("celery", 0, -1))
 
 
