@@ -30,6 +30,12 @@ def record(
     )
 
 
+def record_each(action: str, made: Mapping[str, Mapping[str, object]], *, by: Staff | str, now: datetime) -> None:
+    """For many new things at once, each with how it stands."""
+    entries = (TrailEntry(at=now, who=name_of(by), action=action, subject=s, before={}, after=made[s]) for s in made)
+    TrailEntry.objects.bulk_create(entries, batch_size=1000)
+
+
 def name_of(by: Staff | str) -> str:
     return by if isinstance(by, str) else by.username
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -24,7 +25,7 @@ from ledger.journal.batch import LockedBook
 from ledger.journal.events import BetsReturned, RoundSettled, Version, read_line
 from ledger.models import Book, Limit, OpenRound, Table
 from ledger.tables.limits import Limits
-from ledger.tables.set_up import create_table
+from ledger.tables.set_up import open_books
 
 Ended: TypeAlias = RoundSettled | BetsReturned
 
@@ -90,12 +91,15 @@ class Placer:
 
     def place(self, rounds: list[LoggedRound]) -> list[Placed]:
         """A round that belongs nowhere is left out, as a fault of the log."""
-        found = []
+        named, met = [], dict[str, Table | None]()
         for round in rounds:
             try:
-                found.append((round, self._version_for(round), self._destination_of(round)))
+                named.append((round, self._version_for(round), self._table_of(round, met)))
             except Refused as refusal:
                 self.log.refuse(round, refusal)
+        if met:
+            self._lock(met)
+        found = [(round, version, self._destinations[key]) for round, version, key in named]
         used = [(round.reference, to.id) for round, _, to in found if to.had_rounds]
         recorded = _recorded([(spelling, at) for reference, at in used for spelling in {*self._spellings(reference)}])
         return [Placed(round, version, to, self._earlier(round, to, recorded)) for round, version, to in found]
@@ -129,21 +133,29 @@ class Placer:
             raise unknown_paytable(round.paytable, self._versions)
         return self._versions[round.paytable][bisect_right(self._starts[round.paytable], round.played_at) - 1]
 
-    def _destination_of(self, round: LoggedRound) -> Destination:
+    def _table_of(self, round: LoggedRound, met: dict[str, Table | None]) -> str:
+        """Its key among the destinations. One that is not yet there goes in `met`, with its table if that is new."""
         known = self.codes.find(round.table)
-        if (code := known or folded(round.table)) not in self._destinations:
-            table = Table.objects.get(code=known) if known else self._new_table(round)
-            book = table.books.select_for_update(no_key=True).get(kind=Book.Kind.HISTORY)
-            self._destinations[code] = Destination(
-                table.pk,
-                table.code,
-                table.game,
-                LockedBook(book.pk, book.name, book.length, book.head),
-                list(table.limits.standing().order_by("starts_at", "id")),
-                had_rounds=table.books.filter(length__gt=0).exists(),
-                open_round=OpenRound.objects.filter(table=table).values_list("reference", flat=True).first(),
+        if (key := known or folded(round.table)) not in self._destinations and key not in met:
+            met[key] = None if known else self._new_table(round)
+        return key
+
+    def _lock(self, met: Mapping[str, Table | None]) -> None:
+        open_books([table for table in met.values() if table], by=self.by, now=self.now)
+        keys = {table.code if table else key: key for key, table in met.items()}
+        books = Book.objects.filter(table__code__in=keys).order_by()
+        histories = books.filter(kind=Book.Kind.HISTORY).select_for_update(no_key=True, of=["self"])
+        locked = list(histories.values_list("table", "table__code", "table__game", "pk", "name", "length", "head"))
+        used = set(books.filter(length__gt=0).values_list("table", flat=True))
+        in_play = dict(OpenRound.objects.values_list("table", "reference"))
+        limits = defaultdict(list)
+        for limit in Limit.objects.standing().filter(table__code__in=keys).order_by("starts_at", "id"):
+            limits[limit.table_id].append(limit)
+        for pk, code, game, book_id, name, length, head in locked:
+            book = LockedBook(book_id, name, length, head)
+            self._destinations[keys[code]] = Destination(
+                pk, code, game, book, limits[pk], had_rounds=pk in used, open_round=in_play.get(pk)
             )
-        return self._destinations[code]
 
     def _new_table(self, round: LoggedRound) -> Table:
         self.codes.require_no_twin(round.table)
@@ -152,10 +164,14 @@ class Placer:
             engine = self._version_for(round).engine
             engine.settle(self.log.deal_for(round, engine))
             raise self.codes.missing(round.table)
-        paytable = Paytable.objects.get(name=round.paytable)
+        paytable = self._paytables[round.paytable]
         dealt_by = Table.DealtBy.SERVER if paytable.engine.is_machine else Table.DealtBy.HAND
-        self.codes.added.append(round.table)
-        return create_table(round.table, paytable, dealt_by, None, by=self.by, now=self.now)
+        self.codes.add(round.table)
+        return Table(code=round.table, paytable=paytable, dealt_by=dealt_by)
+
+    @cached_property
+    def _paytables(self) -> dict[str, Paytable]:
+        return Paytable.objects.in_bulk(field_name="name")
 
 
 def _cards(deal: Deal) -> set[object]:

@@ -1,8 +1,9 @@
 """The tables that a file names."""
 
-from functools import cache, partial
+from collections import defaultdict
+from functools import cache
 
-from casino.codes import find_code
+from casino.codes import find_code, folded
 from casino.models import Staff
 from casino.refusals import Refused, quoted
 from casino.staff.roles import Duty
@@ -24,13 +25,20 @@ class TableCodes:
     def __init__(self, by: Staff | str, column: str = "table") -> None:
         self.by, self.column = by, column
         self.added: list[str] = []
-        self._codes = list(Table.objects.values_list("code", flat=True))
-        self.find = cache(partial(find_code, codes=self._codes))
+        self._alike: defaultdict[str, list[str]] = defaultdict(list)
+        self._by_number: dict[str, str] = {}
+        for code in Table.objects.values_list("code", flat=True):
+            self._alike[folded(code)].append(code)
+            self._by_number.setdefault(without_zeros(code), code)
+        self.find = cache(lambda wanted: find_code(wanted, self._alike[folded(wanted)]))
 
     def require_no_twin(self, wanted: str) -> None:
-        for code in (*self._codes, *self.added):
-            if without_zeros(code) == without_zeros(wanted):
-                raise self._unknown(wanted, f", but there is {quoted(code)}. Has a spreadsheet dropped its zeros?")
+        if code := self._by_number.get(without_zeros(wanted)):
+            raise self._unknown(wanted, f", but there is {quoted(code)}. Has a spreadsheet dropped its zeros?")
+
+    def add(self, code: str) -> None:
+        self.added.append(code)
+        self._by_number[without_zeros(code)] = code
 
     def missing(self, wanted: str) -> Refused:
         if not isinstance(self.by, Staff):

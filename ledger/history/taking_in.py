@@ -110,6 +110,7 @@ class TakingIn:
             with self.file.blaming(rows[0]):
                 rows.sort(key=lambda row: row.values[when])
                 tables.append((self._table(code, rows, codes), rows))
+        open_books([table for table, _ in tables if table.pk is None], by=self.by, now=self.now)
         self.done.new_tables = codes.added
         return sorted(tables, key=lambda pair: pair[0].pk)  # the order of locks
 
@@ -119,5 +120,6 @@ class TakingIn:
         codes.require_no_twin(code)
         if not self.add_tables:
             raise codes.missing(code)
-        codes.added.append(code)
-        return open_books(self.new_table(code, rows), by=self.by, now=self.now)
+        table = self.new_table(code, rows)
+        codes.add(code)
+        return table

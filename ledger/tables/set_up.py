@@ -1,6 +1,7 @@
 """Putting tables on the floor, with their limits and terminals."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
 
@@ -52,7 +53,7 @@ def put_on_the_floor(table: Table, limits: Limits, *, pit: str = "", by: Staff, 
         raise Conflict("code_taken", f"There is already a table or a machine {taken}.", field="code")
     _check_equipment(table, now)
     table.pit = _pit_named(pit)
-    open_books(table, by=by, now=now)
+    open_books([table], by=by, now=now)
     for wager, (minimum, maximum) in limits.items():
         _add_limit(table, wager, minimum, maximum, THE_BEGINNING, by=by, now=now)
     for cause in unplayable_limits(table, now).values():
@@ -63,19 +64,19 @@ def put_on_the_floor(table: Table, limits: Limits, *, pit: str = "", by: Staff, 
 def create_table(
     code: str, paytable: Paytable, dealt_by: str, pool: Pool | None, *, by: Staff | str, now: datetime
 ) -> Table:
-    return open_books(Table(code=code, paytable=paytable, dealt_by=dealt_by, pool=pool), by=by, now=now)
-
-
-def open_books(table: Table, *, by: Staff | str, now: datetime) -> Table:
-    """Save a new table, and give it its books."""
-    table.game = table.paytable.game if table.paytable else game_named(table.game)
-    table.save(force_insert=True)
-    kinds = (Book.Kind.TABLE, Book.Kind.HISTORY)
-    Book.objects.bulk_create(Book(name=f"{kind}/{table}", kind=kind, table=table) for kind in kinds)
-    if table.is_machine:
-        Cabinet.objects.create(table=table, added_at=now)
-    trail.record("Table added", table, by=by, now=now, after=_equipment(table))
+    open_books([table := Table(code=code, paytable=paytable, dealt_by=dealt_by, pool=pool)], by=by, now=now)
     return table
+
+
+def open_books(tables: Sequence[Table], *, by: Staff | str, now: datetime) -> None:
+    """Save new tables, and give them their books."""
+    for table in tables:
+        table.game = table.paytable.game if table.paytable else game_named(table.game)
+    Table.objects.bulk_create(tables)
+    kinds = (Book.Kind.TABLE, Book.Kind.HISTORY)
+    Book.objects.bulk_create(Book(name=f"{kind}/{each}", kind=kind, table=each) for each in tables for kind in kinds)
+    Cabinet.objects.bulk_create(Cabinet(table=table, added_at=now) for table in tables if table.is_machine)
+    trail.record_each("Table added", {table.code: _equipment(table) for table in tables}, by=by, now=now)
 
 
 def game_named(name: str) -> str:
