@@ -1,5 +1,17 @@
 """The admin's pages for the floor, hold, flags, players, yield, the gaming day, the accounts and reports."""
 
-from reports.admin import accounts, day, exports, flags, floor, hold, players, reports, running, wheels
+from reports.admin import accounts, day, exports, flags, floor, hold, navigation, players, reports, running, wheels
 
-__all__ = ["accounts", "day", "exports", "flags", "floor", "hold", "players", "reports", "running", "wheels"]
+__all__ = [
+    "accounts",
+    "day",
+    "exports",
+    "flags",
+    "floor",
+    "hold",
+    "navigation",
+    "players",
+    "reports",
+    "running",
+    "wheels",
+]

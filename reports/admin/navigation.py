@@ -1,11 +1,17 @@
-"""The sidebar. Each person sees the pages that they may open."""
+"""The sidebar. It has what its reader opens every day, and a page of all else that they may."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
+from django.db.models import Exists, Q, QuerySet
 from django.http import HttpRequest
 
-from casino.admin.pages import PAGES, url
+from casino.admin.pages import PAGES, Page, page, url
 from casino.admin.site import site, staff_of
+from casino.models import Casino, Staff
+from casino.staff.roles import Role
+from ledger.models import Cabinet, Dispute, Handover, KeptAs, Pool, Table, Terminal
+from reports.models import DayTotal
 
 MENU = {
     "Pit": [
@@ -55,15 +61,69 @@ MENU = {
 }
 
 
+# What each role opens every day, besides the floor. None is an administrator.
+DAILY: Mapping[str | None, tuple[str, ...]] = {
+    Role.DEALER: ("Approvals",),
+    Role.PIT_BOSS: ("Pits", "Approvals", "Tables", "Rounds", "Players", "Flags"),
+    Role.SHIFT_MANAGER: ("Pits", "Approvals", "Tables", "Gaming day", "Players", "Morning report", "Flags", "Reports"),
+    Role.CASHIER: ("Approvals", "Players", "Cage", "Machines", "Slips", "Counts"),
+    Role.AUDITOR: ("Rounds", "Hold", "Flags", "Reports", "Exports", "Journal", "Trail"),
+    Role.COMPLIANCE_OFFICER: ("Approvals", "Players", "Cases", "Flags", "Reports"),
+    Role.ACCOUNTANT: ("Approvals", "Morning report", "Month end", "Reports", "Exports"),
+    None: ("Approvals", "Tables", "Paytables", "Import", "Casino", "Staff", "Terminals"),
+}
+_PLAY = Table.objects.filter(Q(kept_as=KeptAs.RECORDED) | Exists(DayTotal.objects.all()))
+# A page is of use once there is one of these.
+NEEDS: Mapping[str, QuerySet[Any]] = {
+    "Rounds": _PLAY,
+    "Hold": _PLAY,
+    "Jackpots": Pool.objects.all(),
+    "Machines": Cabinet.objects.all(),
+    "Wheels": Table.objects.filter(paytable__game="roulette"),
+    "Terminals": Terminal.objects.all(),
+    "Handovers": Handover.objects.all(),
+    "Disputes": Dispute.objects.all(),
+}
+
+
+class Item(NamedTuple):
+    group: str
+    title: str
+    link: str
+    icon: str
+    is_in_use: bool
+
+
+def items_for(staff: Staff) -> list[Item]:
+    """All that this person may open."""
+    lists = {f"{each.opts.app_label}_{each.opts.model_name}_changelist": each for each in site._registry.values()}
+    in_use = Casino.objects.values(**{title: Exists(rows) for title, rows in NEEDS.items()}).get()
+    return [
+        Item(group, title, url(name), icon, bool(in_use.get(title, True)))
+        for group, items in MENU.items()
+        for title, name, icon in items
+        if (PAGES[name].allows(staff) if name in PAGES else staff.may(lists[name].duty))
+    ]
+
+
 def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
     staff = staff_of(request)
-    lists = {f"{each.opts.app_label}_{each.opts.model_name}_changelist": each for each in site._registry.values()}
+    daily = {"Floor", *(title for role in (*staff.roles, *[None] * staff.is_superuser) for title in DAILY[role])}
+    theirs = items_for(staff)
+    shown = [item._asdict() for item in theirs if item.title in daily and item.is_in_use]
+    more = [{"title": "More", "link": url("more"), "icon": "more_horiz"}] * (len(shown) < len(theirs))
+    return [{"items": shown + more}]
 
-    def is_theirs(name: str) -> bool:
-        return PAGES[name].allows(staff) if name in PAGES else staff.may(lists[name].duty)
 
-    groups = {
-        group: [{"title": title, "link": url(name), "icon": icon} for title, name, icon in items if is_theirs(name)]
-        for group, items in MENU.items()
-    }
-    return [{"title": group, "items": items} for group, items in groups.items() if items]
+@page("more/", "more")
+class More(Page):
+    duty = None
+    title = "All pages"
+    template = "reports/more.html"
+
+    def context(self) -> dict[str, Any]:
+        theirs = items_for(self.staff)
+        return {
+            "in_use": [item for item in theirs if item.is_in_use],
+            "unused": [item for item in theirs if not item.is_in_use],
+        }

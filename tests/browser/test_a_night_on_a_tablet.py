@@ -16,6 +16,8 @@ class Tablet:
         self.page.goto("/admin/")
         if not self.page.get_by_role("link", name=names[0]).first.is_visible():
             self.page.locator("#header-inner .material-symbols-outlined:visible").first.tap()
+        if not self.page.get_by_role("link", name=names[0]).count():
+            names = "More", *names
         for name in names:
             self.page.get_by_role("link", name=name).first.tap()
 

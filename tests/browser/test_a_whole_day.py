@@ -9,6 +9,8 @@ from tests.support.floor import PASSWORD, faults, report
 
 def follow(page, *names):
     page.goto("/admin/")
+    if not page.get_by_role("link", name=names[0]).count():
+        names = "More", *names
     for name in names:
         page.get_by_role("link", name=name).first.click()
 

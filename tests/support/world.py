@@ -36,7 +36,7 @@ HTML = "<img src=x onerror=alert(1)>"
 # Dealer, pit boss, shift manager, cashier, auditor, compliance officer and accountant (b). An
 # administrator may open all that is not the officer's alone.
 PAGES = {
-    "dpscaob": "index password_change authenticator badge casino_approval_changelist",
+    "dpscaob": "index more password_change authenticator badge casino_approval_changelist",
     "dps": "fill:table credit:table misdeal:table void_round:round void_slip:slip",
     "pscaob": "ledger_slip_changelist slip:slip ledger_session_changelist session:session cage machines "
     "machine:machine players player:player",
