@@ -4,7 +4,8 @@ import sys
 from importlib import import_module
 
 NAMES = (
-    *("live", "resort", "importing", "last_release", "odds", "blackjack", "scale", "players", "month_end"),
+    *("live", "resort", "wide_floor", "five_years", "importing", "last_release"),
+    *("odds", "blackjack", "scale", "players", "month_end"),
     *("false_alarms", "shared_luck", "long_periods", "detection", "surveillance", "table_years"),
 )
 

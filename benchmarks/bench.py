@@ -32,18 +32,28 @@ SEVEN_SEATS = {
 MORE_TABLES = """
 import json
 from django.utils.timezone import now
-from casino.models import Staff
-from games.models import Paytable
-from ledger.models import Pool, Table
-from ledger.tables.set_up import add_table, issue_terminal, usual_limits
+from casino.tokens import new_token
+from games.models import THE_BEGINNING, Paytable
+from ledger.models import Limit, Table, Terminal
+from ledger.tables.set_up import open_books, usual_limits
 from reports.simulation.demo import FLOOR
-pitch, by = FLOOR[{like!r}], Staff.objects.get(is_superuser=True)
-paytable = Paytable.objects.get(name=pitch.paytable)
-equipment = paytable, pitch.dealt_by, Pool.objects.first() if paytable.engine.has_jackpot else None
-limits = usual_limits(paytable, 1_00, 500_00)
-tables = [add_table(f"{like}-{{n}}", *equipment, limits, by=by, now=now()) for n in range({number})]
-Table.objects.update(opened_at=now())
-print(json.dumps({{table.code: issue_terminal(table, "Bench", by=by, now=now())[1] for table in tables}}))
+pitch = FLOOR[{like!r}]
+alike = dict(paytable=Paytable.objects.get(name=pitch.paytable), dealt_by=pitch.dealt_by, opened_at=now())
+tokens = {{f"{like}-{{n}}": new_token() for n in range({number})}}
+open_books(tables := [Table(code=code, **alike) for code in tokens], by="Bench", now=now())
+Limit.objects.bulk_create(
+    Limit(table=table, wager=wager, minimum=1_00, maximum=500_00, starts_at=THE_BEGINNING, set_at=now())
+    for table in tables for wager in usual_limits(table.paytable, 0, 0)
+)
+Terminal.objects.bulk_create(Terminal(table=t, token_digest=tokens[t.code][1], issued_at=now()) for t in tables)
+print(json.dumps({{code: token for code, (token, _) in tokens.items()}}))
+"""
+SIGN_IN = """
+from django.test import Client
+from casino.models import Staff
+browser, manager = Client(), Staff.objects.get(username="shift_manager")
+browser.force_login(manager, "django.contrib.auth.backends.ModelBackend")
+print(browser.cookies["sessionid"].value)
 """
 # A child's peak memory starts from its parent's, so a small process stands between the benchmark and the command.
 STOPWATCH = """
@@ -84,11 +94,15 @@ class Bench(Casino):
         rate = times * len(tables) / (time.perf_counter() - started)
         return Load(rate, [each for terminal in terminals for each in terminal.times])
 
-    def postgres_seconds(self) -> float:
-        """The processor time that the server's living processes have had. It needs Linux."""
-        pids = self.database.execute("SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid()").fetchall()
-        stats = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for (pid,) in pids)
-        return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf("SC_CLK_TCK")
+    def sign_in(self) -> str:
+        """A shift manager's cookie."""
+        return f"sessionid={self.python(SIGN_IN).strip()}"
+
+    def disk(self) -> int:
+        """What the ledger's tables and their indexes take."""
+        self.database.execute("VACUUM")
+        ours = "FROM pg_class WHERE relkind = 'r' AND relname LIKE 'ledger%'"
+        return self.database.execute(f"SELECT sum(pg_total_relation_size(oid)) {ours}").fetchone()[0]
 
     @cached_property
     def database(self) -> psycopg.Connection[Any]:
@@ -122,7 +136,7 @@ class Terminal:
         content = json.dumps(body).encode()
         headers = {
             "Authorization": f"Bearer {self.token}",
-            "Idempotency-Key": uuid.uuid4().hex,
+            "Idempotency-Key": str(uuid.uuid4()),
             "Content-Type": "application/json",
         }
         started = time.perf_counter()

@@ -1,28 +1,101 @@
-"""How near one machine comes to a resort's play, with every job running, and what would limit a larger one."""
+"""100 tables and 2,000 machines, paced as players are, with every job running and ten floor pages open."""
 
+import asyncio
 import json
+import random
 import time
+import uuid
 from statistics import median, quantiles
 
-from benchmarks.bench import SEVEN_SEATS, Bench, Terminal, bench, row
-from games.cards import DECK
+import uvloop
+
+from benchmarks.bench import SEVEN_SEATS, Bench, bench, row
 from tests.support.processes import ROYAL, eventually
 
-PLAYS = 2000
-STUD_ROUND = {
-    "house_cards": DECK[35:40],
-    "hands": [
-        {"seat": seat + 1, "stake": "10.00", "side_stake": "1.00", "cards": DECK[seat:35:7], "decisions": ["raise"]}
-        for seat in range(7)
-    ],
-}
+TABLES, MACHINES, FLOOR_PAGES = 100, 2000, 10
+TABLES_SHARE = 1 / 200  # of all rounds: one a minute at each, when a machine plays one in six seconds
+RATES = (60, 100, 140, 180, 230, 280, 330, 400)  # rounds a second
+SECONDS = 30
+MOST_P99 = 0.05
 
 
-def video_poker(machine: Terminal) -> None:
-    """Bet and draw. The next bet collects any win."""
-    round = json.loads(machine.post(f"tables/{machine.table}/rounds", {"hands": [{"stake": "5.00"}]}))
-    kept = round["hands"][0]["cards"][:2]
-    machine.post(f"rounds/{round['id']}/actions", {"seat": 1, "action": "hold", "cards": kept})
+class Device:
+    """One kept-alive connection. A thread for each would take more of the cores than the casino does."""
+
+    def __init__(self, port: int, header: str, table: str = "") -> None:
+        self.port, self.header, self.table, self.streams = port, header, table, None
+
+    async def ask(self, method: str, path: str, body: object = None) -> bytes:
+        if self.streams is None or self.streams[0].at_eof():
+            self.streams = await asyncio.open_connection("127.0.0.1", self.port)
+        reader, writer = self.streams
+        content = json.dumps(body) if body else ""
+        writer.write(
+            f"{method} {path} HTTP/1.1\r\nHost: localhost\r\n{self.header}\r\nIdempotency-Key: {uuid.uuid4()}\r\n"
+            f"Content-Type: application/json\r\nContent-Length: {len(content)}\r\n\r\n{content}".encode()
+        )
+        head = await reader.readuntil(b"\r\n\r\n")
+        answer = await reader.readexactly(int(head.lower().partition(b"content-length:")[2].split()[0]))
+        assert head.startswith(b"HTTP/1.1 20"), answer
+        return answer
+
+
+class Spell:
+    """A request's time runs from when it was due, so a server that falls behind cannot slow the players down."""
+
+    def __init__(self) -> None:
+        self.ends, self.rounds, self.times, self.pages = time.monotonic() + SECONDS, 0, [], []
+
+    async def send(self, device: Device, due: float, path: str, body: object) -> bytes:
+        await asyncio.sleep(due - time.monotonic())
+        answer = await device.ask("POST", f"/api/v1/{path}/", body)
+        self.times.append(time.monotonic() - due)
+        return answer
+
+    async def play(self, device: Device, pace: float, is_machine: bool) -> None:
+        due, rounds = time.monotonic() + random.uniform(0, pace), f"tables/{device.table}/rounds"
+        while due < self.ends:
+            if is_machine:  # the next bet collects any win
+                dealt = json.loads(await self.send(device, due, rounds, {"hands": [{"stake": "5.00"}]}))
+                hold = {"seat": 1, "action": "hold", "cards": dealt["hands"][0]["cards"][:2]}
+                await self.send(device, due + 2, f"rounds/{dealt['id']}/actions", hold)
+            else:
+                await self.send(device, due, rounds, SEVEN_SEATS)
+            self.rounds += 1
+            due += pace * random.uniform(0.7, 1.3)
+
+    async def watch(self, browser: Device) -> None:
+        await asyncio.sleep(random.uniform(0, 5))
+        while (started := time.monotonic()) < self.ends:
+            await browser.ask("GET", "/admin/")
+            self.pages.append(time.monotonic() - started)
+            await asyncio.sleep(5)
+
+
+async def climb(casino: Bench, tables: list[str], machines: list[str]) -> None:
+    devices = {
+        code: Device(casino.port, f"Authorization: Bearer {casino.tokens[code]}", code) for code in casino.tokens
+    }
+    cookie = casino.sign_in()
+    browsers = [Device(casino.port, f"Cookie: {cookie}") for _ in range(FLOOR_PAGES)]
+    for code in machines:
+        await devices[code].ask("POST", f"/api/v1/tables/{code}/credit/", {"amount": 1000})
+    for rate in RATES:
+        spell = Spell()
+        await asyncio.gather(
+            *(spell.play(devices[code], TABLES / (rate * TABLES_SHARE), False) for code in tables),
+            *(spell.play(devices[code], MACHINES / (rate * (1 - TABLES_SHARE)), True) for code in machines),
+            *map(spell.watch, browsers),
+        )
+        p99, lag = quantiles(spell.times, n=100)[98], "SELECT max(extract(epoch FROM now() - at)) FROM casino_pulse"
+        row(
+            f"{spell.rounds / SECONDS:.0f} rounds/s",
+            f"median {1000 * median(spell.times):.1f} ms, p99 {1000 * p99:.1f} ms",
+            f"floor page {median(spell.pages):.2f} s",
+            f"longest since a job's pulse {casino.database.execute(lag).fetchone()[0]:.0f} s",
+        )
+        if p99 > MOST_P99:
+            return
 
 
 def seconds_until_flagged(casino: Bench) -> float:
@@ -35,19 +108,6 @@ def seconds_until_flagged(casino: Bench) -> float:
 
 def main() -> None:
     with bench() as casino:
-        machines = casino.add_tables("VP-1", 4)
-        for machine in machines:
-            casino.terminal(machine).post(f"tables/{machine}/credit", {"amount": 10 * PLAYS})
-        plays = {
-            "video poker": (machines, video_poker),
-            "seven seats": (casino.add_tables("TCP-1", 4), lambda t: t.post(f"tables/{t.table}/rounds", SEVEN_SEATS)),
-            "one pool": (casino.add_tables("STUD-1", 4), lambda t: t.post(f"tables/{t.table}/rounds", STUD_ROUND)),
-        }
-        for label, (tables, play) in plays.items():
-            casino.load(tables, play, 50)
-            before, load = casino.postgres_seconds(), casino.load(tables, play, PLAYS)
-            postgres = 1000 * (casino.postgres_seconds() - before) / PLAYS / len(tables)
-            p99 = 1000 * quantiles(load.times, n=100)[98]
-            row(label, f"{load.rate:.0f} rounds/s", f"p99 {p99:.1f} ms", f"PostgreSQL {postgres:.2f} ms a round")
+        uvloop.run(climb(casino, casino.add_tables("TCP-1", TABLES), casino.add_tables("VP-1", MACHINES)))
         waits = [seconds_until_flagged(casino) for _ in range(5)]
         row("a payout flagged", f"median {median(waits):.1f} s", f"slowest of {len(waits)}, {max(waits):.1f} s")
