@@ -5,7 +5,17 @@ from reports.evidence.models import Checkpoint
 from reports.exports.models import Export, ExportPart
 from reports.flags.models import Flag, Note
 from reports.morning.models import MorningMail
-from reports.rollups.models import AccountTotal, DayTotal, HourTotal, Mark, PlayerDay, ShoeTotal, Sitting, Takings
+from reports.rollups.models import (
+    AccountTotal,
+    DayTotal,
+    HourTotal,
+    Mark,
+    PlayerDay,
+    PlaySpan,
+    ShoeTotal,
+    Sitting,
+    Takings,
+)
 
 __all__ = [
     "AccountTotal",
@@ -22,6 +32,7 @@ __all__ = [
     "Mark",
     "MorningMail",
     "Note",
+    "PlaySpan",
     "PlayerDay",
     "RatesFile",
     "Run",

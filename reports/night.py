@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import F, OuterRef, Q, Subquery, Sum
-from django.db.models.functions import TruncHour
+from django.db.models import Q, Sum
 
 from casino.days.calendar import ONE_DAY, Calendar
 from casino.money import Pence
 from ledger.chips.counts import recorded_play
-from ledger.models import Round, Session, Table, Void, Wager
+from ledger.models import Session, Table
 from ledger.night.estimates import Estimate, estimates_of
+from reports.models import HourTotal
 
 HOUR = timedelta(hours=1)
 
@@ -57,6 +57,8 @@ def estimates_by_table(today: date) -> dict[int, list[Estimate]]:
 
 def standing_of(estimates: Sequence[Estimate], recorded_win: Pence | None) -> Standing:
     """Of one table. Where it is counted, its floats already hold whatever its rounds or a hand log say."""
+    if not estimates:
+        return Standing(win=recorded_win)
     drop = Standing.total([_drop_of(estimate) for estimate in estimates])
     if not any(estimate.session.is_kept_by_count for estimate in estimates):
         return Standing(drop.drop, recorded_win, drop.drop_is_estimate)
@@ -68,7 +70,7 @@ def curve_of(day: date, calendar: Calendar, now: datetime) -> list[Point]:
     start, end = calendar.start_of(day), min(now, calendar.start_of(day + ONE_DAY))
     estimates = estimates_of(Session.objects.filter(gaming_day=day))
     counted = [estimate for estimate in estimates if estimate.session.is_kept_by_count]
-    played = _recorded_wins(day, [estimate.session for estimate in counted])
+    played = _wins_by_the_hour(day, [estimate.session for estimate in counted])
     moments = [start + HOUR * hours for hours in range(25) if start + HOUR * hours < end] + [end]
     return [
         Point(
@@ -93,21 +95,18 @@ def _win_of(estimate: Estimate) -> Standing:
     return Standing(win=estimate.win(), win_is_estimate=not session.counted_at)
 
 
-def _recorded_wins(day: date, counted: Iterable[Session]) -> list[tuple[datetime, Pence]]:
-    """By the hour in which they were played, less what was voided."""
-    rounds = Round.objects.filter(played_on=day, table__in=Table.objects.with_floats())
+def recorded_wins(day: date) -> dict[int, Pence]:
+    """Of each table and machine that had a bet, less what was voided."""
+    hours = HourTotal.objects.filter(day=day, hands__gt=0)
+    return dict(hours.values_list("table").annotate(Sum("win")))
+
+
+def _wins_by_the_hour(day: date, counted: Iterable[Session]) -> list[tuple[datetime, Pence]]:
+    hours = HourTotal.objects.filter(day=day, table__in=Table.objects.with_floats())
     for session in counted:
-        until = Q(played_at__lte=session.closed_at) if session.closed_at else Q()
-        rounds = rounds.exclude(until & Q(table=session.table_id, played_at__gte=session.opened_at))
-    # Asked of each of the day's rounds. Given a join, PostgreSQL may start from every round that was ever played.
-    a_void = Subquery(Void.objects.filter(round=OuterRef("pk")).values("pk")[:1])
-    played = dict(rounds.alias(a_void=a_void).filter(a_void__isnull=False).values_list("pk", TruncHour("played_at")))
-    hours = {void.entry_id: played[void.round_id] for void in Void.objects.filter(round__in=played)}
-    voided = Wager.objects.filter(entry__in=hours).values_list("entry").annotate(win=-Sum(F("net") + F("overpaid")))
-    return [
-        *rounds.values_list(TruncHour("played_at")).annotate(Sum("win")),
-        *((hours[entry], win) for entry, win in voided),
-    ]
+        until = Q(hour__lte=session.closed_at) if session.closed_at else Q()
+        hours = hours.exclude(until & Q(table=session.table_id, hour__gt=session.opened_at - HOUR))
+    return list(hours.values_list("hour").annotate(Sum("win")))
 
 
 def _sum_of_known(amounts: Iterable[Pence | None]) -> Pence | None:

@@ -1,3 +1,4 @@
+import gc
 from datetime import UTC, datetime
 
 import pytest
@@ -14,6 +15,7 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+gc.set_threshold(100_000)  # as the pitbook command does
 
 
 def pytest_itemcollected(item):
@@ -27,6 +29,7 @@ def pytest_itemcollected(item):
 def pytest_collection_modifyitems(items):
     """The slowest files go first, so that the workers finish together."""
     items.sort(key=lambda item: not item.get_closest_marker("processes"))
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

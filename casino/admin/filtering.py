@@ -8,7 +8,10 @@ from typing import Any
 
 from django import forms
 from django.db.models import Model, Q, QuerySet
+from django.forms.utils import flatatt
 from django.http import HttpRequest, QueryDict
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from unfold.views import ChangeList
 
 from casino.days.calendar import ONE_DAY
@@ -21,12 +24,27 @@ Choices = Iterable[tuple[Any, str]]
 Filters = Mapping[str, forms.Field]  # each is named for its lookup, unless the list's `narrow` takes it
 
 
+class LongSelect(forms.Select):
+    """Django's takes a template to each option, which for a resort's tables is most of a page's time."""
+
+    def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
+        chosen = self.format_value(value)
+        options = ((key, " selected" * (str(key) in chosen), label) for key, label in self.choices)
+        listed = format_html_join("", '<option value="{}"{}>{}</option>', options)
+        return format_html(
+            '<select name="{}"{}>{}</select>', name, flatatt(self.build_attrs(self.attrs, attrs)), listed
+        )
+
+
 def one_of(label: str, choices: Choices | Callable[[], Choices], blank: str = "All") -> forms.Field:
-    return forms.ChoiceField(label=label, choices=lambda: [("", blank), *(choices() if callable(choices) else choices)])
+    def with_blank() -> Choices:
+        return [("", blank), *(choices() if callable(choices) else choices)]
+
+    return forms.ChoiceField(label=label, choices=with_blank, widget=LongSelect)
 
 
 def any_row(label: str, rows: QuerySet[Any]) -> forms.Field:
-    return forms.ModelChoiceField(rows, label=label, empty_label="All")
+    return forms.ModelChoiceField(rows, label=label, empty_label="All", widget=LongSelect)
 
 
 class DayField(forms.DateField):

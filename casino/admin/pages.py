@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.utils import label_for_field, lookup_field
+from django.core import paginator
 from django.db import transaction
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -88,6 +89,10 @@ class Page(View):
 
     def buttons(self) -> list[Link]:
         return []
+
+    def paged(self, things: Sequence[Any], size: int) -> paginator.Page:
+        """For `casino/paging.html`. A page that is not there gives the nearest, as a floor's may go while it shows."""
+        return paginator.Paginator(things, size).get_page(self.request.GET.get("p"))
 
     def get(self, request: HttpRequest) -> HttpResponseBase:
         return self.show()

@@ -28,7 +28,7 @@ class Approval(models.Model):
 
     class Meta:
         ordering = ["-id"]
-        indexes = [models.Index(fields=["subject"])]
+        indexes = [models.Index(fields=[field]) for field in ("subject", "kind", "decided_at")]
         constraints = [
             models.UniqueConstraint(
                 fields=["subject"], condition=models.Q(state="waiting"), name="one_waiting_approval"

@@ -157,6 +157,7 @@ class Slip(models.Model):
 
     class Meta:
         ordering = ["-serial"]
+        indexes = [models.Index(fields=["at"])]
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()} slip {self.serial}"

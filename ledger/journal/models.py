@@ -65,7 +65,12 @@ class Entry(models.Model):
 
     class Meta:
         verbose_name_plural = "journal"
-        indexes = [models.Index(fields=["at", "id"], name="entries_by_time")]
+        indexes = [
+            models.Index(fields=["at", "id"], name="entries_by_time"),
+            models.Index(
+                fields=["booked_on"], condition=models.Q(kind__in=("misdeal", "reversal", "void")), name="taken_back"
+            ),
+        ]
         constraints = [
             models.CheckConstraint(
                 condition=models.Q(number__gte=1, id=models.F("book") * BOOK_SPAN + models.F("number")),

@@ -6,7 +6,7 @@ from datetime import date
 from django.db.models import Case, Min, Sum, Value, When
 from django.db.models.functions import TruncMonth
 
-from casino.days.calendar import Period, written
+from casino.days.calendar import ONE_DAY, Period, written
 from casino.money import Pence
 from casino.wording import listed
 from ledger.models import Cabinet
@@ -18,12 +18,28 @@ NO_DUTY = "The casino has no rates of duty, so none is worked out."
 NO_ADVICE = "This supports a return, and is not tax advice."
 
 
+class Wins:
+    """What was won up to a day, as each duty counts it. They are read once, as it takes every day from the first."""
+
+    def __init__(self, up_to: date, tariff: Tariff) -> None:
+        self.up_to, self.tariff = up_to, tariff
+        self.by_duty = {
+            duty: list(_at_tables(up_to) if duty == GAMING else _at_machines(up_to, levy))
+            for duty, levy in tariff.levies.items()
+        }
+
+    def charges_up_to(self, day: date) -> list[Charge]:
+        if day < self.up_to and (day + ONE_DAY).day > 1:  # part of a month, whose wins are summed
+            return charges_up_to(day, self.tariff)
+        return [
+            charge
+            for duty, wins in self.by_duty.items()
+            for charge in charges(duty, self.tariff, [won for won in wins if won.day <= day], day)
+        ]
+
+
 def charges_up_to(day: date, tariff: Tariff) -> list[Charge]:
-    return [
-        charge
-        for duty, levy in tariff.levies.items()
-        for charge in charges(duty, tariff, list(_at_tables(day) if duty == GAMING else _at_machines(day, levy)), day)
-    ]
+    return Wins(day, tariff).charges_up_to(day)
 
 
 def accrued(charges: Iterable[Charge]) -> Pence:

@@ -18,7 +18,7 @@ from ledger.cage.debts import debts
 from ledger.models import Cage, Reading, Session, Slip, Table
 from reports.accounts.charging import Charge
 from reports.accounts.chart import Chart
-from reports.accounts.duty import accrued, charges_up_to, lack_of_rates
+from reports.accounts.duty import Wins, accrued, lack_of_rates
 from reports.accounts.finality import latest_day
 from reports.accounts.general_ledger import Line, ledger_lines
 from reports.accounts.revenue import Revenue, revenue_by_game
@@ -46,8 +46,9 @@ class Month:
         self.closed = ClosedMonth.objects.filter(month=period.first).select_related("approval", "pack").first()
         self.games = revenue_by_game(self.filters)
         self.revenue = Revenue.total(self.games.values())
-        self.all_charges = charges_up_to(min(period.last, latest_day(now)), self.tariff)
-        self.earlier_charges = charges_up_to(period.first - ONE_DAY, self.tariff)
+        self.wins = Wins(min(period.last, latest_day(now)), self.tariff)
+        self.all_charges = self.wins.charges_up_to(self.wins.up_to)
+        self.earlier_charges = self.wins.charges_up_to(period.first - ONE_DAY)
         self.charges = [charge for charge in self.all_charges if charge.period.last >= period.first]
         self.lines: list[Line] | None = None
         self.why_no_lines = ""
@@ -77,7 +78,7 @@ class Month:
         """What had accrued by then. It belongs to the casino's earlier books, so no month adds it."""
         if self.first_closed == self.period.first:
             return self.earlier_charges
-        return charges_up_to(self.first_closed - ONE_DAY, self.tariff)
+        return self.wins.charges_up_to(self.first_closed - ONE_DAY)
 
     @cached_property
     def duty_restated(self) -> Pence:

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from casino.admin.filtering import DayField
+from casino.admin.filtering import DayField, LongSelect
 from casino.days.calendar import Period
 from casino.refusals import Refused, quoted
 from ledger.models import Table
@@ -50,7 +50,7 @@ class FilterForm(forms.Form):
         super().__init__(query)
         self.query, self.besides, self.lately = query, besides, lately
         codes = Table.objects.values_list("code", "code")
-        self.fields["table"] = forms.ChoiceField(required=False, choices=[("", "All"), *codes])
+        self.fields["table"] = forms.ChoiceField(required=False, choices=[("", "All"), *codes], widget=LongSelect)
         games = [(game, title_of_game(game)) for game in games_played()]
         self.fields["game"] = forms.ChoiceField(required=False, choices=[("", "All"), *games])
         for name in ("size", "seed"):

@@ -1,9 +1,8 @@
 """The first page: the floor, or for a dealer or a cashier their own work."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections import Counter
 from datetime import timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db.models import Count, Exists, Max, OuterRef, Sum
 
@@ -11,10 +10,8 @@ from casino.admin.pages import Page, page
 from casino.approvals.procedures import waiting, waiting_for
 from casino.days.calendar import ONE_DAY
 from casino.models import Casino, Pulse
-from casino.money import Pence
 from casino.staff.roles import Duty
-from ledger.admin.pits import NO_PIT, pits
-from ledger.admin.rounds import rounds_url
+from ledger.admin.pits import pits
 from ledger.admin.schedule import scheduled
 from ledger.admin.tables import demo_terminals
 from ledger.cage.holdings import count_is_due
@@ -24,8 +21,6 @@ from ledger.models import (
     Collection,
     Dispute,
     Handover,
-    KeptAs,
-    Limit,
     Pool,
     Reading,
     Round,
@@ -35,24 +30,13 @@ from ledger.models import (
     Wager,
 )
 from ledger.players.talks import unanswered
-from ledger.tables.set_up import ANY_BET
 from reports.admin.charts import night_curves
-from reports.models import Case, DayTotal, Flag, Run
-from reports.night import Standing, curve_of, estimates_by_table, standing_of
+from reports.admin.floor_tables import FloorTables
+from reports.models import Case, Flag, Run
+from reports.night import curve_of
 from reports.players.visits import biggest
-from reports.rollups.totals import play_by_table
 
 STOPPED_AFTER = timedelta(seconds=60)
-
-
-class _Group(NamedTuple):
-    name: str
-    pit: int | None  # None for machines
-    rows: list[dict[str, Any]]
-
-    @property
-    def total(self) -> Standing:
-        return Standing.total([row["standing"] for row in self.rows])
 
 
 @page("", "index")
@@ -80,13 +64,10 @@ class Floor(Page):
         flags = Flag.objects.unclosed()
         pulses = dict(Pulse.objects.values_list("job", "at"))
         jobs = [(job.label, pulses.get(job)) for job in Pulse.Job]
-        last_runs = (
-            Run.objects.order_by("table_id", "-id")
-            .distinct("table_id")
-            .filter(started_at__gte=self.now - timedelta(days=2))
-        )
+        failed = Run.objects.exclude(failure="").filter(started_at__gte=self.now - timedelta(days=2))
+        has_run_since = Exists(Run.objects.filter(table=OuterRef("table"), pk__gt=OuterRef("pk")))
         return own | {
-            **self.tables(own["terminals"]),
+            **FloorTables(self, self.casino, self.today, own["terminals"]).context(),
             **self.night(),
             "metered": self.metered(),
             "biggest": biggest(self.today),
@@ -98,42 +79,7 @@ class Floor(Page):
             "flag_count": flags.count(),
             "jobs": jobs,
             "stopped": [job for job, at in jobs if at is None or at < self.now - STOPPED_AFTER],
-            "failed_runs": [run for run in last_runs.select_related("table") if run.failure],
-        }
-
-    def tables(self, terminals: Mapping[str, str]) -> dict[str, Any]:
-        limits = {(limit.table_id, limit.wager): limit for limit in Limit.objects.in_force(self.now)}
-        play, estimates = play_by_table(DayTotal.objects.filter(day=self.today)), estimates_by_table(self.today)
-        on_the_floor = Table.objects.exclude(kept_as=KeptAs.METERED).select_related("paytable", "dealer", "pit")
-        grouped: defaultdict[tuple[bool, str, int], list[dict[str, Any]]] = defaultdict(list)
-        for table in on_the_floor:
-            its, own = estimates.get(table.pk, []), play.get(table.pk)
-            is_counted = its[-1].session.is_kept_by_count if its else table.kept_as == KeptAs.COUNTED
-            place = (True, "", 0) if table.is_machine else (False, str(table.pit or ""), table.pit_id or 0)
-            grouped[place].append(
-                {
-                    "table": table,
-                    "limit": _main_limits(table, limits),
-                    "is_counted": is_counted,
-                    "play": None if is_counted else own,
-                    "standing": standing_of(its, own.win if own and not is_counted else None),
-                    "estimate": its[-1] if its else None,
-                    "is_overdue": bool(its) and its[-1].is_overdue(self.now, self.casino.check_every),
-                    "rounds_url": rounds_url(table.pk, self.today, self.today),
-                    "terminal": terminals.get(table.code),
-                }
-            )
-        groups = [
-            _Group("Pitbook's machines" if are_machines else name or NO_PIT, None if are_machines else pit, rows)
-            for (are_machines, name, pit), rows in sorted(grouped.items(), key=lambda item: item[0])
-        ]
-        rows = [row for group in groups for row in group.rows]
-        paytables = filter(None, (row["table"].paytable for row in rows if not row["is_counted"]))
-        return {
-            "groups": groups,
-            "house": Standing.total([group.total for group in groups if group.pit is not None]),
-            "overdue": [row for row in rows if row["is_overdue"]],
-            "bases": {paytable.game_title: paytable.engine.edge_basis for paytable in paytables},
+            "failed_runs": failed.exclude(has_run_since).select_related("table")[:10],
         }
 
     def night(self) -> dict[str, Any]:
@@ -175,10 +121,3 @@ class Floor(Page):
             for book in books
             if book.table
         ]
-
-
-def _main_limits(table: Table, limits: Mapping[tuple[int, str], Limit]) -> tuple[Pence, Pence] | None:
-    """From the least to the most that any main bet may be."""
-    wagers = [wager.name for wager in table.paytable.engine.menu if wager.is_main] if table.paytable else [ANY_BET]
-    found = [limits[table.pk, wager] for wager in wagers if (table.pk, wager) in limits]
-    return (min(limit.minimum for limit in found), max(limit.maximum for limit in found)) if found else None

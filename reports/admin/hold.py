@@ -20,11 +20,12 @@ from ledger.models import Table
 from reports.admin import charts
 from reports.admin.filters import FilterForm
 from reports.models import DayTotal, Run
-from reports.rollups.totals import day_totals, holds
+from reports.rollups.totals import day_totals, holds, tables_in
 from reports.statistics.hold import ALL_BETS, one_in
 from reports.statistics.totals import Totals
 
 MOST_POINTS = 16
+TABLES_TO_A_PAGE = 25
 _PLACE = ("table", "game")
 
 
@@ -38,17 +39,19 @@ class AllHold(Page):
         return [Link("Reconciliation runs", url("reports_run_changelist"))]
 
     def context(self) -> dict[str, Any]:
-        form = FilterForm(self.request.GET)
-        filters = form.filters
-        found = holds(filters.narrow(day_totals(filters.period), game="version__paytable__game")) if filters else ()
-        rows = []
+        form = FilterForm(self.request.GET, besides=["p"])
+        if (filters := form.filters) is None:
+            return {"form": form}
+        totals = filters.narrow(day_totals(filters.period), game="version__paytable__game")
+        paged = self.paged(tables_in(totals), TABLES_TO_A_PAGE)
+        found, rows = holds(totals.filter(table__in=paged.object_list)), []
         for (table, version, all_bets), its_holds in groupby(
             found, lambda each: (each.table, each.version, each.all_bets)
         ):
             shown = [*filter(None, [all_bets]), *(each.hold for each in its_holds)]
             rows += [(table, version, hold, one_in(hold.probability)) for hold in shown]
         bases = {hold.analyst.engine.title: hold.analyst.engine.edge_basis for _, _, hold, _ in rows}
-        return {"form": form, "filters": filters, "rows": rows, "bases": bases}
+        return {"form": form, "filters": filters, "paged": paged, "rows": rows, "bases": bases}
 
 
 @page("hold/<int:table>/<int:version>/<slug:wager>/", "one_hold")

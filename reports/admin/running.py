@@ -27,6 +27,7 @@ from reports.running.hours import yields_of
 
 DAYS = 28  # so that each hour of the week comes as often as any other
 MOST_STRETCHES = 12
+ROWS_TO_A_PAGE = 100
 
 
 def _briefly(amount: float) -> str:
@@ -71,6 +72,7 @@ class YieldByTheHour(_OfAPeriod):
     title = "Yield"
     template = "reports/yield.html"
     reports = ("yield",)
+    besides = ("p",)
 
     def figures(self, filters: Filters) -> dict[str, Any]:
         week: defaultdict[Slot, Yield] = defaultdict(Yield)
@@ -81,14 +83,14 @@ class YieldByTheHour(_OfAPeriod):
             for (slot, minimum), each in yields.items():
                 for total in (week[slot], hours[slot], minimums[minimum]):
                     total.add(each)
-            link = f"?{urlencode(self.request.GET.dict() | {'table': table.code})}"
+            link = f"?{urlencode(self.request.GET.dict() | {'table': table.code, 'p': 1})}"
             rows += [(table, link, minimum, minimums[minimum]) for minimum in sorted(minimums, key=lambda m: m or 0)]
             stretches += [{"table": table, "link": link, **stretch} for stretch in _stretches(hours)]
         stretches.sort(key=lambda stretch: -stretch["figures"].counted_hours)
         return {
             "whole": Yield.sum(week.values()),
             "weeks": [self.week(week, *each) for each in (_MAPS if filters.is_narrowed else _MAPS[:2]) if week],
-            "rows": rows,
+            "rows": self.paged(rows, ROWS_TO_A_PAGE),
             "best": max((each.theoretical_an_hour or 0 for *_, each in rows), default=0),
             "standings": [
                 (standing, found[:MOST_STRETCHES], len(found[MOST_STRETCHES:]))

@@ -25,6 +25,8 @@ def check(scope: Scope) -> Iterator[Finding]:
     for book in Book.objects.filter(Q(table=scope.table) | pool | cage):
         mark = Mark.objects.get_or_create(book=book)[0]
         checked, rechecked = (msgspec.convert(position, Position) for position in (mark.checked, mark.rechecked))
+        if book.kind == Book.Kind.HISTORY and not (book.length or checked.length):
+            continue
         try:
             if checked.length:
                 rechecked = audit_one_book(book.pk, rechecked, OLD_CHUNKS)

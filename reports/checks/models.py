@@ -14,7 +14,10 @@ class Run(models.Model):
     class Meta:
         verbose_name = "reconciliation run"
         ordering = ["-id"]
-        indexes = [models.Index(fields=["table", "-id"])]
+        indexes = [
+            models.Index(fields=["table", "-id"]),
+            models.Index(fields=["started_at"], condition=~models.Q(failure=""), name="failed_runs"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.table}: {self.covered}"

@@ -12,25 +12,28 @@ from datetime import date, datetime, timedelta
 from functools import partial
 
 from django.db import OperationalError, connection, connections, transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import BigIntegerField, Exists, OuterRef, Q, QuerySet, Subquery, Sum, Value
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast, Coalesce
 
 from casino import sql
 from casino.days.calendar import Period
 from casino.launcher.supervisor import die_with_parent
 from casino.models import Casino
 from casino.wording import count
-from ledger.models import Table
+from ledger.models import Book, Table
 from reports.checks.following import follow
 from reports.checks.registry import TABLE_CHECKS
 from reports.checks.scope import Scope
 from reports.flags.findings import Finding, raise_flags
-from reports.models import DayTotal, Run, Sitting, Summons
+from reports.models import DayTotal, Mark, Run, Sitting, Summons
 from reports.rollups.sweep import backlog, books_behind, catch_up
 from reports.statistics.thresholds import LOOK_EVERY
 
 logger = logging.getLogger(__name__)
 
 WORTH_SHARING = 3_000  # entries to roll up
+A_RUN = 100  # counts as this many
 IDLE_TABLES_EVERY = timedelta(days=1)
 
 
@@ -42,6 +45,16 @@ def tables_due(now: datetime) -> QuerySet[Table]:
         | Q(last_run=None)
         | Q(played, last_run__lte=now - LOOK_EVERY)
         | Q(last_run__lte=now - IDLE_TABLES_EVERY)
+    )
+
+
+def tables_with_news(now: datetime) -> QuerySet[Table]:
+    """Those that are due, and those that would be once they were rolled up and their hour had passed."""
+    checked = Mark.objects.filter(book=OuterRef("pk")).values_list(Cast(KT("checked__length"), BigIntegerField()))
+    unread = Book.objects.exclude(length=Coalesce(Subquery(checked), Value(0), output_field=BigIntegerField()))
+    unchecked = DayTotal.objects.filter(unchecked_since__isnull=False).values("table")
+    return Table.objects.filter(
+        Q(pk__in=tables_due(now).values("pk")) | Q(pk__in=unread.values("table")) | Q(pk__in=unchecked)
     )
 
 
@@ -90,7 +103,8 @@ def reconcile_table(table: Table, now: datetime, period: Period | None = None, *
 def reconcile_tables(tables: list[Table], now: datetime, period: Period | None = None) -> Iterator[Run | None]:
     """With no workers to share them out to, a large backlog is shared between processes."""
     reconcile = partial(reconcile_table, now=now, period=period)
-    if backlog() < WORTH_SHARING or len(tables) < 2 or connection.in_atomic_block or sys.platform != "linux":
+    work = backlog() + A_RUN * len(tables)
+    if work < WORTH_SHARING or len(tables) < 2 or connection.in_atomic_block or sys.platform != "linux":
         yield from map(reconcile, tables)
         return
     behind = dict(books_behind().order_by().values_list("table").annotate(Sum("behind")))

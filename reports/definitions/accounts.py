@@ -10,19 +10,22 @@ from reports.accounts.chart import Chart, ledger_account
 from reports.accounts.finality import finality
 from reports.definitions.report import Column, Filters, Kind, Report, Row, money
 from reports.models import AccountTotal
+from reports.rollups.positions import begun_by, brought_forward
 
 _MOVEMENTS = ("seeded", "contributed", "awarded", "topped_up", "adjusted")
 
 
 def trial_balance_rows(filters: Filters) -> Iterator[Row]:
-    totals = AccountTotal.objects.filter(day__lte=filters.last)
-    if filters.is_narrowed:
-        totals = totals.filter(book__table__in=filters.tables)
+    books = Book.objects.filter(table__in=filters.tables) if filters.is_narrowed else Book.objects.all()
     sums: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for book, day, debits, credits in totals.values_list("book__name", "day", "debits", "credits").iterator():
-        for side, sign, amounts in (("debit", 1, debits), ("credit", -1, credits)):
+    for book, balances in brought_forward(books, filters.first).items():
+        for account, amount in balances.items():
+            sums[book, account]["opening"] = amount
+    totals = AccountTotal.objects.filter(book__in=books, day__range=filters.period.days)
+    for book, debits, credits in totals.values_list("book__name", "debits", "credits").iterator():
+        for side, amounts in (("debit", debits), ("credit", credits)):
             for account, amount in amounts.items():
-                sums[book, account].update({"opening": sign * amount} if day < filters.first else {side: amount})
+                sums[book, account][side] += amount
     chart, machines = Chart(), set(Book.objects.exclude(table__cabinet=None).values_list("name", flat=True))
     for (book, account), each in sorted(sums.items()):
         opening, debit, credit = each["opening"], each["debit"], each["credit"]
@@ -35,14 +38,16 @@ def trial_balance_rows(filters: Filters) -> Iterator[Row]:
 
 
 def jackpot_rows(filters: Filters) -> Iterator[Row]:
-    totals = AccountTotal.objects.filter(book__pool__in=filters.pools, day__lte=filters.last)
-    openings: Counter[str] = Counter()
-    moved: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for pool, day, parts in totals.values_list("book__pool__code", "day", "jackpot").iterator():
-        moved[pool].update({} if day < filters.first else parts)
-        openings[pool] += _change(parts) if day < filters.first else 0
-    for pool, parts in sorted(moved.items()):
-        yield pool, openings[pool], *(parts[name] for name in _MOVEMENTS), openings[pool] + _change(parts)
+    books = begun_by(Book.objects.filter(pool__in=filters.pools), filters.last)
+    balances, totals = (
+        brought_forward(books, filters.first),
+        AccountTotal.objects.filter(day__range=filters.period.days),
+    )
+    for book in sorted(books.select_related("pool"), key=str):
+        opening, parts = -balances[book.name][accounts.JACKPOT], Counter[str]()
+        for moved in totals.filter(book=book).values_list("jackpot", flat=True):
+            parts.update(moved)
+        yield str(book.pool), opening, *(parts[name] for name in _MOVEMENTS), opening + _change(parts)
 
 
 def _change(parts: dict[str, int]) -> int:

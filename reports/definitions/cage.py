@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from datetime import date
 
 from django.db.models import QuerySet
 
@@ -12,7 +13,8 @@ from ledger.journal import accounts, events
 from ledger.models import Book, Entry
 from reports.accounts.finality import finality
 from reports.definitions.report import Column, Filters, Kind, Report, Row, money, text
-from reports.models import AccountTotal, Mark
+from reports.models import Mark
+from reports.rollups.positions import begun_by, brought_forward
 
 _HOLDINGS = (accounts.CASH, accounts.CAGE_CHIPS, accounts.BANK, accounts.PAYOUTS_DUE)
 
@@ -44,12 +46,11 @@ def cage_rows(filters: Filters) -> Iterator[Row]:
 
 
 def _brought_forward(filters: Filters) -> Counter[str]:
-    held: Counter[str] = Counter()
-    earlier = AccountTotal.objects.filter(book__kind=Book.Kind.CAGE, day__lt=filters.first)
-    for debits, credits in earlier.values_list("debits", "credits"):
-        held.update(debits)
-        held.subtract(credits)
-    return held
+    """Nothing, if the cage had not begun."""
+    if filters.first == date.min:
+        return Counter()
+    cage = begun_by(Book.objects.filter(kind=Book.Kind.CAGE), filters.first - ONE_DAY)
+    return brought_forward(cage, filters.first)["cage"]
 
 
 def _figures(postings: events.Postings) -> Row:

@@ -20,10 +20,11 @@ from ledger.history.undoing import IntakeReversal
 from ledger.jackpots.changes import PoolAdjustment, PoolRetirement
 from ledger.journal import events
 from ledger.journal.accounts import is_won
+from ledger.journal.models import booked_in
 from ledger.machines.collecting import CollectionReversal
 from ledger.machines.corrections import ReadingCorrection
 from ledger.machines.readings import ReadingReversal
-from ledger.models import Collection, Entry, Limit, PitNote, Reading, Round, Session, Slip, Void
+from ledger.models import Collection, Entry, Limit, PitNote, Reading, Reversal, Round, Session, Slip, Void
 from ledger.rounds.leave import OutsideLimits
 from reports.definitions.report import Column, Filters, Kind, Report, Row, codes, money, text
 
@@ -45,23 +46,23 @@ def exception_rows(filters: Filters) -> list[Row]:
 
 
 def _of_rounds(filters: Filters) -> Iterator[Row]:
-    days = filters.period.days
-    unusual = filters.narrow(Round.objects.filter(source__in=("late", "misdeal"), entry__booked_on__range=days))
-    for round in unusual.select_related("entry"):
-        line = round.entry.parsed
+    late = booked_in(filters.narrow(Round.objects.filter(source=Round.Source.LATE)), filters.period.days)
+    for round in late.prefetch_related("entry"):
+        if isinstance(event := (line := round.entry.parsed).event, events.RoundSettled):
+            played = f"Played on {event.played_on}"
+            yield line.at, "late_round", event.table, event.round, round.win, event.dealer, played
+    for line in (entry.parsed for entry in _taking_back(filters, "misdeal", "void")):
         match event := line.event:
             case events.BetsReturned():
                 yield line.at, "misdeal", event.table, event.round, None, line.by, event.reason
-            case events.RoundSettled():
-                played = f"Played on {event.played_on}"
-                yield line.at, "late_round", event.table, event.round, round.win, event.dealer, played
-    voids = filters.narrow(Void.objects.filter(entry__booked_on__range=days), "round__table__")
-    for entry in Entry.objects.filter(pk__in=voids.values("entry")):
-        line = entry.parsed
-        if isinstance(void := line.event, events.HandsVoided):
-            win = -sum(amount for account, amount in line.postings.items() if is_won(account))
-            seats = ", ".join(map(str, void.seats))
-            yield line.at, "void", void.table, void.round, win, line.by, f"Seats {seats}: {void.reason}"
+            case events.HandsVoided():
+                win = -sum(amount for account, amount in line.postings.items() if is_won(account))
+                seats = ", ".join(map(str, event.seats))
+                yield line.at, "void", event.table, event.round, win, line.by, f"Seats {seats}: {event.reason}"
+
+
+def _taking_back(filters: Filters, *kinds: str) -> QuerySet[Entry]:
+    return filters.narrow(Entry.objects.filter(kind__in=kinds, booked_on__range=filters.period.days), "book__table__")
 
 
 def _of_approvals(filters: Filters, approved: QuerySet[Approval]) -> Iterator[Row]:
@@ -118,11 +119,11 @@ def _term(name: str) -> Cast:
 
 
 def _of_notes(filters: Filters) -> Iterator[Row]:
-    struck = PitNote.objects.filter(entry__reversal__by_entry__booked_on__range=filters.period.days)
-    for note in filters.narrow(struck, "session__table__").select_related(
-        "session__table", "entry__reversal__by_entry"
-    ):
-        line, amount = note.entry.reversal.by_entry.parsed, None if note.what == PitNote.What.HEADCOUNT else note.amount
+    reversals = _taking_back(filters, "reversal").in_bulk()
+    struck = Reversal.objects.filter(by_entry__in=reversals).values_list("entry", "by_entry")
+    lines = {entry: reversals[by_entry].parsed for entry, by_entry in struck}
+    for note in PitNote.objects.filter(entry__in=lines).select_related("session__table"):
+        line, amount = lines[note.entry_id], None if note.what == PitNote.What.HEADCOUNT else note.amount
         if isinstance(line.event, events.Reversed):
             facts = note.session.table.code, note.get_what_display(), amount, line.by, line.event.reason
             yield line.at, "note_struck_out", *facts

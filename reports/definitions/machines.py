@@ -12,6 +12,7 @@ from ledger.tables.models import title_of_game
 from reports.accounts.finality import finality
 from reports.checks.machines import chance_of
 from reports.definitions.report import Column, Filters, Kind, Report, Row, codes, money, of_kind, text
+from reports.rollups.positions import play_within
 from reports.rollups.totals import Play, day_totals, play_by_table
 
 
@@ -41,14 +42,13 @@ def machine_rows(filters: Filters) -> Iterator[Row]:
 
 def _without_hand_logs(play: dict[int, Play], filters: Filters) -> dict[int, Play]:
     """The roll-ups hold imported hands too, which are evidence and no part of a machine's win."""
-    for book in Book.objects.filter(table__in=list(play), kind=Book.Kind.HISTORY, length__gt=0):
-        assert book.table_id
-        logged = Wager.objects.filter(entry__pk__range=book.entry_ids(), round__played_on__range=filters.period.days)
+    for table, _, ids in play_within(filters.period, Book.objects.filter(table__in=list(play), kind=Book.Kind.HISTORY)):
+        logged = Wager.objects.filter(entry__pk__range=ids, round__played_on__range=filters.period.days)
         sums = {"staked": Sum("stake", default=0), "win": -Sum(F("net") + F("overpaid"), default=0)}
-        in_hold, own = logged.exclude(wager="playoff").aggregate(**sums), play.pop(book.table_id)
+        in_hold, own = logged.exclude(wager="playoff").aggregate(**sums), play.pop(table)
         if staked := own.staked - in_hold["staked"]:
             hold = (own.hold * own.staked - in_hold["win"]) / staked
-            play[book.table_id] = Play(staked, own.win - logged.aggregate(**sums)["win"], hold, own.edge)
+            play[table] = Play(staked, own.win - logged.aggregate(**sums)["win"], hold, own.edge)
     return play
 
 

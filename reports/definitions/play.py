@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from casino import sql
 from ledger.journal.events import round_in
-from ledger.models import LargePayout
+from ledger.models import Book, LargePayout
 from reports.definitions.report import EDGE_BASIS, Column, Filters, Kind, Report, Row, codes, money, of_kind, text
-from reports.models import Mark
+from reports.rollups.positions import play_within
 from reports.rollups.totals import day_totals, holds
 
 _GAME = "version__paytable__game"
@@ -20,7 +20,8 @@ FROM ledger_wager w
 JOIN ledger_round r ON r.entry_id = w.round_id AND r.entry_id BETWEEN %(first_entry)s AND %(last_entry)s
 JOIN (SELECT v.id, p.name, p.game FROM games_paytableversion v JOIN games_paytable p ON p.id = v.paytable_id) v
     ON v.id = r.version_id
-WHERE w.entry_id BETWEEN %(first_entry)s AND %(last_entry)s AND r.played_on BETWEEN %(first)s AND %(last)s
+WHERE w.entry_id BETWEEN %(first_entry)s AND %(last_entry)s
+    AND (r.played_on BETWEEN %(first)s AND %(last)s) IS TRUE -- not by its index, which has every table's rounds
     AND r.table_id = %(table)s AND %(game)s IN ('', v.game)
 ORDER BY w.entry_id, w.seat, w.wager, w.bet_on
 """
@@ -39,20 +40,10 @@ def hold_rows(filters: Filters) -> Iterator[Row]:
 
 
 def wager_queries(filters: Filters) -> Iterator[dict[str, object]]:
-    marks = (
-        Mark.objects.exclude(book__table=None).select_related("book__table").order_by("book__table__code", "book__kind")
-    )
-    for mark in marks.filter(book__table__code=filters.table) if filters.table else marks:
-        first_entry, last_entry = mark.book.entry_ids(1, mark.rolled_up)
-        table = {"table": mark.book.table_id, "code": str(mark.book.table)}
-        yield {
-            **table,
-            "first_entry": first_entry,
-            "last_entry": last_entry,
-            "first": filters.first,
-            "last": filters.last,
-            "game": filters.game,
-        }
+    books = Book.objects.filter(table__code=filters.table) if filters.table else Book.objects.all()
+    chosen = {"first": filters.first, "last": filters.last, "game": filters.game}
+    for table, code, (first_entry, last_entry) in play_within(filters.period, books):
+        yield {"table": table, "code": code, "first_entry": first_entry, "last_entry": last_entry, **chosen}
 
 
 def wager_rows(filters: Filters) -> Iterator[Row]:

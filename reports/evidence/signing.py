@@ -69,7 +69,7 @@ def sign(statement: Statement, key: Ed25519PrivateKey) -> str:
         "public_key": key.public_key().public_bytes_raw().hex(),
         "signature": key.sign(_canonical(stated)).hex(),
     }
-    return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
+    return msgspec.json.format(msgspec.json.encode(document), indent=1).decode() + "\n"
 
 
 def read_signed(content: bytes | str) -> Signed:

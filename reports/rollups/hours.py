@@ -1,4 +1,4 @@
-"""Keeping each hour's play, for the figures of yield."""
+"""Keeping each hour's play, for the floor and the figures of yield."""
 
 from collections.abc import Iterable
 from datetime import date, datetime
@@ -12,7 +12,9 @@ from ledger.journal.events import RoundSettled
 from reports.rollups.players import SPELL
 from reports.statistics.tally import Worth
 
-_SUMS = ", ".join(f"{name} = kept.{name} + excluded.{name}" for name in ("rounds", "hands", "laid", "theoretical"))
+_SUMS = ", ".join(
+    f"{name} = kept.{name} + excluded.{name}" for name in ("rounds", "hands", "laid", "win", "theoretical")
+)
 _ADD = f"""
 INSERT INTO reports_hourtotal AS kept SELECT * FROM json_populate_recordset(NULL::reports_hourtotal, %s)
 ON CONFLICT (table_id, day, hour) DO UPDATE SET {_SUMS}, spells = kept.spells | excluded.spells
@@ -27,6 +29,7 @@ class _Hour(msgspec.Struct, gc=False):
     rounds: int = 0
     hands: int = 0
     laid: Pence = 0
+    win: Pence = 0
     theoretical: int = 0
 
 
@@ -36,11 +39,11 @@ class Hours:
         self._hours: dict[tuple[date, datetime], _Hour] = {}
 
     def add(self, round: RoundSettled, worths: Iterable[Worth], *, is_new: bool) -> None:
-        """A void takes out the theoretical win. The seats were taken and the time was spent all the same."""
+        """A void takes out the win and the theoretical. The seats were taken and the time was spent all the same."""
         place = round.played_on, self.calendar.hour_of(round.played_at)
         hour = self._hours.get(place) or self._hours.setdefault(place, _Hour(self.table_id, *place))
         for worth in worths:
-            hour.theoretical += worth.theoretical
+            hour.win, hour.theoretical = hour.win + worth.win, hour.theoretical + worth.theoretical
             if is_new:
                 hour.hands, hour.laid = hour.hands + 1, hour.laid + worth.laid
         if is_new and round.deal.hands:

@@ -12,6 +12,7 @@ class Mark(models.Model):
 
     book = models.OneToOneField("ledger.Book", models.CASCADE, primary_key=True, related_name="mark")
     rolled_up = models.BigIntegerField(default=0)
+    balances = models.JSONField(default=dict, help_text="After that entry.")
     checked = models.JSONField(default=dict, help_text="The position up to which the book has been found sound.")
     rechecked = models.JSONField(default=dict, help_text="Where the slow lap through its older entries has got to.")
 
@@ -92,13 +93,30 @@ class ShoeTotal(models.Model):
 
 class AccountTotal(models.Model):
     book = models.ForeignKey("ledger.Book", models.CASCADE, related_name="+", db_index=False)
-    day = models.DateField("booked on")
+    day = models.DateField("booked on", db_index=True)
     debits = models.JSONField(default=dict)
     credits = models.JSONField(default=dict)
     jackpot = models.JSONField(default=dict, help_text="A pool's movements, by their kind.")
+    first = models.BigIntegerField(default=0, help_text="The number of the day's first entry.")
+    last = models.BigIntegerField(default=0)
+    balances = models.JSONField(default=dict, help_text="After its last entry.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["book", "day"], name="one_account_total_a_day")]
+
+    def __str__(self) -> str:
+        return f"{self.book} on {self.day}"
+
+
+class PlaySpan(models.Model):
+    """Between which entries of a book one day's rounds lie. A late or an imported one may be far from its day's."""
+
+    pk = models.CompositePrimaryKey("book_id", "day")
+    book = unchecked_link("ledger.Book")
+    day = models.DateField("played on", db_index=True)
+    first = models.BigIntegerField()
+    last = models.BigIntegerField()
+    last_change = models.BigIntegerField(help_text="That, or a later void of one of them.")
 
     def __str__(self) -> str:
         return f"{self.book} on {self.day}"
@@ -141,6 +159,7 @@ class HourTotal(models.Model):
     rounds = models.IntegerField()
     hands = models.IntegerField()
     laid = PenceField(help_text="Before any raise, double or playoff.")
+    win = PenceField()
     theoretical = models.DecimalField(max_digits=30, decimal_places=0, help_text="In millionths of a penny.")
 
     def __str__(self) -> str:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date
+from itertools import pairwise
 
 from django.db import connection, transaction
 from django.db.models import Sum
@@ -13,7 +14,7 @@ from casino.refusals import printable
 from ledger.journal.events import read_line
 from ledger.journal.models import BOOK_SPAN
 from ledger.models import Book, Entry, Table
-from reports.models import AccountTotal, DayTotal, HourTotal, Mark, PlayerDay, ShoeTotal, Sitting, Takings
+from reports.models import AccountTotal, DayTotal, HourTotal, Mark, PlayerDay, PlaySpan, ShoeTotal, Sitting, Takings
 from reports.rollups.takings import FIGURES, Place, takings_in
 
 _ROLLED_UP = f"JOIN reports_mark m ON m.book_id = x.entry_id / {BOOK_SPAN} AND x.entry_id % {BOOK_SPAN} <= m.rolled_up"
@@ -36,6 +37,22 @@ SELECT r.table_id, e.booked_on, r.played_on, count(DISTINCT e.id) FILTER (WHERE 
 FROM ledger_wager x {_ROLLED_UP} JOIN ledger_round r ON r.entry_id = x.round_id JOIN ledger_entry e ON e.id = x.entry_id
 WHERE r.source <> 'imported' AND r.table_id IN (SELECT table_id FROM ledger_cabinet) GROUP BY 1, 2, 3
 """
+_BOOKED = """
+SELECT e.book_id, booked_on, min(number), max(number)
+FROM ledger_entry e JOIN reports_mark m ON m.book_id = e.book_id AND number <= rolled_up GROUP BY 1, 2
+"""
+_PLAYED = f"""
+SELECT m.book_id, played_on, min(round_id) % {BOOK_SPAN}, max(round_id) % {BOOK_SPAN}, max(x.entry_id) % {BOOK_SPAN}
+FROM (
+    SELECT entry_id, entry_id AS round_id, played_on FROM ledger_round
+    UNION ALL SELECT v.entry_id, round_id, played_on FROM ledger_void v JOIN ledger_round r ON r.entry_id = round_id
+) x {_ROLLED_UP} GROUP BY 1, 2
+"""
+_MOVED = """
+SELECT until, (SELECT json_object_agg(account, amount) FROM (
+    SELECT account, sum(amount) AS amount FROM ledger_posting WHERE entry_id > since AND entry_id <= until GROUP BY 1
+) each) FROM unnest(%s::bigint[], %s::bigint[]) stretch (since, until) ORDER BY until
+"""
 _OF_PLAY = ("bets", "round", "misdeal", "void", "note")
 
 
@@ -48,6 +65,7 @@ def disagreements() -> Iterator[str]:
     }
     for book, day, *_ in accounts ^ _rows(_ACCOUNTS):
         yield _named(Book.objects.get(pk=book), day)
+    yield from _misplaced()
     play = {
         (total.table_id, total.day, total.version_id, wager, *figures)
         for total in DayTotal.objects.defer("seen", "all_bets").iterator()
@@ -73,8 +91,32 @@ def forget_roll_ups() -> None:
     """The next sweep starts from each book's first entry. Flags, and the work on them, are kept."""
     for book in Book.objects.order_by("pk"):
         sql.lock_one(sql.Lock.ROLL_UP, book.table_id or -book.pk)
-    for roll_up in (Mark, DayTotal, HourTotal, AccountTotal, PlayerDay, ShoeTotal, Sitting, Takings):
+    for roll_up in (Mark, DayTotal, HourTotal, AccountTotal, PlaySpan, PlayerDay, ShoeTotal, Sitting, Takings):
         roll_up.objects.all().delete()
+
+
+def _misplaced() -> Iterator[str]:
+    """Where each day lies in its book, and the book's balances there."""
+    booked = set(AccountTotal.objects.values_list("book", "day", "first", "last"))
+    played = set(PlaySpan.objects.values_list("book", "day", "first", "last", "last_change"))
+    kept = (
+        *AccountTotal.objects.values_list("book", "last", "balances"),
+        *Mark.objects.values_list("book", "rolled_up", "balances"),
+    )
+    for book, day, *_ in booked ^ _rows(_BOOKED) | played ^ _rows(_PLAYED):
+        yield _named(Book.objects.get(pk=book), day)
+    by_the_journal = dict(_balances_after(sorted({book * BOOK_SPAN + length for book, length, _ in kept})))
+    for book, length, balances in kept:
+        if balances != by_the_journal[book * BOOK_SPAN + length]:
+            yield _named(Book.objects.get(pk=book), None)
+
+
+def _balances_after(entries: list[int]) -> Iterator[tuple[int, dict[str, int]]]:
+    since = [max(before, entry - entry % BOOK_SPAN) for before, entry in pairwise([0, *entries])]
+    balances: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    for entry, moved in sql.fetch_all(_MOVED, [since, entries]):
+        (its := balances[entry // BOOK_SPAN]).update(moved or {})
+        yield entry, {account: amount for account, amount in its.items() if amount}
 
 
 def _takings_as_kept() -> set[tuple]:

@@ -1,11 +1,11 @@
 """Rolling up a book from its mark. Totals and mark move together, so a job that is lost or repeated changes nothing."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, datetime
 
 from django.db import transaction
-from django.db.models import F, QuerySet, Sum
+from django.db.models import Exists, F, OuterRef, QuerySet, Sum
 from django.db.models.functions import Coalesce
 
 from casino import sql
@@ -16,26 +16,29 @@ from games.catalogue import analyst_for
 from ledger.journal import events
 from ledger.journal.audit import approved_versions
 from ledger.journal.events import Line, RoundSettled, Version
-from ledger.models import Book, Entry
+from ledger.journal.models import BOOK_SPAN
+from ledger.models import Book, Cabinet, Entry
 from reports.checks import payout_error
 from reports.checks.registry import CAGE_CHECKS, ROUND_CHECKS
 from reports.checks.scope import PlayedRound
 from reports.checks.wrong_paytable import raise_payout_errors
 from reports.flags.findings import Finding, raise_flags
-from reports.models import AccountTotal, DayTotal, Mark, Summons
+from reports.models import DayTotal, Mark, Summons
 from reports.rollups.counts import rank_counts
 from reports.rollups.hours import Hours
 from reports.rollups.players import PlayerDays
+from reports.rollups.positions import add_to_accounts, add_to_spans
 from reports.rollups.shoes import Shoes
 from reports.rollups.sittings import Askers, save_sittings
 from reports.rollups.takings import add_takings
 from reports.statistics.cards import CardCounter
-from reports.statistics.counting import add_counts
 from reports.statistics.tally import Tallier
 from reports.statistics.totals import Totals
 from reports.surveillance.notebook import Notebook
 
 BATCH = 3000  # entries
+QUICK = 5000  # entries that a page can wait for
+A_BOOK = 30  # taking one up counts as this many more
 _FIGURES = (events.DropCounted, events.PastCounted, events.MetersRead, events.Collected, events.Reversed)
 
 
@@ -51,13 +54,26 @@ def backlog() -> int:
 
 def has_backlog() -> bool:
     """Too long a one for a page to wait for."""
-    return backlog() > 5_000
+    return not _is_quick(books_behind())
 
 
 def catch_up_if_quick(now: datetime) -> bool:
-    if is_quick := not has_backlog():
-        catch_up(books_behind(), now)
-    return is_quick
+    """For the accounts of earlier days. Many machines are never all rolled up, so their open day may be left out."""
+    next_entry = Entry.objects.filter(pk=OuterRef("pk") * BOOK_SPAN + OuterRef("length") - OuterRef("behind") + 1)
+    is_of_today = Exists(next_entry.filter(booked_on__gte=Casino.get().open_day(now)))
+    for books in (
+        books_behind(),
+        books_behind().exclude(is_of_today, kind=Book.Kind.TABLE, table__in=Cabinet.objects.values("table")),
+    ):
+        if _is_quick(books):
+            catch_up(books, now)
+            return True
+    return False
+
+
+def _is_quick(books: QuerySet[Book]) -> bool:
+    work: int = books.aggregate(work=Sum(F("behind") + A_BOOK, default=0))["work"]
+    return work <= QUICK
 
 
 def catch_up(books: Iterable[Book], now: datetime, progress: Progress = no_progress) -> None:
@@ -80,30 +96,15 @@ def roll_up(book: Book, now: datetime, *, wait: bool = True) -> int:
     entries = Entry.objects.filter(id__range=book.entry_ids(mark.rolled_up + 1)).order_by("id")
     lines = [events.read_line(line) for line in entries.values_list("line", flat=True)[:BATCH]]
     if lines:
-        _add_to_accounts(book, lines)
+        add_to_accounts(mark, lines)
         if book.table_id:
             _Play(book, book.table_id, lines).save(now)
             add_takings(book, lines)
+            add_to_spans(book, lines)
         elif book.kind == Book.Kind.CAGE:
             raise_flags((finding for check in CAGE_CHECKS for finding in check(lines)), now)
-        Mark.objects.filter(book=book).update(rolled_up=lines[-1].number)
+        Mark.objects.filter(book=book).update(rolled_up=lines[-1].number, balances=mark.balances)
     return len(lines)
-
-
-def _add_to_accounts(book: Book, lines: list[Line]) -> None:
-    days: defaultdict[date, tuple[Counter[str], ...]] = defaultdict(lambda: (Counter(), Counter(), Counter()))
-    for line in lines:
-        debits, credits, jackpot = days[line.booked_on]
-        for account, amount in line.postings.items():
-            (debits if amount > 0 else credits)[account] += abs(amount)
-        if isinstance(move := line.event, events.JackpotMoved):
-            jackpot["seeded" if move.cause == "seed" else "topped_up"] += move.topped_up
-            jackpot.update(contributed=move.contributed, awarded=move.awarded, adjusted=move.adjusted)
-    for day, parts in days.items():
-        total = AccountTotal.objects.get_or_create(book=book, day=day)[0]
-        for kept, more in zip((total.debits, total.credits, total.jackpot), parts, strict=True):
-            add_counts(kept, more)
-        total.save()
 
 
 class _Play:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from casino.days.calendar import Period
 from casino.money import Pence
@@ -15,6 +15,8 @@ from reports.models import DayTotal
 from reports.statistics.hold import ALL_BETS, Hold
 from reports.statistics.tally import Tally
 from reports.statistics.totals import Totals
+
+TABLES_AT_A_TIME = 100
 
 
 class TableHold(NamedTuple):
@@ -37,20 +39,27 @@ def day_totals(period: Period) -> QuerySet[DayTotal]:
     return DayTotal.objects.filter(day=None) if period == Period() else DayTotal.objects.filter(day__range=period.days)
 
 
+def tables_in(rows: QuerySet[DayTotal]) -> list[int]:
+    """In the order of their holds."""
+    played = Table.objects.filter(Exists(rows.filter(table=OuterRef("pk"))))
+    return [pk for _, pk in sorted(played.values_list("code", "pk"))]
+
+
 def holds(rows: QuerySet[DayTotal]) -> Iterator[TableHold]:
-    """For each table, version and wager that was played."""
-    sums: defaultdict[tuple[int, int], Totals] = defaultdict(Totals)
-    for row in rows.iterator():
-        key = row.table_id, row.version_id
-        sums[key] = Totals.sum([sums[key], Totals.of(row)])
-    tables = Table.objects.in_bulk({table for table, _ in sums})
-    versions = PaytableVersion.objects.in_bulk({version for _, version in sums})
-    for table, version in sorted(sums, key=lambda key: (tables[key[0]].code, key[1])):
-        analyst, totals = analyst_for(versions[version].terms), sums[table, version]
-        all_bets = totals.hold_of(analyst, ALL_BETS)
-        for wager in analyst.engine.wagers:
-            if hold := totals.hold_of(analyst, wager):
-                yield TableHold(tables[table], versions[version], hold, all_bets)
+    """For each table, version and wager that was played. A reader that stops early has paid only for a few tables."""
+    tables, versions = tables_in(rows), PaytableVersion.objects.in_bulk()
+    for start in range(0, len(tables), TABLES_AT_A_TIME):
+        some = sorted(Table.objects.filter(pk__in=tables[start : start + TABLES_AT_A_TIME]), key=str)
+        sums = {table.pk: defaultdict[int, Totals](Totals) for table in some}
+        for row in rows.filter(table__in=some).iterator():
+            sums[row.table_id][row.version_id] = Totals.sum([sums[row.table_id][row.version_id], Totals.of(row)])
+        for table in some:
+            for version, totals in sorted(sums[table.pk].items()):
+                analyst = analyst_for(versions[version].terms)
+                all_bets = totals.hold_of(analyst, ALL_BETS)
+                for wager in analyst.engine.wagers:
+                    if hold := totals.hold_of(analyst, wager):
+                        yield TableHold(table, versions[version], hold, all_bets)
 
 
 def play_by_table(rows: QuerySet[DayTotal]) -> dict[int, Play]:

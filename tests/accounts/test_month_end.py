@@ -130,7 +130,12 @@ def test_nobody_signs_for_figures_that_they_were_not_shown(march, tmp_path):
         ("UPDATE reports_takings SET variances = 3 WHERE drop = 200000", {"Revenue to the journal": -3}),
         (
             """UPDATE reports_accounttotal SET debits = debits || '{"cash": 10200009}' WHERE debits ? 'cash'""",
-            {"The cage's count to the journal": 9, "The general ledger's two sides": -9},
+            {"The general ledger's two sides": -9},
+        ),
+        (
+            "UPDATE reports_mark SET balances = balances || jsonb_build_object('cash', (balances -> 'cash')::int + 9)"
+            " WHERE balances ? 'cash'",
+            {"The cage's count to the journal": 9},
         ),
     ],
 )
@@ -187,7 +192,7 @@ def test_nobody_signs_for_a_reason_that_they_have_not_read(march):
 
 def test_its_page_opens_while_the_roll_ups_are_being_made_again(march):
     figures(MARCH), forget_roll_ups()
-    with mock.patch("reports.rollups.sweep.backlog", return_value=6000):
+    with mock.patch("reports.rollups.sweep.QUICK", 0):
         assert "this page is behind" in words_on(march.browser("accountant").get(url("month_end")))
 
 

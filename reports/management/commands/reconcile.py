@@ -1,5 +1,6 @@
 from argparse import ArgumentParser
 from datetime import date
+from itertools import islice
 from typing import Any
 
 from django.utils import timezone
@@ -10,7 +11,7 @@ from casino.refusals import printable
 from casino.wording import count
 from ledger.models import Table
 from reports.checks.registry import urgent_findings
-from reports.checks.runs import reconcile_tables
+from reports.checks.runs import reconcile_tables, tables_with_news
 from reports.compliance.reviewing import review_visits
 from reports.definitions.catalogue import REPORTS
 from reports.definitions.report import Filters
@@ -21,7 +22,8 @@ from reports.rollups.proof import forget_roll_ups
 from reports.rollups.sweep import books_behind, catch_up
 from reports.writers.text import as_words
 
-MOST_FLAGS_PRINTED = 200
+MOST_FLAGS_PRINTED = MOST_HOLDS_PRINTED = 200
+FEW_TABLES = 50
 BRIEF = (
     "table",
     "paytable",
@@ -45,13 +47,17 @@ class Command(PitbookCommand):
         parser.add_argument("--from", dest="first", type=day, metavar="DAY", help="default: the days that changed")
         parser.add_argument("--to", dest="last", type=day, metavar="DAY")
         parser.add_argument("--rebuild", action="store_true", help="first make the roll-ups again from the journal")
+        parser.add_argument(
+            "--all", dest="idle_too", action="store_true", help=f"with over {FEW_TABLES} tables, idle ones too"
+        )
 
-    def handle(self, *, first: date | None, last: date | None, rebuild: bool, **_: Any) -> None:
+    def handle(self, *, first: date | None, last: date | None, rebuild: bool, idle_too: bool, **_: Any) -> None:
         period, now = Period.of(first, last), timezone.now()
         if rebuild:
             forget_roll_ups()
         raise_flags(urgent_findings(), now)
-        tables = list(Table.objects.all())
+        takes_all = idle_too or first or last or Table.objects.count() <= FEW_TABLES
+        tables = list(Table.objects.all() if takes_all else tables_with_news(now))
         with self.progress("Reconciling tables", long=20) as progress:
             for done, run in enumerate(reconcile_tables(tables, now, period if first or last else None), start=1):
                 progress(done, len(tables))
@@ -66,12 +72,15 @@ class Command(PitbookCommand):
         report, filters = REPORTS["hold"], Filters(first=period.first, last=period.last)
         shown = [n for n, column in enumerate(report.columns) if column.name in BRIEF]
         heading = heading_for(report, filters, "", timezone.now())
-        rows = [as_words(report.columns, row, heading) for row in report.rows(filters)]
+        rows = [as_words(report.columns, row, heading) for row in islice(report.rows(filters), MOST_HOLDS_PRINTED + 1)]
         if not rows:
             self.stdout.write("No activity.")
             return
         headings = [report.columns[n].heading for n in shown]
-        self.print_table(headings, ([row[n] for n in shown] for row in rows), right=(2, *range(4, 10)))
+        briefly = ([row[n] for n in shown] for row in rows[:MOST_HOLDS_PRINTED])
+        self.print_table(headings, briefly, right=(2, *range(4, 10)))
+        if len(rows) > MOST_HOLDS_PRINTED:
+            self.stdout.write("`export hold` has the rest.")
 
     def print_flags(self, period: Period) -> None:
         flags = Flag.objects.unclosed().filter(first_day__lte=period.last, last_day__gte=period.first)

@@ -1,0 +1,75 @@
+"""Which part of each book a period's pack holds, and where the book stands at each end of it.
+
+The roll-ups say, as far as their mark, and the journal itself says the rest. So a pack needs no job to have run, and
+can be made of a book that cannot be rolled up.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+
+from casino import sql
+from casino.days.calendar import Period
+from ledger.journal.events import NO_ENTRY
+from ledger.journal.models import BOOK_SPAN
+from ledger.journal.replay import Position
+from ledger.models import Book
+from reports.evidence.signing import Stretch
+
+# This, and IS TRUE below, keep PostgreSQL from the indexes of days, which hold every book's.
+_ITS_LATEST = "book_id BETWEEN book AND book ORDER BY book_id DESC, day DESC LIMIT 1"
+_ENDS = f"""
+SELECT coalesce(found.first - 1, before.last, 0), coalesce(found.last, before.last, 0)
+FROM unnest(%(books)s::bigint[]) WITH ORDINALITY wanted (book, place) LEFT JOIN reports_mark ON book_id = book,
+LATERAL (SELECT book * {BOOK_SPAN} + coalesce(rolled_up, 0) + 1 AS since, (book + 1) * {BOOK_SPAN} - 1 AS until) rest,
+LATERAL (
+    SELECT min(first) AS first, max(last) AS last FROM (
+        SELECT first, last FROM reports_accounttotal WHERE book_id = book AND day BETWEEN %(first)s AND %(last)s
+        UNION ALL SELECT first, last FROM reports_playspan WHERE book_id = book AND day BETWEEN %(first)s AND %(last)s
+        UNION ALL SELECT number, number FROM ledger_entry
+            WHERE id BETWEEN since AND until AND booked_on BETWEEN %(first)s AND %(last)s
+        UNION ALL SELECT mod(entry_id, {BOOK_SPAN}), mod(entry_id, {BOOK_SPAN}) FROM ledger_round
+            WHERE entry_id BETWEEN since AND until AND (played_on BETWEEN %(first)s AND %(last)s) IS TRUE
+    ) each
+) found,
+LATERAL (
+    SELECT greatest(
+        (SELECT last FROM reports_accounttotal WHERE day < %(first)s AND {_ITS_LATEST}),
+        (SELECT max(number) FROM ledger_entry WHERE id BETWEEN since AND until AND booked_on < %(first)s)
+    ) AS last
+) before
+ORDER BY place
+"""
+_POSITIONS = f"""
+SELECT (SELECT digest FROM ledger_entry WHERE id = book * {BOOK_SPAN} + length), kept.balances, (
+    SELECT json_object_agg(account, amount) FROM (
+        SELECT account, sum(amount) AS amount FROM ledger_posting
+        WHERE entry_id > book * {BOOK_SPAN} + coalesce(kept.last, 0) AND entry_id <= book * {BOOK_SPAN} + length
+        GROUP BY account
+    ) since
+)
+FROM unnest(%s::bigint[], %s::bigint[]) WITH ORDINALITY wanted (book, length, place) LEFT JOIN LATERAL (
+    SELECT last, balances FROM reports_accounttotal WHERE last <= length AND {_ITS_LATEST}
+) kept ON true
+ORDER BY place
+"""
+
+
+def stretches_of(books: Sequence[Book], period: Period) -> list[Stretch]:
+    """From the first entry booked or played in the period to the last, with all that lies between."""
+    ends = [(0, book.length) for book in books]
+    if period != Period():
+        ends = sql.fetch_all(_ENDS, {"books": [book.pk for book in books], "first": period.first, "last": period.last})
+    at = _positions({(book, length) for book, both in zip(books, ends, strict=True) for length in both})
+    return [Stretch(book.name, at[book, start], at[book, end]) for book, (start, end) in zip(books, ends, strict=True)]
+
+
+def _positions(places: set[tuple[Book, int]]) -> dict[tuple[Book, int], Position]:
+    positions, wanted = dict.fromkeys(places, Position()), [(book, length) for book, length in places if length]
+    found = sql.fetch_all(_POSITIONS, [[book.pk for book, _ in wanted], [length for _, length in wanted]])
+    for (book, length), (digest, kept, since) in zip(wanted, found, strict=True):
+        balances = Counter[str](since or {})
+        balances.update(json.loads(kept or "{}"))
+        head = book.head if length == book.length else digest or NO_ENTRY
+        positions[book, length] = Position(length, head, {name: amount for name, amount in balances.items() if amount})
+    return positions
