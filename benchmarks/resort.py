@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import random
 import time
 import uuid
@@ -14,9 +15,10 @@ from tests.support.processes import ROYAL, eventually
 
 TABLES, MACHINES, FLOOR_PAGES = 100, 2000, 10
 TABLES_SHARE = 1 / 200  # of all rounds: one a minute at each, when a machine plays one in six seconds
-RATES = (60, 100, 140, 180, 230, 280, 330, 400)  # rounds a second
+RATES = (30, 60, 90, 120, 150, 180, 220, 270, 330, 400)  # rounds a second
 SECONDS = 30
-MOST_P99 = 0.05
+KEPT_ALIVE = 25  # seconds, a little less than the server allows
+OVERWHELMED = 0.5  # seconds
 
 
 class Device:
@@ -24,16 +26,20 @@ class Device:
 
     def __init__(self, port: int, header: str, table: str = "") -> None:
         self.port, self.header, self.table, self.streams = port, header, table, None
+        self.last_used = -math.inf
 
     async def ask(self, method: str, path: str, body: object = None) -> bytes:
-        if self.streams is None or self.streams[0].at_eof():
-            self.streams = await asyncio.open_connection("127.0.0.1", self.port)
-        reader, writer = self.streams
         content = json.dumps(body) if body else ""
-        writer.write(
+        request = (
             f"{method} {path} HTTP/1.1\r\nHost: localhost\r\n{self.header}\r\nIdempotency-Key: {uuid.uuid4()}\r\n"
-            f"Content-Type: application/json\r\nContent-Length: {len(content)}\r\n\r\n{content}".encode()
-        )
+            f"Content-Type: application/json\r\nContent-Length: {len(content)}\r\n\r\n{content}"
+        ).encode()
+        if time.monotonic() > self.last_used + KEPT_ALIVE:
+            if self.streams:
+                self.streams[1].close()
+            self.streams = await asyncio.open_connection("127.0.0.1", self.port)
+        (reader, writer), self.last_used = self.streams, time.monotonic()
+        writer.write(request)
         head = await reader.readuntil(b"\r\n\r\n")
         answer = await reader.readexactly(int(head.lower().partition(b"content-length:")[2].split()[0]))
         assert head.startswith(b"HTTP/1.1 20"), answer
@@ -94,7 +100,7 @@ async def climb(casino: Bench, tables: list[str], machines: list[str]) -> None:
             f"floor page {median(spell.pages):.2f} s",
             f"longest since a job's pulse {casino.database.execute(lag).fetchone()[0]:.0f} s",
         )
-        if p99 > MOST_P99:
+        if p99 > OVERWHELMED:
             return
 
 

@@ -42,7 +42,7 @@ def roll_up() -> None:
     with a_place_for("roll_up") as is_free:
         has_more = is_free
         while has_more:
-            books = _with_a_pulse(Pulse.Job.ROLL_UP, sweep.books_behind())
+            books = _with_a_pulse(Pulse.Job.ROLL_UP, sweep.books_due(timezone.now()))
             has_more = sweep.BATCH in [_roll_up(book) for book in books]
 
 

@@ -6,7 +6,7 @@ import socket
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from casino.environment import places_for_a_sweep, processes_by
 from casino.folders import make_data_folder
@@ -19,13 +19,30 @@ _PYTHON = [sys.executable, "-P", "-m", "casino.launcher.child"]
 _CELERY = [*_PYTHON, "celery", "--app=casino.celery", "--quiet"]
 
 
-def listen(host: str, port: int) -> socket.socket:
-    """Take the port first and lend it to the web server, so that it stays ours across a restart."""
+@contextmanager
+def listen(host: str, port: int) -> Iterator[list[socket.socket]]:
+    """Take the port first and lend it to the web server, so that it stays ours across a restart.
+
+    There is a listener for each of its processes, and Linux deals the connections out between them.
+    """
+    with _take(host, port) as alone:  # or we might come to share it with another casino
+        address, family = alone.getsockname(), alone.family
+    with ExitStack() as stack:
+        listeners = [
+            stack.enter_context(socket.create_server(address, family=family, backlog=1024, reuse_port=True))
+            for _ in range(processes_by("PITBOOK_WEB_WORKERS"))
+        ]
+        for listener in listeners:
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)  # to be rid of clients that vanish
+        yield listeners
+
+
+def _take(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     deadline = time.monotonic() + 2  # the workers of a killed `up` take a moment to notice
     while True:
         try:
-            return socket.create_server((host, port), family=family, backlog=1024)
+            return socket.create_server((host, port), family=family)
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
                 raise Refused("bad_address", f"Cannot listen on {host}:{port}: {error.strerror}.") from None
@@ -35,22 +52,22 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 @contextmanager
-def web(listener: socket.socket) -> Iterator[list[Child]]:
+def web(listeners: list[socket.socket]) -> Iterator[list[Child]]:
     """The front, which answers terminals, and the office, to which it passes all else."""
     _, most_sockets = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError):  # macOS names a limit that it does not grant
         resource.setrlimit(resource.RLIMIT_NOFILE, (most_sockets, most_sockets))
-    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)  # to be rid of clients that have vanished
     with addresses.metrics_folder() as metrics, _office_door() as door:
 
-        def server(name: str, app: str, at: socket.socket, *options: str, gives_way: bool = False) -> Child:
+        def server(name: str, app: str, at: list[socket.socket], *options: str) -> Child:
+            lent = [each.fileno() for each in at]
             shared = "--config=python:casino.web.gunicorn", f"--workers={processes_by('PITBOOK_WEB_WORKERS')}"
-            command = [*_PYTHON, "gunicorn", f"--bind=fd://{at.fileno()}", *shared, *options, app]
-            return Child(name, command, {"PROMETHEUS_MULTIPROC_DIR": str(metrics)}, [at.fileno()], gives_way)
+            command = [*_PYTHON, "gunicorn", *(f"--bind=fd://{each}" for each in lent), *shared, *options, app]
+            return Child(name, command, {"PROMETHEUS_MULTIPROC_DIR": str(metrics)}, lent)
 
         yield [
-            server("web server", "casino.web.front", listener, "--worker-class=asgi"),
-            server("page server", "casino.web.office", door, "--threads=4", gives_way=True),
+            server("web server", "casino.web.front", listeners, "--worker-class=asgi"),
+            server("page server", "casino.web.office", [door], "--threads=4"),
         ]
 
 
@@ -76,7 +93,7 @@ def workers() -> list[Child]:
     environment = {"C_FORCE_ROOT": "1", "PYTHONWARNINGS": "ignore:You're running the worker"}
     processes = 2 * places_for_a_sweep() + 3  # one makes exports, and the last two are never long at anything
     return [
-        Child("worker", [*command, "--queues=celery", f"--concurrency={processes}"], environment, gives_way=True),
+        Child("worker", [*command, "--queues=celery", f"--concurrency={processes}"], environment),
         Child("urgent worker", [*command, "--queues=urgent", "--pool=solo"], environment),
     ]
 

@@ -27,7 +27,6 @@ class Child:
     command: Sequence[str]
     environment: dict[str, str] = field(default_factory=dict)
     descriptors: Sequence[int] = ()
-    gives_way: bool = False  # to play, when there are not cores enough
     deaths: int = 0
     _process: subprocess.Popen[bytes] | None = None
     _started: float = 0
@@ -49,7 +48,7 @@ class Child:
             stdout=sys.stderr,
             pass_fds=self.descriptors,
             start_new_session=True,
-            preexec_fn=self._settle_in,
+            preexec_fn=die_with_parent,
         )
 
     def ask_to_stop(self) -> None:
@@ -63,13 +62,6 @@ class Child:
             self._signal_group(signal.SIGKILL)
             self._process.wait()
 
-    def _settle_in(self) -> None:
-        die_with_parent()
-        if self.gives_way:
-            os.nice(NICENESS)
-            with suppress(OSError):  # where Linux shares the cores between sessions first
-                Path("/proc/self/autogroup").write_text(str(NICENESS))
-
     def _signal_group(self, number: int) -> None:
         if self._process:
             with suppress(ProcessLookupError, PermissionError):
@@ -82,6 +74,13 @@ def stop(children: Sequence[Child]) -> None:
     deadline = time.monotonic() + GRACE
     for child in children:
         child.stop_by(deadline)
+
+
+def give_way() -> None:
+    """To play, when there are not cores enough. It is for a process that has started up, and for all that it forks."""
+    os.nice(NICENESS)
+    with suppress(OSError):  # where Linux shares the cores between sessions first
+        Path("/proc/self/autogroup").write_text(str(NICENESS))
 
 
 def die_with_parent() -> None:

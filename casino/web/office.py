@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from casino import wsgi
+from casino.launcher.supervisor import give_way
+
+give_way()
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -182,6 +182,6 @@ def _cards(deal: Deal) -> set[object]:
 def _recorded(wanted: list[tuple[str, int]]) -> dict[tuple[str, str], Ended]:
     if not wanted:
         return {}
-    lines = sql.execute(_RECORDED, [list(column) for column in zip(*wanted, strict=True)])
+    lines = sql.fetch_all(_RECORDED, [list(column) for column in zip(*wanted, strict=True)])
     events = (read_line(line).event for (line,) in lines)
     return {(event.table, event.round): event for event in events if isinstance(event, Ended)}

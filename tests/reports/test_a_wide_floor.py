@@ -109,6 +109,13 @@ def test_machines_that_are_being_played_do_not_keep_the_accounts_waiting(floor, 
     assert [book.name for book in sweep.books_behind()] == ["table/VP-1"]
 
 
+def test_with_a_backlog_a_machine_waits_five_minutes_to_be_rolled_up_and_a_table_does_not(floor, monkeypatch):
+    floor.terminal("VP-1").ok("credit/", amount=5), floor["TCP-1"]
+    assert len(sweep.books_due(now())) == 2
+    monkeypatch.setattr(sweep, "QUICK", 0)
+    assert [len(sweep.books_due(now() + timedelta(minutes=minutes))) for minutes in (4, 5)] == [1, 2]
+
+
 def test_what_has_expired_is_cleared_and_nothing_else(db):
     for days in (-31, -1, 1):
         Submission.objects.create(key=days, at=now() + timedelta(days))

@@ -53,12 +53,12 @@ class Command(PitbookCommand):
             for part in sorted(wanted):
                 if not try_lock(stack.enter_context(opened(make_data_folder() / f"{part}.lock"))):
                     raise Refused("already_up", f"Pitbook is already running on {make_data_folder()}.")
-            listener = stack.enter_context(parts.listen(host, port)) if "web" in wanted else None
-            url = url_of(listener) if listener else ""
+            listeners = stack.enter_context(parts.listen(host, port)) if "web" in wanted else []
+            url = url_of(listeners[0]) if listeners else ""
             postgres = stack.enter_context(database())
 
             brokers = [parts.redis()] if runs_redis else []
-            children = stack.enter_context(parts.web(listener)) if listener else []
+            children = stack.enter_context(parts.web(listeners)) if listeners else []
             children += parts.workers() if "worker" in wanted else []
             children += [parts.beat()] if "beat" in wanted else []
             stack.callback(stop, brokers)
@@ -68,7 +68,7 @@ class Command(PitbookCommand):
             if demo or Casino.get().is_demo:  # while they start; a demo that is already furnished notes its address
                 call_command("demo", url=url)
 
-            self.wait_until_ready([*brokers, *children], listener, with_jobs={"worker", "beat"} <= wanted)
+            self.wait_until_ready([*brokers, *children], url, with_jobs={"worker", "beat"} <= wanted)
             self.welcome(url, wanted)
             self.supervise([*brokers, *children], postgres)
 
@@ -77,11 +77,11 @@ class Command(PitbookCommand):
             self.stopping.set()
             raise KeyboardInterrupt
 
-    def wait_until_ready(self, children: list[Child], listener: socket.socket | None, *, with_jobs: bool) -> None:
+    def wait_until_ready(self, children: list[Child], url: str, *, with_jobs: bool) -> None:
         before, deadline = pulses(), time.monotonic() + PATIENCE
         waits: dict[str, Callable[[], bool]] = {}
-        if listener:
-            waits["The web server did not answer"] = lambda: answers(listener)
+        if url:
+            waits["The web server did not answer"] = lambda: answers(url)
         if with_jobs:
             waits["No job ran, so Redis may be out of reach,"] = lambda: pulses() != before
         for failure, is_ready in waits.items():
@@ -130,8 +130,8 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def answers(listener: socket.socket) -> bool:
-    client = HTTPConnection(url_of(listener).split("/")[2], timeout=1)
+def answers(url: str) -> bool:
+    client = HTTPConnection(url.split("/")[2], timeout=1)
     try:
         client.request("GET", "/static/casino/icon.svg")  # which takes both servers
         return client.getresponse().status < 500
