@@ -61,11 +61,14 @@ def keys(casino: Bench) -> None:
     hands = SEVEN_SEATS["hands"]
     bets = {"hands": [{name: hand[name] for name in ("seat", "stake", "side_stake")} for hand in hands], "waits": True}
     cards = [*SEVEN_SEATS["house_cards"], *(card for hand in hands for card in hand["cards"])]
-    for _ in range(40):
+    before = casino.disk()
+    for _ in range(100):
         round = f"rounds/{json.loads(keyed.post('tables/TCP-1/rounds', bets))['id']}"
         for key in ({"decision": "play", "all": True}, *({"card": card} for card in cards)):
             keyed.post(f"{round}/keys", {"keys": [key]}, "?felt")
         keyed.post(f"{round}/book", {}, "?felt")
+    row("disk for a round keyed card by card", f"{(casino.disk() - before) / 100:,.0f} B")
+    for _ in range(100):
         whole.post("tables/TCP-1/rounds", SEVEN_SEATS)
     key, round_time = (1000 * mean(each.times) for each in (keyed, whole))
     row("a key, with the felt", f"{key:.2f} ms", f"whole round {round_time:.2f} ms", f"{key / round_time:.2f}")

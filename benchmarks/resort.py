@@ -18,7 +18,7 @@ TABLES_SHARE = 1 / 200  # of all rounds: one a minute at each, when a machine pl
 RATES = (30, 60, 90, 120, 150, 180, 220, 270, 330, 400)  # rounds a second
 SECONDS = 30
 KEPT_ALIVE = 25  # seconds, a little less than the server allows
-OVERWHELMED = 0.5  # seconds
+OVERWHELMED = 0.2  # seconds
 
 
 class Device:
@@ -78,7 +78,7 @@ class Spell:
             await asyncio.sleep(5)
 
 
-async def climb(casino: Bench, tables: list[str], machines: list[str]) -> None:
+async def climb(casino: Bench, tables: list[str], machines: list[str], rates: tuple[int, ...]) -> None:
     devices = {
         code: Device(casino.port, f"Authorization: Bearer {casino.tokens[code]}", code) for code in casino.tokens
     }
@@ -86,7 +86,7 @@ async def climb(casino: Bench, tables: list[str], machines: list[str]) -> None:
     browsers = [Device(casino.port, f"Cookie: {cookie}") for _ in range(FLOOR_PAGES)]
     for code in machines:
         await devices[code].ask("POST", f"/api/v1/tables/{code}/credit/", {"amount": 1000})
-    for rate in RATES:
+    for rate in rates:
         spell = Spell()
         await asyncio.gather(
             *(spell.play(devices[code], TABLES / (rate * TABLES_SHARE), False) for code in tables),
@@ -114,6 +114,12 @@ def seconds_until_flagged(casino: Bench) -> float:
 
 def main() -> None:
     with bench() as casino:
-        uvloop.run(climb(casino, casino.add_tables("TCP-1", TABLES), casino.add_tables("VP-1", MACHINES)))
+        floor = casino.add_tables("TCP-1", TABLES), casino.add_tables("VP-1", MACHINES)
+        row("while every table waits to be reconciled")
+        uvloop.run(climb(casino, *floor, RATES[:2]))
+        never_run = "SELECT FROM ledger_table t WHERE NOT EXISTS (SELECT FROM reports_run WHERE table_id = t.id)"
+        eventually(lambda: time.sleep(1) or not casino.database.execute(never_run).rowcount, seconds=900)
+        row("once they have been")
+        uvloop.run(climb(casino, *floor, RATES[1:]))
         waits = [seconds_until_flagged(casino) for _ in range(5)]
         row("a payout flagged", f"median {median(waits):.1f} s", f"slowest of {len(waits)}, {max(waits):.1f} s")

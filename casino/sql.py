@@ -80,7 +80,7 @@ def total(rows: QuerySet[Any], amount: Any = "amount") -> int:
 
 
 def execute(statement: str, parameters: Parameters = ()) -> psycopg.Cursor[Any]:
-    """Run a prepared statement on Django's connection. It is planned once, as that costs more than a round does."""
+    """Run a prepared statement on Django's connection. Planning costs more than a round's queries do."""
     connection.ensure_connection()
     with connection.wrap_database_errors:
         return psycopg.Cursor(connection.connection).execute(statement, parameters, prepare=True)

@@ -3,17 +3,15 @@ import time
 
 from django.db.backends.postgresql import base
 
-# Left to choose, PostgreSQL may plan a prepared statement afresh each time, which takes longer than a round's work.
-_SET_UP = """SELECT set_config('jit', 'off', false), set_config('plan_cache_mode', 'force_generic_plan', false),
-    current_setting('transaction_read_only')::boolean"""
-
 
 class DatabaseWrapper(base.DatabaseWrapper):
     def init_connection_state(self) -> None:
         super().init_connection_state()
         # Said once connected, because a pooler refuses settings in the start-up packet.
         with self.wrap_database_errors:
-            *_, read_only = self.connection.execute(_SET_UP).fetchone()
+            _, read_only = self.connection.execute(
+                "SELECT set_config('jit', 'off', false), current_setting('transaction_read_only')::boolean"
+            ).fetchone()
         if read_only:  # it might stay so after the database can be written again
             self.close_at = time.monotonic()
 

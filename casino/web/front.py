@@ -11,6 +11,9 @@ from django.conf import settings
 from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
+from django.dispatch import receiver
 from django.http import HttpResponseBase
 
 from casino import wsgi  # noqa: F401 - it sets Django up, and imports every view
@@ -59,6 +62,12 @@ class Front(ASGIHandler):
         assert response is not None
         response.close()
         return response
+
+
+@receiver(connection_created)
+def plan_once(connection: BaseDatabaseWrapper, **_: Any) -> None:
+    """Left to choose, PostgreSQL plans a wide floor's statements afresh each time, which doubles its work."""
+    connection.cursor().execute("SET plan_cache_mode = force_generic_plan")
 
 
 def _is_too_long(scope: dict[str, Any]) -> bool:

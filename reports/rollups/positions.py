@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 import msgspec
-from django.db.models import Max, Min, OuterRef, QuerySet, Subquery
+from django.db.models import JSONField, Max, Min, OuterRef, QuerySet, Subquery, Value
 
 from casino import sql
 from casino.days.calendar import Period
@@ -87,10 +87,12 @@ def brought_forward(books: QuerySet[Book], day: date) -> dict[str, Counter[str]]
     """Each book's balances as this day began, worked back from where it now stands."""
     balances: dict[str, Counter[str]] = defaultdict(Counter)
     if day > date.min:
-        for book, as_they_stand in Mark.objects.filter(book__in=books).values_list("book__name", "balances"):
-            balances[book].update(as_they_stand)
-        since = AccountTotal.objects.filter(book__in=books, day__gte=day)
-        for book, debits, credits in since.values_list("book__name", "debits", "credits").iterator():
+        # In one statement, as a roll-up may commit between two.
+        as_they_stand = Mark.objects.filter(book__in=books).values_list(
+            "book__name", Value({}, JSONField()), "balances"
+        )
+        since = AccountTotal.objects.filter(book__in=books, day__gte=day).values_list("book__name", "debits", "credits")
+        for book, debits, credits in since.union(as_they_stand, all=True).iterator():
             balances[book].subtract(debits)
             balances[book].update(credits)
     return balances

@@ -56,12 +56,10 @@ class Floor:
 
     def __init__(self):
         self.began = timezone.now() - timedelta(seconds=1)
+        there = Staff.objects.in_bulk(field_name="username")
         for name, role in {**STAFF, "second_pit_boss": "pit_boss"}.items():
-            setattr(
-                self,
-                name,
-                Staff.objects.create_user(name, password=PASSWORD, roles=[role] if role else [], is_superuser=not role),
-            )
+            details = {"password": PASSWORD, "roles": [role] if role else [], "is_superuser": not role}
+            setattr(self, name, there.get(name) or Staff.objects.create_user(name, **details))
         self.tables, self.tokens = {}, {}
 
     def __getitem__(self, code):

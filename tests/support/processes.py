@@ -108,9 +108,8 @@ class Casino:
     def request(self, method, path, body=None, headers=None):
         client = http.client.HTTPConnection("127.0.0.1", self.port, timeout=10)
         try:
-            client.request(
-                method, path, body and json.dumps(body), {"Content-Type": "application/json", **(headers or {})}
-            )
+            content = body if isinstance(body, str) else body and json.dumps(body)
+            client.request(method, path, content, {"Content-Type": "application/json", **(headers or {})})
             response = client.getresponse()
             response.text = response.read().decode()
             return response

@@ -5,12 +5,15 @@ import os
 import signal
 import time
 import uuid
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from http.client import HTTPException
 from threading import Event
+from urllib.parse import urlencode
 
 import pytest
+from django.middleware.csrf import _mask_cipher_secret
 
 from casino.environment import places_for_a_sweep
 from tests.support.processes import ROYAL, eventually
@@ -35,7 +38,28 @@ for days_ago in (3, 2):
     latest = Round.objects.filter(table__code="TCP-1", voids=None).latest("pk")
     sign(ask_to_void(latest, "Wrong seat", by=boss, now=now()), by=manager, now=now())
 """
+THE_REST_OF_THE_FLOOR = """
+import json
+from ledger.tables.players import add_credit
+from tests.support.floor import Floor
+floor = Floor()
+floor.counted(), floor["VP-1"], floor.start_cage()
+add_credit(floor["VP-1"].pk, 1_000_00, now=floor.began)
+print(json.dumps({"tokens": floor.tokens, "session": floor.browser("cashier").cookies["sessionid"].value}))
+"""
 answered = set()
+
+
+def until_answered(request, *statuses):
+    """As a terminal does, or a cashier who reloads."""
+
+    def attempt():
+        with suppress(OSError, HTTPException):
+            return (response := request()).status != 503 and response
+
+    response = eventually(attempt)
+    assert response.status in statuses, response.text
+    return response
 
 
 @contextmanager
@@ -180,6 +204,57 @@ def test_play_goes_on_while_redis_is_down_and_the_jobs_catch_up_once_it_is_wiped
         a_royal_is_flagged(running, meanwhile=lambda: kill(redis))
     finally:
         kill(redis)
+
+
+def test_the_cage_a_counted_table_and_a_machine_book_each_thing_once_whatever_is_killed(running):
+    setup = json.loads(running.python(THE_REST_OF_THE_FLOOR))
+    running.tokens |= setup["tokens"]
+    cashier = {"Cookie": f"sessionid={setup['session']}; csrftoken={'x' * 32}"}
+    cashier["Content-Type"] = "application/x-www-form-urlencoded"
+    done, stop = Counter(), Event()
+
+    def sell_chips():
+        sale = {"csrfmiddlewaretoken": _mask_cipher_secret("x" * 32), "amount": "20", "paid_by": "cash"}
+        until_answered(lambda: running.request("POST", "/admin/cage/window/sell_chips/", urlencode(sale), cashier), 302)
+
+    def post(table, path, body):
+        key = uuid.uuid4().hex
+        return json.loads(until_answered(lambda: running.post(table, path, body, key), 200, 201).text)
+
+    def play_a_hand():
+        round = post("VP-1", "tables/VP-1/rounds/", {"hands": [{"stake": 1}]})["id"]
+        if post("VP-1", f"rounds/{round}/actions/", {"seat": 1, "action": "hold"})["state"] == "open":
+            post("VP-1", f"rounds/{round}/actions/", {"seat": 1, "action": "collect"})
+
+    def keep_on(name, work):
+        while not stop.is_set():
+            work(), done.update([name]), time.sleep(0.05)
+
+    def more_of_each():
+        before = done.copy()
+        eventually(lambda: all(done[name] > before[name] + 2 for name in works))
+
+    works = {
+        "cage": sell_chips,
+        "note": lambda: post("DICE-1", "tables/DICE-1/buy-in/", {"amount": 20}),
+        "round": play_a_hand,
+    }
+    with ThreadPoolExecutor(3) as pool:
+        staff = [pool.submit(keep_on, *work) for work in works.items()]
+        try:
+            more_of_each(), kill(*running.children("gunicorn"))
+            more_of_each(), kill(running.postmaster)
+            more_of_each()
+        finally:
+            stop.set()
+            [each.result() for each in staff]
+    with running.connect() as database:
+        booked = database.execute(
+            "SELECT e.kind, count(*) FROM ledger_entry e JOIN ledger_book b ON b.id = book_id WHERE (b.name, e.kind) IN"
+            " (('cage', 'cage'), ('table/DICE-1', 'note'), ('table/VP-1', 'round')) GROUP BY 1"
+        )
+        assert dict(booked.fetchall()) == done
+    running.run("verify")
 
 
 def test_a_power_cut_loses_no_round_and_an_open_one_keeps_its_cards(running):

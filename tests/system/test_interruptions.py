@@ -4,6 +4,7 @@ import resource
 import sys
 import zipfile
 from contextlib import suppress
+from datetime import date, timedelta
 from pathlib import Path
 
 import psycopg
@@ -57,6 +58,17 @@ def test_an_import_that_is_killed_writes_nothing(casino, log):
     killed(importing, when=lambda: "Importing" in importing.stderr.readline())
     assert casino.rows("wagers") == []
     assert "Imported 25,000 rounds" in casino.run("import", log, "--add-tables").out
+
+
+def test_nor_does_an_import_of_counts(casino, tmp_path):
+    days = [date(2020, 1, 1) + timedelta(days) for days in range(600)]
+    rows = (f"{day},C-{table},craps,900,90\n" for table in range(10) for day in days)
+    (counts := tmp_path / "counts.csv").write_text("".join(["gaming_day,table,game,drop,win\n", *rows]))
+    command = "import", counts, "--kind=counts", "--add-tables"
+    with casino.connect() as database:
+        is_writing = "SELECT FROM pg_locks WHERE relation = 'ledger_entry'::regclass AND mode = 'RowExclusiveLock'"
+        killed(casino.spawn(*command), when=lambda: database.execute(is_writing).rowcount)
+    assert "Imported 6,000 counts" in casino.run(*command).out
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It watches the command through /proc.")
