@@ -90,7 +90,7 @@ class Page(View):
     def buttons(self) -> list[Link]:
         return []
 
-    def paged(self, things: Sequence[Any], size: int) -> paginator.Page:
+    def paged(self, things: Sequence[Any] | QuerySet[Any], size: int) -> paginator.Page:
         """For `casino/paging.html`. A page that is not there gives the nearest, as a floor's may go while it shows."""
         return paginator.Paginator(things, size).get_page(self.request.GET.get("p"))
 

@@ -17,11 +17,12 @@ from django.dispatch import receiver
 from django.http import HttpResponseBase
 
 from casino import wsgi  # noqa: F401 - it sets Django up, and imports every view
-from casino.api.problems import DISK_IS_FULL, try_again
+from casino.api.problems import DISK_IS_FULL, problem, try_again
 from casino.folders import is_disk_full
 from casino.web.passing_on import OfficeIsAway, pass_on
 
 THREADS = 4  # each with its own connection to PostgreSQL
+LARGEST_BODY = 64 * 1024**2  # well over an upload, whose own page says what to do with one that is too large
 FOR_PLAY = re.compile(r"/api/v1/(tables|rounds|approvals|jackpots)/|/health/|/ready/")
 
 
@@ -37,9 +38,12 @@ class Front(ASGIHandler):
             return
         with suppress(RequestAborted):
             if FOR_PLAY.match(scope["path"]):
-                body = BytesIO() if _is_too_long(scope) else await self.read_body(receive)
+                body = BytesIO() if _is_over(scope, settings.TERMINAL_BODY_LIMIT) else await self.read_body(receive)
                 response = await asyncio.get_running_loop().run_in_executor(self.threads, self.answer, scope, body)
                 await self.send_response(response, send)
+            elif _is_over(scope, LARGEST_BODY):
+                cause = f"A body needs a Content-Length, of {LARGEST_BODY // 1024**2} MB at most."
+                await self.send_response(problem(413, "body_too_large", cause), send)
             elif trouble := await self.to_the_office(scope, receive, send):
                 await self.send_response(try_again(trouble, scope["path"], scope["method"]), send)
 
@@ -70,10 +74,10 @@ def plan_once(connection: BaseDatabaseWrapper, **_: Any) -> None:
     connection.cursor().execute("SET plan_cache_mode = force_generic_plan")
 
 
-def _is_too_long(scope: dict[str, Any]) -> bool:
-    """The view refuses such a request by its headers."""
+def _is_over(scope: dict[str, Any], most: int) -> bool:
+    """Such a body is never read. A terminal's view refuses it by its headers."""
     headers = dict(scope["headers"])
-    return b"transfer-encoding" in headers or int(headers.get(b"content-length", 0)) > settings.TERMINAL_BODY_LIMIT
+    return b"transfer-encoding" in headers or int(headers.get(b"content-length", 0)) > most
 
 
 application = Front()

@@ -11,4 +11,6 @@ give_way()
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
     environ["REMOTE_ADDR"] = environ.pop("HTTP_PITBOOK_PEER", "")
+    if environ["REMOTE_ADDR"] not in ("127.0.0.1", "::1"):
+        environ["wsgi.url_scheme"] = "http"  # gunicorn took the word of its headers, as it came by a local socket
     return wsgi.application(environ, start_response)

@@ -27,6 +27,7 @@ from ledger.machines.corrections import ReadingCorrection, ask_to_correct_readin
 from ledger.machines.models import METERS
 from ledger.models import Collection, DropCount, Reading, Table
 
+MACHINES_TO_A_PAGE = 50
 LATELY = timedelta(days=30)
 
 
@@ -37,20 +38,21 @@ class Machines(Page):
     template = "ledger/machines.html"
 
     def buttons(self) -> list[Link]:
-        return links(
-            self.staff,
+        chores = (
             ("Read meters", "read_meters"),
             ("Pull cash boxes", "pull_boxes"),
             ("Count cash boxes", "count_machines"),
-            ("Add a metered machine", "add_machine"),
         )
+        tasks = chores if Table.objects.machines().exists() else ()
+        return links(self.staff, *tasks, ("Add a metered machine", "add_machine"))
 
     def context(self) -> dict[str, Any]:
-        machines = list(Table.objects.machines().select_related("cabinet"))
-        read, pulled = Reading.objects.standing().order_by(), Collection.objects.standing().order_by()
+        machines = self.paged(Table.objects.machines().select_related("cabinet", "paytable"), MACHINES_TO_A_PAGE)
+        read = Reading.objects.standing().filter(table__in=list(machines)).order_by()
+        pulled = Collection.objects.standing().order_by()
         runs = readings.runs_by_machine(read.filter(read_at__gte=self.now - LATELY))
         last_read = dict(read.values_list("table").annotate(Max("read_at")))
-        last_pulled = dict(pulled.values_list("table").annotate(Max("pulled_at")))
+        last_pulled = dict(pulled.filter(table__in=list(machines)).values_list("table").annotate(Max("pulled_at")))
         rows = []
         for machine in machines:
             run = runs.get(machine.pk, Meters())
@@ -59,6 +61,7 @@ class Machines(Page):
         own = (machine for machine in machines if not machine.is_metered)
         return {
             "rows": rows,
+            "paged": machines,
             "to_count": pulled.filter(entry=None).count(),
             "warnings": [warning for machine in own for warning in category_warnings(machine, self.now)],
         }

@@ -94,7 +94,7 @@ class TerminalView(APIView):
         """As `once`, in one more trip to PostgreSQL. Work that is overtaken waits for the lock, and is done again."""
         assert self.retryable
         try:
-            return self.retryable.once_at(as_seen(self.sight, players), status, work)
+            return self.retryable.once_at(as_seen(self.sight), status, work)
         except Overtaken:
             return self.retryable.once_at(self._locked(players), status, work)
 

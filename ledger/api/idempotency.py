@@ -1,7 +1,7 @@
 """A retry gets the first answer again, and changes nothing.
 
-The work and its receipt commit together. A twin that races it does the work too, finds the receipt
-taken, and rolls back. A refusal is an answer as well, so a stray twin cannot place a bet that was refused.
+The work and its receipt commit together. A twin that races it does the work too, but cannot write
+the receipt, and so writes nothing. A refusal is an answer as well, so a stray twin cannot place a bet that was refused.
 """
 
 import hmac

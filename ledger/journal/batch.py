@@ -27,7 +27,7 @@ class LockedBook(msgspec.Struct):
 
 
 class Batch:
-    """Entries and all that goes with them, gathered in memory and then written inside the caller's transaction."""
+    """Entries and all that goes with them, gathered in memory and then written all at once."""
 
     def __init__(self, *, now: datetime, booked_on: date, by: str = "") -> None:
         self.now = now.astimezone(UTC)

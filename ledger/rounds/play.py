@@ -47,11 +47,13 @@ def act(table_id: int, reference: str, action: Action, *, now: datetime) -> Reca
 
 
 def take_whole_round(table: LockedTable, deal: Deal, *, leave_of: Staff | None = None) -> Recall:
+    """From a terminal."""
     require_hand_dealt(table.state)
     return book_round(table, _take_bets(table, deal, leave_of, table.batch.now))
 
 
 def play_whole_round(table: LockedTable, deal: Deal, *, now: datetime, decks: tuple[str, ...] = ()) -> Recall:
+    """From a simulation, which may deal for the server."""
     return book_round(table, replace(_take_bets(table, deal, None, now), decks=decks))
 
 

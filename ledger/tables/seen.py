@@ -7,7 +7,7 @@ Work is done again only when it was overtaken, and never for what it turned out 
 each time, so a second go for every large win would be a second deal for every large win.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from typing import NamedTuple
@@ -17,7 +17,10 @@ from psycopg.errors import SerializationFailure
 
 from casino import sql
 from casino.codes import folded
+from casino.refusals import Refused
 from ledger.journal.batch import LockedBook
+from ledger.models import Bar
+from ledger.players import gate
 from ledger.tables.locking import LockedTable
 from ledger.tables.state import TableState
 
@@ -40,11 +43,18 @@ class Sight(NamedTuple):
 class SeenTable(LockedTable):
     """It is locked only as it writes, unless its work needs a pool, the cage or an approval."""
 
-    def __init__(self, sight: Sight, players: Iterable[str], until_written: ExitStack) -> None:
+    def __init__(self, sight: Sight, until_written: ExitStack) -> None:
         super().__init__(sight.book, sight.state, now=sight.at, by="")
-        keys = [folded(player) for player in players if player]
-        self._claim = sight.book.id, sight.turn, sight.state.last_closed, keys, sight.at
+        self.let_in: list[str] = []  # the keys of players whose bars the claim is to look at
+        self._claim = sight.book.id, sight.turn, sight.state.last_closed, self.let_in, sight.at
         self._until_written, self._is_held = until_written, False
+
+    def admit(self, player: str, to: str, seat: int | None = None) -> None:
+        if self._is_held:
+            gate.admit(player, f"{to} at {self.state.code}", self.batch.now, seat=seat)
+        elif player:
+            super().admit(player, to, seat)
+            self.let_in.append(folded(player))
 
     def hold(self) -> None:
         if not self._is_held:
@@ -62,14 +72,19 @@ class SeenTable(LockedTable):
 
 
 @contextmanager
-def as_seen(sight: Sight, players: Iterable[str] = ()) -> Iterator[LockedTable]:
+def as_seen(sight: Sight) -> Iterator[LockedTable]:
     """As `lock_table`, but it may raise Overtaken."""
+    table = SeenTable(sight, until_written := ExitStack())
     try:
-        with ExitStack() as until_written:
+        with until_written:
             if connection.in_atomic_block:  # which a claim that fails must not spoil
                 until_written.enter_context(transaction.atomic())
-            yield (table := SeenTable(sight, players, until_written))
+            yield table
             table.write()
+    except Refused:
+        if Bar.objects.at(sight.at).filter(key__in=table.let_in).exists():
+            raise Overtaken from None  # the gate comes before whatever else was wrong, and keeps a record
+        raise
     except OperationalError as error:
         if isinstance(error.__cause__, SerializationFailure):
             raise Overtaken from None

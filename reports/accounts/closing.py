@@ -19,7 +19,7 @@ from reports.accounts.duty import machines_as_they_stand
 from reports.accounts.month import MONTH_CLOSE, Month
 from reports.definitions.catalogue import MONTH_END
 from reports.models import ClosedMonth, Export
-from reports.rollups.sweep import catch_up_if_quick
+from reports.rollups.pacing import catch_up_if_quick
 
 
 class MonthClose(approvals.Proposal, frozen=True):

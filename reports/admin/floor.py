@@ -9,7 +9,7 @@ from django.db.models import Count, Exists, Max, OuterRef, Sum
 from casino.admin.pages import Page, page
 from casino.approvals.procedures import waiting, waiting_for
 from casino.days.calendar import ONE_DAY
-from casino.models import Casino, Pulse
+from casino.models import Casino, Pulse, Staff
 from casino.staff.roles import Duty
 from ledger.admin.pits import pits
 from ledger.admin.schedule import scheduled
@@ -18,6 +18,7 @@ from ledger.cage.holdings import count_is_due
 from ledger.machines.models import READING_WIN
 from ledger.models import (
     Book,
+    Cage,
     Collection,
     Dispute,
     Handover,
@@ -69,6 +70,8 @@ class Floor(Page):
         return own | {
             **FloorTables(self, self.casino, self.today, own["terminals"]).context(),
             **self.night(),
+            "is_being_set_up": self.staff.may(Duty.SET_UP)
+            and not (Table.objects.exists() and Staff.objects.count() > 1),
             "metered": self.metered(),
             "biggest": biggest(self.today),
             "runs_tables": self.staff.may(Duty.RUN_TABLES),
@@ -109,7 +112,8 @@ class Floor(Page):
             "machines_to_count": Collection.objects.filter(entry=None).count(),
             "prizes": Slip.objects.filter(is_owed=True).select_related("table"),
             "goodwill": Dispute.objects.filter(is_owed=True),
-            "cage_is_due": count_is_due(self.casino.shift_and_its_start(self.now)[1]),
+            "has_no_cage": (has_no_cage := not Cage.objects.exists()),
+            "cage_is_due": has_no_cage or count_is_due(self.casino.shift_and_its_start(self.now)[1]),
         }
 
     def dealing(self) -> list[tuple[Table, Any]]:

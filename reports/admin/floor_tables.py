@@ -43,7 +43,7 @@ class FloorTables:
         self.estimates, self.wins = estimates_by_table(today), recorded_wins(today)
 
     def context(self) -> dict[str, Any]:
-        places = sorted(self._places(), key=lambda place: place[:3])
+        places = sorted(self._places(), key=lambda place: (place.is_machine, not place.pit, place.pit_name))
         paged = self.page.paged(places, TABLES_TO_A_PAGE)
         rows, groups, before = self._rows(paged.object_list), [], 0
         for (are_machines, name, pit), grouped in groupby(places, lambda place: place[:3]):

@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 
 from casino.admin.pages import Link, Page, links, page, url
+from casino.models import Casino
 from casino.refusals import Refused
 from casino.staff.roles import Duty
 from reports.admin.filters import EXTRAS, FilterForm
@@ -18,7 +19,7 @@ from reports.definitions.report import NOT_FINAL, Filters
 from reports.exports.delivery import make_or_queue
 from reports.exports.files import FILE_FORMATS, heading_for
 from reports.exports.making import bring_up_to_date, new_export
-from reports.rollups.sweep import has_backlog
+from reports.rollups.pacing import catch_up_if_quick, has_backlog
 from reports.writers.sheet import Sheet
 from reports.writers.text import as_words, totals_in_words
 
@@ -68,6 +69,8 @@ class OneReport(Page):
         report, is_behind = self.report, has_backlog()
         if not is_behind:
             bring_up_to_date(self.now)
+        elif filters.last < Casino.get().open_day(self.now):
+            is_behind = not catch_up_if_quick(self.now)
         with report.reading(filters) as rows:
             heading = heading_for(report, filters, self.staff.username, self.now)
             first = list(islice(rows, MOST_ON_A_PAGE + 1))

@@ -100,6 +100,14 @@ def reconcile_table(table: Table, now: datetime, period: Period | None = None, *
             )
 
 
+@transaction.atomic
+def record_failure(table: Table, error: Exception, now: datetime) -> Run:
+    """Of a whole run. What it did not check is still to be checked, at the table's next turn."""
+    Summons.objects.filter(table=table).delete()
+    failure = f"{type(error).__name__}: {error}"
+    return Run.objects.create(table=table, started_at=now, seconds=0, covered="Nothing", findings=0, failure=failure)
+
+
 def reconcile_tables(tables: list[Table], now: datetime, period: Period | None = None) -> Iterator[Run | None]:
     """With no workers to share them out to, a large backlog is shared between processes."""
     reconcile = partial(reconcile_table, now=now, period=period)

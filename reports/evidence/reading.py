@@ -165,7 +165,9 @@ def _check_reach(statement: Statement, contents: Contents, since: Statement) -> 
             raise BookFault(name, now.length, f"it, or one before it, was rewritten since {since}")
         stretch = stretches.get(name)
         if stretch and earlier.length and not stretch.opening.length <= earlier.length <= stretch.closing.length:
-            advice = "Export a pack whose period holds that checkpoint."
+            advice = (
+                "Export a pack whose period holds that moment. If its day had been closed by then, take in the next."
+            )
             raise Refused(
                 "out_of_reach",
                 f"The pack does not reach entry {earlier.length} of {name}, where {since} stands. {advice}",

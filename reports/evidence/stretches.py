@@ -6,10 +6,11 @@ can be made of a book that cannot be rolled up.
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from casino import sql
 from casino.days.calendar import Period
+from casino.refusals import Refused
 from ledger.journal.events import NO_ENTRY
 from ledger.journal.models import BOOK_SPAN
 from ledger.journal.replay import Position
@@ -19,7 +20,10 @@ from reports.evidence.signing import Stretch
 # This, and IS TRUE below, keep PostgreSQL from the indexes of days, which hold every book's.
 _ITS_LATEST = "book_id BETWEEN book AND book ORDER BY book_id DESC, day DESC LIMIT 1"
 _ENDS = f"""
-SELECT coalesce(found.first - 1, before.last, 0), coalesce(found.last, before.last, 0)
+SELECT start, finish, (
+    SELECT bool_or(booked_on BETWEEN %(first)s AND %(last)s) FROM ledger_entry
+    WHERE id IN (book * {BOOK_SPAN} + start, book * {BOOK_SPAN} + finish + 1)
+) AS is_cut_short
 FROM unnest(%(books)s::bigint[]) WITH ORDINALITY wanted (book, place) LEFT JOIN reports_mark ON book_id = book,
 LATERAL (SELECT book * {BOOK_SPAN} + coalesce(rolled_up, 0) + 1 AS since, (book + 1) * {BOOK_SPAN} - 1 AS until) rest,
 LATERAL (
@@ -37,7 +41,8 @@ LATERAL (
         (SELECT last FROM reports_accounttotal WHERE day < %(first)s AND {_ITS_LATEST}),
         (SELECT max(number) FROM ledger_entry WHERE id BETWEEN since AND until AND booked_on < %(first)s)
     ) AS last
-) before
+) before,
+LATERAL (SELECT coalesce(found.first - 1, before.last, 0) AS start, coalesce(found.last, before.last, 0) AS finish) ends
 ORDER BY place
 """
 _POSITIONS = f"""
@@ -57,11 +62,19 @@ ORDER BY place
 
 def stretches_of(books: Sequence[Book], period: Period) -> list[Stretch]:
     """From the first entry booked or played in the period to the last, with all that lies between."""
-    ends = [(0, book.length) for book in books]
-    if period != Period():
-        ends = sql.fetch_all(_ENDS, {"books": [book.pk for book in books], "first": period.first, "last": period.last})
+    ends = [(0, book.length) for book in books] if period == Period() else list(_ends(books, period))
     at = _positions({(book, length) for book, both in zip(books, ends, strict=True) for length in both})
     return [Stretch(book.name, at[book, start], at[book, end]) for book, (start, end) in zip(books, ends, strict=True)]
+
+
+def _ends(books: Sequence[Book], period: Period) -> Iterator[tuple[int, int]]:
+    """No trigger guards a roll-up, so the journal is asked whether the period really stops at each end."""
+    found = sql.fetch_all(_ENDS, {"books": [book.pk for book in books], "first": period.first, "last": period.last})
+    for book, (start, end, is_cut_short) in zip(books, found, strict=True):
+        if is_cut_short:
+            cause = f"The roll-up of {book} is not what the journal gives. `reconcile --rebuild` makes it again."
+            raise Refused("bad_roll_up", cause)
+        yield start, end
 
 
 def _positions(places: set[tuple[Book, int]]) -> dict[tuple[Book, int], Position]:

@@ -21,7 +21,7 @@ from reports.definitions.report import Filters
 from reports.exports.making import record_export, write_export
 from reports.exports.models import content_of as content_of  # release 1.0.0 has it here
 from reports.models import Export, ExportPart
-from reports.rollups.sweep import has_backlog
+from reports.rollups.pacing import has_backlog
 
 logger = logging.getLogger(__name__)
 

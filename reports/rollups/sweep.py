@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
+from django.db.models import F, QuerySet, Sum
 from django.db.models.functions import Coalesce
 
 from casino import sql
@@ -16,8 +16,7 @@ from games.catalogue import analyst_for
 from ledger.journal import events
 from ledger.journal.audit import approved_versions
 from ledger.journal.events import Line, RoundSettled, Version
-from ledger.journal.models import BOOK_SPAN
-from ledger.models import Book, Cabinet, Entry
+from ledger.models import Book, Entry
 from reports.checks import payout_error
 from reports.checks.registry import CAGE_CHECKS, ROUND_CHECKS
 from reports.checks.scope import PlayedRound
@@ -37,9 +36,6 @@ from reports.statistics.totals import Totals
 from reports.surveillance.notebook import Notebook
 
 BATCH = 3000  # entries
-MACHINES_WAIT = timedelta(minutes=5)
-QUICK = 5000  # entries that a page can wait for
-A_BOOK = 30  # taking one up counts as this many more
 _FIGURES = (events.DropCounted, events.PastCounted, events.MetersRead, events.Collected, events.Reversed)
 
 
@@ -51,36 +47,6 @@ def backlog() -> int:
     """How many entries are still to be rolled up."""
     entries: int = books_behind().aggregate(entries=Sum("behind", default=0))["entries"]
     return entries
-
-
-def has_backlog() -> bool:
-    """Too long a one for a page to wait for."""
-    return not _is_quick(books_behind())
-
-
-def catch_up_if_quick(now: datetime) -> bool:
-    """For the accounts of earlier days. Many machines are never all rolled up, so their open day may be left out."""
-    for books in (books_behind(), _but_for_machines(booked_on__gte=Casino.get().open_day(now))):
-        if _is_quick(books):
-            catch_up(books, now)
-            return True
-    return False
-
-
-def books_due(now: datetime) -> QuerySet[Book]:
-    """Where many machines are being played, each gathers a batch that is worth taking it up for."""
-    return _but_for_machines(at__gt=now - MACHINES_WAIT) if has_backlog() else books_behind()
-
-
-def _but_for_machines(**next_entry_is: object) -> QuerySet[Book]:
-    next_entry = Entry.objects.filter(pk=OuterRef("pk") * BOOK_SPAN + OuterRef("length") - OuterRef("behind") + 1)
-    machines = Q(kind=Book.Kind.TABLE, table__in=Cabinet.objects.values("table"))
-    return books_behind().exclude(machines & Exists(next_entry.filter(**next_entry_is)))
-
-
-def _is_quick(books: QuerySet[Book]) -> bool:
-    work: int = books.aggregate(work=Sum(F("behind") + A_BOOK, default=0))["work"]
-    return work <= QUICK
 
 
 def catch_up(books: Iterable[Book], now: datetime, progress: Progress = no_progress) -> None:

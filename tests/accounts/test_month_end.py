@@ -192,7 +192,7 @@ def test_nobody_signs_for_a_reason_that_they_have_not_read(march):
 
 def test_its_page_opens_while_the_roll_ups_are_being_made_again(march):
     figures(MARCH), forget_roll_ups()
-    with mock.patch("reports.rollups.sweep.QUICK", 0):
+    with mock.patch("reports.rollups.pacing.QUICK", 0):
         assert "this page is behind" in words_on(march.browser("accountant").get(url("month_end")))
 
 

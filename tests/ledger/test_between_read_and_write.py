@@ -14,9 +14,10 @@ from casino import sql
 from casino.models import Casino
 from ledger.api import packing
 from ledger.api.base import TerminalView
-from ledger.models import Entry, LargeWin, OpenRound, Receipt, Round
+from ledger.models import Attempt, Entry, LargeWin, OpenRound, Receipt, Round
+from ledger.players.exclusions import exclude
 from ledger.tables import seen
-from ledger.tables.locking import lock_table
+from ledger.tables.locking import LOCK_TIMEOUT, lock_table
 from ledger.tables.set_up import set_limit
 from reports.closing import close_day, next_day_to_close
 from tests.support.floor import faults, race, stacked
@@ -96,6 +97,28 @@ def test_a_round_at_another_table_on_the_pool_is_in_the_meter_that_this_one_play
     with overtaken_by(lambda: live_floor.settle("STUD-2", other)):
         round = Round.objects.get(reference=terminal.ok("rounds/", **FOLDED_STUD)["id"])
     assert (round.entry.parsed.event.deal.meter, live_floor.pool.meter, faults()) == (50_000_60, 50_000_60, [])
+
+
+@pytest.mark.parametrize("named", [{}, {"player": "M1"}])
+def test_a_player_who_is_barred_meanwhile_is_turned_away(live_floor, named):
+    terminal, player = live_floor.terminal("TCP-1"), live_floor.enrol("M1")
+    terminal.ok("take-seat/", seat=1, player="M1")
+    began = now()  # and it commits only after the table has been read
+    with overtaken_by(lambda: exclude(player, "house", None, "Cheating", by=live_floor.pit_boss, now=began)):
+        assert terminal.post("rounds/", hands=[{"stake": 5, **named}]).json()["code"] == "player_barred"
+
+
+@pytest.mark.parametrize("house_cards", ["JS 9D 4C", "JS JS JS"])
+def test_a_barred_newcomer_is_put_on_record_whatever_else_is_wrong_with_the_round(floor, house_cards):
+    exclude(floor.enrol("M1"), "house", None, "Cheating", by=floor.pit_boss, now=now())
+    hands = [{"stake": 5, "decisions": "fold", "player": "M1"}]
+    refusal = floor.terminal("TCP-1").post("rounds/", house_cards=house_cards, hands=hands)
+    assert (refusal.json()["code"], Attempt.objects.count()) == ("player_barred", 1)
+
+
+def test_the_claim_takes_the_same_lock_on_the_day_and_waits_as_long(db):
+    (source,) = sql.execute("SELECT prosrc FROM pg_proc WHERE proname = 'pitbook_claim'").fetchone()
+    assert f"'{LOCK_TIMEOUT}', true), pg_advisory_xact_lock_shared({sql.Lock.GAMING_DAY:d})" in source
 
 
 def test_two_actions_on_one_hand_do_not_both_count(live_floor):

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, timedelta
+from functools import partial
 
 import pytest
 from django.contrib.sessions.models import Session
@@ -18,15 +19,17 @@ from ledger.rounds.play import enter_late_round, settle_whole_round
 from ledger.rounds.voids import ask_to_void
 from reports import tasks
 from reports.admin import floor_tables, hold
+from reports.checks import runs
+from reports.checks.scope import Scope
 from reports.closing import FILED_AS
 from reports.evidence.database import check_database
 from reports.evidence.reading import EvidenceFault
 from reports.evidence.stretches import stretches_of
 from reports.management.commands import reconcile
 from reports.models import AccountTotal, Mark, PlaySpan, Run, Summons
-from reports.rollups import sweep
+from reports.rollups import pacing, sweep
 from reports.rollups.proof import forget_roll_ups
-from tests.support.floor import report, run
+from tests.support.floor import refused, report, run
 from tests.support.play import PAIR_OF_SEVENS
 
 
@@ -60,8 +63,8 @@ def test_the_floor_has_every_pits_total_and_one_page_of_its_tables(floor, widen,
         groups = floor.browser("pit_boss").get(url("index"), query).context["groups"]
         return [(group.total.win, [row["table"].code for row in group.rows]) for group in groups]
 
-    assert shown() == shown(p="x") == [(15_00, ["A", "B"]), (None, [])]
-    assert shown(p=2) == shown(p=9) == [(15_00, ["C"]), (None, ["DICE-1"])]
+    assert shown() == shown(p="x") == [(None, ["DICE-1"]), (15_00, ["A"])]
+    assert shown(p=2) == shown(p=9) == [(None, []), (15_00, ["B", "C"])]
 
 
 def test_hold_comes_in_pages_whose_links_all_open(floor, widen, monkeypatch):
@@ -90,6 +93,28 @@ def test_the_job_takes_a_summoned_table_before_the_backlog_and_then_clears_that(
     assert [each.table.code for each in Run.objects.order_by("id")] == ["C", "A", "B"]
 
 
+def test_a_book_or_a_table_that_fails_holds_up_no_other(floor, widen, monkeypatch):
+    def unless_at_a(work):
+        return lambda place, *more: 1 / 0 if str(place).endswith("A") else work(place, *more)
+
+    widen("AB")
+    monkeypatch.setattr(sweep, "add_to_spans", unless_at_a(sweep.add_to_spans))
+    monkeypatch.setattr(runs, "Scope", lambda casino, *more: unless_at_a(partial(Scope, casino))(*more))
+    tasks.roll_up(), tasks.reconcile(), tasks.reconcile()
+    assert [book.name for book in sweep.books_behind()] == ["history/A"]
+    assert sorted(Run.objects.values_list("table__code", "failure")) == [
+        ("A", "ZeroDivisionError: division by zero"),
+        ("B", ""),
+    ]
+
+
+def test_the_jobs_that_the_last_release_queued_are_still_done(floor, widen):
+    widen("A"), tasks.roll_up_book((book := Book.objects.get(name="history/A")).pk)
+    assert sweep.backlog() == 0
+    tasks.reconcile_one_table(book.table_id)
+    assert Run.objects.get().table == book.table
+
+
 def test_a_long_book_is_rolled_up_in_turns_with_the_others(floor, widen, monkeypatch):
     widen("AB"), widen("A", 2), widen("A", 3)
     taken, roll_up = [], sweep.roll_up
@@ -102,18 +127,18 @@ def test_a_long_book_is_rolled_up_in_turns_with_the_others(floor, widen, monkeyp
 
 
 def test_machines_that_are_being_played_do_not_keep_the_accounts_waiting(floor, monkeypatch):
-    monkeypatch.setattr(sweep, "QUICK", sweep.A_BOOK + 2)
+    monkeypatch.setattr(pacing, "QUICK", pacing.A_BOOK + 2)
     floor.terminal("VP-1").ok("credit/", amount=5), floor.settle("TCP-1", PAIR_OF_SEVENS)
-    assert not sweep.catch_up_if_quick(now() + timedelta(days=1))
-    assert sweep.catch_up_if_quick(now())
+    assert not pacing.catch_up_if_quick(now() + timedelta(days=1))
+    assert pacing.catch_up_if_quick(now())
     assert [book.name for book in sweep.books_behind()] == ["table/VP-1"]
 
 
 def test_with_a_backlog_a_machine_waits_five_minutes_to_be_rolled_up_and_a_table_does_not(floor, monkeypatch):
     floor.terminal("VP-1").ok("credit/", amount=5), floor["TCP-1"]
-    assert len(sweep.books_due(now())) == 2
-    monkeypatch.setattr(sweep, "QUICK", 0)
-    assert [len(sweep.books_due(now() + timedelta(minutes=minutes))) for minutes in (4, 5)] == [1, 2]
+    assert len(pacing.books_due(now())) == 2
+    monkeypatch.setattr(pacing, "QUICK", 0)
+    assert [len(pacing.books_due(now() + timedelta(minutes=minutes))) for minutes in (4, 5)] == [1, 2]
 
 
 def test_what_has_expired_is_cleared_and_nothing_else(db):
@@ -168,6 +193,12 @@ class TestDays:
         monkeypatch.setattr(sweep, "BATCH", 3)
         while sweep.roll_up(book, clock.moment):
             assert [stretches_of([book], period)[0] for period in periods] == unaided
+
+    def test_no_pack_is_made_from_a_roll_up_that_leaves_entries_out(self, table, clock, tmp_path):
+        day, _ = self.play(table, clock, 2), tasks.roll_up()
+        AccountTotal.objects.filter(day=day).delete(), PlaySpan.objects.filter(day=day).delete()
+        with refused("bad_roll_up", "table/TCP-1"):
+            run("export", "evidence", f"--from={day}", f"--output={tmp_path / 'pack.zip'}")
 
     def test_a_days_wagers_have_the_void_that_came_days_later(self, table, clock, floor):
         round = floor.settle("TCP-1", PAIR_OF_SEVENS)

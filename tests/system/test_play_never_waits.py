@@ -54,10 +54,12 @@ def test_rounds_are_answered_while_every_thread_for_pages_is_taken(casino):
     assert {page.result().status for page in pages} == {200}
 
 
-def test_pages_give_way_to_play_and_their_server_may_die_without_it(casino):
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+def test_pages_give_way_to_play_and_their_server_may_stop_without_it(casino, how):
     (front,), (office,) = casino.children("web.front"), casino.children("web.office")
     assert os.getpriority(os.PRIO_PROCESS, office) > os.getpriority(os.PRIO_PROCESS, front)
-    os.killpg(office, signal.SIGKILL)
+    os.killpg(office, how)
+    eventually(lambda: casino.children("web.office") not in ([], [office]))
     assert casino.settle().status == 201
     eventually(lambda: casino.request("GET", "/admin/login/").status == 200)
 
@@ -72,11 +74,12 @@ def test_pages_give_way_to_play_and_their_server_may_die_without_it(casino):
         ("GET /metrics/ HTTP/1.1\r\nHost: localhost\r\nPitbook-Peer: 203.0.113.9\r\n\r\n", 200),
         (
             "POST /admin/login/ HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n0\r\n\r\n",
-            403,
+            413,
         ),
+        ("POST /admin/import/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99999999\r\n\r\n", 413),
         ("POST /api/v1/tables/TCP-1/rounds/ HTTP/1.1\r\nHost: localhost\r\n{}Content-Length: 9999999\r\n\r\n", 413),
     ],
 )
-def test_a_request_means_what_it_would_with_one_server(casino, asked, status):
+def test_an_odd_request_gets_its_right_answer(casino, asked, status):
     with send(casino, asked.format(f"Authorization: Bearer {casino.tokens['TCP-1']}\r\n").encode()) as client:
         assert int(client.recv(12).split()[1]) == status

@@ -17,7 +17,7 @@ from reports.accounts.closing import MonthClose, ask_to_close_month
 from reports.accounts.month import MONTH_CLOSE, Month, next_month_to_close
 from reports.accounts.statement import paper_of
 from reports.models import ClosedMonth
-from reports.rollups.sweep import catch_up_if_quick
+from reports.rollups.pacing import catch_up_if_quick
 
 
 class CloseForm(forms.Form):

@@ -12,7 +12,7 @@ from casino.models import Casino
 from casino.staff.roles import Duty
 from reports.models import MorningMail
 from reports.morning.news import morning_paper
-from reports.rollups.sweep import catch_up_if_quick
+from reports.rollups.pacing import catch_up_if_quick
 
 
 class DayForm(forms.Form):

@@ -16,7 +16,7 @@ from reports.accounts.new_rates import checked_tariff, replace_rates, what_would
 from reports.accounts.rates import LARGEST_FILE, SHIPPED
 from reports.accounts.tariff import rates_in_use, shipped_rates
 from reports.models import RatesFile
-from reports.rollups.sweep import catch_up_if_quick
+from reports.rollups.pacing import catch_up_if_quick
 
 
 class SourceField(forms.CharField):

@@ -1,0 +1,44 @@
+"""How much of the roll-up a page can wait for, and what the job takes up when there is much to do."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
+
+from casino.models import Casino
+from ledger.journal.models import BOOK_SPAN
+from ledger.models import Book, Cabinet, Entry
+from reports.rollups.sweep import books_behind, catch_up
+
+MACHINES_WAIT = timedelta(minutes=5)
+QUICK = 5000  # entries that a page can wait for
+A_BOOK = 30  # taking one up counts as this many more
+
+
+def has_backlog() -> bool:
+    """Too long a one for a page to wait for."""
+    return not _is_quick(books_behind())
+
+
+def catch_up_if_quick(now: datetime) -> bool:
+    """For the accounts of earlier days. Many machines are never all rolled up, so their open day may be left out."""
+    for books in (books_behind(), _but_for_machines(booked_on__gte=Casino.get().open_day(now))):
+        if _is_quick(books):
+            catch_up(books, now)
+            return True
+    return False
+
+
+def books_due(now: datetime) -> QuerySet[Book]:
+    """Where many machines are being played, each gathers a batch that is worth taking it up for."""
+    return _but_for_machines(at__gt=now - MACHINES_WAIT) if has_backlog() else books_behind()
+
+
+def _but_for_machines(**next_entry_is: object) -> QuerySet[Book]:
+    next_entry = Entry.objects.filter(pk=OuterRef("pk") * BOOK_SPAN + OuterRef("length") - OuterRef("behind") + 1)
+    machines = Q(kind=Book.Kind.TABLE, table__in=Cabinet.objects.values("table"))
+    return books_behind().exclude(machines & Exists(next_entry.filter(**next_entry_is)))
+
+
+def _is_quick(books: QuerySet[Book]) -> bool:
+    work: int = books.aggregate(work=Sum(F("behind") + A_BOOK, default=0))["work"]
+    return work <= QUICK
