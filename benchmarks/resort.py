@@ -18,7 +18,9 @@ TABLES_SHARE = 1 / 200  # of all rounds: one a minute at each, when a machine pl
 RATES = (30, 60, 90, 120, 150, 180, 220, 270, 330, 400)  # rounds a second
 SECONDS = 30
 KEPT_ALIVE = 25  # seconds, a little less than the server allows
-OVERWHELMED = 0.2  # seconds
+MOST_P99 = 0.05
+ALL_RECONCILED = """INSERT INTO reports_run (table_id, started_at, seconds, covered, findings, failure)
+SELECT id, now(), 0, '', 0, '' FROM ledger_table"""
 
 
 class Device:
@@ -86,6 +88,7 @@ async def climb(casino: Bench, tables: list[str], machines: list[str], rates: tu
     browsers = [Device(casino.port, f"Cookie: {cookie}") for _ in range(FLOOR_PAGES)]
     for code in machines:
         await devices[code].ask("POST", f"/api/v1/tables/{code}/credit/", {"amount": 1000})
+    misses = 0
     for rate in rates:
         spell = Spell()
         await asyncio.gather(
@@ -100,7 +103,7 @@ async def climb(casino: Bench, tables: list[str], machines: list[str], rates: tu
             f"floor page {median(spell.pages):.2f} s",
             f"longest since a job's pulse {casino.database.execute(lag).fetchone()[0]:.0f} s",
         )
-        if p99 > OVERWHELMED:
+        if (misses := misses + (p99 > MOST_P99)) == 2:
             return
 
 
@@ -115,11 +118,11 @@ def seconds_until_flagged(casino: Bench) -> float:
 def main() -> None:
     with bench() as casino:
         floor = casino.add_tables("TCP-1", TABLES), casino.add_tables("VP-1", MACHINES)
-        row("while every table waits to be reconciled")
-        uvloop.run(climb(casino, *floor, RATES[:2]))
-        never_run = "SELECT FROM ledger_table t WHERE NOT EXISTS (SELECT FROM reports_run WHERE table_id = t.id)"
-        eventually(lambda: time.sleep(1) or not casino.database.execute(never_run).rowcount, seconds=900)
-        row("once they have been")
+        casino.database.execute(ALL_RECONCILED)
+        row("while no table is due")
         uvloop.run(climb(casino, *floor, RATES[1:]))
+        casino.database.execute("DELETE FROM reports_run")
+        row("while every table is")
+        uvloop.run(climb(casino, *floor, RATES))
         waits = [seconds_until_flagged(casino) for _ in range(5)]
         row("a payout flagged", f"median {median(waits):.1f} s", f"slowest of {len(waits)}, {max(waits):.1f} s")

@@ -17,13 +17,18 @@ from ledger.chips.counts import count_drop
 from ledger.chips.slips import ask_for_slip, ask_to_void_slip
 from ledger.jackpots.changes import add_pool, ask_to_adjust, ask_to_retire
 from ledger.models import Round, Slip
+from ledger.players.exclusions import exclude
+from ledger.players.records import merge
 from ledger.rounds.voids import ask_to_void
 from ledger.tables.set_up import refit_table, set_limit
 from reports.closing import close_day, next_day_to_close
 from reports.exports.jobs import make_waiting_exports
 from reports.flags.casework import add_note, close_flag, take_flag
 from reports.models import Flag
+from reports.players.comps import give_comp
+from tests.support.accounts import close_month, correct_the_drop
 from tests.support.floor import PASSWORD, Floor, Terminal, run, stacked
+from tests.support.logs import import_figures
 from tests.support.play import ROYAL_RIDE, THREE_CARD, varied
 
 FAR_OFF = datetime(2099, 1, 1, tzinfo=UTC)
@@ -40,6 +45,7 @@ class Night:
         """Returns what a terminal or an auditor would have kept."""
         self.history(), self.chips(), self.dealers(), self.table_games(), self.machine(), self.late_rounds()
         self.large_payouts(), self.pools(), self.set_up(), self.close_the_day()
+        self.counts_and_cash(), self.players(), self.wheel_and_shoes(), self.month_end()
         self.slips_of_the_finger(), self.leave_things_under_way()
         run("reconcile")
         token = replace_token(self.floor.auditor, revoke=False, now=now())
@@ -170,6 +176,36 @@ class Night:
         make_waiting_exports(now())
         for code in ("TCP-1", "STUD-3", "LIR-1"):
             floor.open(floor[code], now())
+
+    def counts_and_cash(self):
+        floor = self.floor
+        floor.start_cage(), floor.counted("DICE-1"), floor.counted("DICE-2"), floor.order("sell_chips", 2_500_00)
+        self.send("DICE-1", "buy-in/", amount="300.00", player="M103")
+        floor.note("DICE-1", "float_check", 9_500_00), floor.slip("DICE-1", "fill", {"10000": 10})
+        floor.session = floor.count(floor.close("DICE-2"), 500_00)
+        correct_the_drop(floor, 550_00)
+        floor.read("SL-1"), floor.read("SL-1", staked=900, won=800, cash_in=200, tickets_out=100)
+        floor.collect("SL-1", 195_00), floor.order("redeem_tickets", 100_00)
+
+    def players(self):
+        floor, who = self.floor, {"by": self.floor.shift_manager, "now": now()}
+        ann, barred = floor.enrol("M7", "Ann Example", document="Passport"), floor.enrol("M8", "Bo Barred")
+        merge(floor.enrol("M9", "Ann B. Example"), ann, **who), exclude(barred, "self", FAR_OFF.date(), **who)
+        self.send("TCP-1", "take-seat/", 403, seat=5, player="M8")
+        floor.note("DICE-1", "buy_in", 2_000_00, "M7"), give_comp(ann, "Dinner", 20_00, **who)
+
+    def wheel_and_shoes(self):
+        floor, bets = self.floor, {"split 17 20": 5, "red": 10}
+        self.send(floor["AR-1"].code, "rounds/", 201, hands=[{"bets": bets, "player": "M7"}], outcome="17")
+        self.send(floor["PB-1"].code, "rounds/", 201, hands=[{"bets": {"banker": 25}}], house_cards="2S 4D 3H 5C")
+        keyed = self.send(floor["BJ-1"].code, "rounds/", 201, hands=[{"stake": 10}], waits=True, shoe="7")["id"]
+        keys = [{"card": "KS"}, {"card": "7H"}, {"card": "9D"}, {"card": "QD", "seat": 1, "place": 2}]
+        self.send("BJ-1", f"/rounds/{keyed}/keys/?felt", keys=[*keys, {"decision": "stand"}, {"card": "QS"}])
+
+    def month_end(self):
+        last_month = (now().date().replace(day=1) - timedelta(days=1)).replace(day=1)
+        import_figures(self.scratch, "counts", f"{last_month},DICE-1,craps,9000,1500")
+        run("reconcile"), close_month(self.floor, last_month), make_waiting_exports(now())
 
     def slips_of_the_finger(self):
         floor, administrator = self.floor, self.floor.browser("administrator")

@@ -12,6 +12,9 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from unittest import mock
+
+from django.utils import timezone
 
 from casino.launcher.programs import postgres_programs
 from tests.support.play import WORKED
@@ -69,11 +72,13 @@ def surface():
     }
 
 
-def every_report():
+def every_report(moment):
+    """As of one moment, since some go on to the present."""
     from reports.definitions.catalogue import REPORTS
     from tests.support.floor import report
 
-    return {name: report(name) for name in REPORTS}
+    with mock.patch.object(timezone, "now", return_value=moment):
+        return {name: report(name) for name in REPORTS}
 
 
 def dump_database(path):
@@ -94,8 +99,9 @@ def write_busy_night(folder):
 
     folder.mkdir()
     with tempfile.TemporaryDirectory() as scratch:
-        (folder / "kept.json").write_text(json.dumps(Night(Path(scratch)).work(), indent=1))
-    (folder / "reports.json.gz").write_bytes(gzip.compress(json.dumps(every_report()).encode(), mtime=0))
+        kept, ended = Night(Path(scratch)).work(), timezone.now()
+    (folder / "kept.json").write_text(json.dumps(kept | {"ended": ended.isoformat()}, indent=1))
+    (folder / "reports.json.gz").write_bytes(gzip.compress(json.dumps(every_report(ended)).encode(), mtime=0))
     run("export", "evidence", f"--output={folder / 'pack.zip'}")
     run("export", "public-key", f"--output={folder / 'casino.pub'}")
     run("backup", folder / "casino.backup")

@@ -3,7 +3,7 @@
 import gzip
 import json
 import zipfile
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from itertools import product
 
@@ -11,6 +11,7 @@ import psycopg
 import pytest
 from django.db import connection, transaction
 from django.test import Client
+from django.utils import timezone
 from django.utils.timezone import now
 from psycopg.conninfo import make_conninfo
 
@@ -22,8 +23,9 @@ from casino.models import Staff
 from games.models import Paytable
 from games.paytables.files import shipped_paytables
 from ledger.models import Entry, OpenRound, Player, Refit, Stint, Table, Wager
+from reports.exports.models import content_of
 from reports.flags.casework import close_flag
-from reports.models import Flag
+from reports.models import ClosedMonth, Flag
 from tests.support.accounts import added_up, figures
 from tests.support.floor import PASSWORD, Terminal, faults, report, run
 from tests.support.forms import submit
@@ -35,10 +37,20 @@ each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: pat
 
 def corrected(trial_balance):
     """Release 1.0.0 gave a hand log's win as income, beside the count that already held it."""
-    return [row | {"type": "Evidence"} if row["book"].startswith("history/") else row for row in trial_balance]
+    return [
+        row | {"type": "Evidence"} if "code" not in row and row["book"].startswith("history/") else row
+        for row in trial_balance
+    ]
 
 
-@pytest.fixture(scope="module", params=product(RELEASES, ["restored", "in place"]), ids=lambda p: f"{p[0].name} {p[1]}")
+def of(*releases):
+    upgrades = [
+        pytest.param(each, id=f"{each[0].name} {each[1]}") for each in product(releases, ["restored", "in place"])
+    ]
+    return pytest.mark.parametrize("upgrade", upgrades, indirect=True, scope="module")
+
+
+@pytest.fixture(scope="module")
 def upgrade(request, django_db_modify_db_settings, tmp_path_factory):
     """A release's busy night, brought up to date by the real commands in a database beside the tests' own."""
     night, way, home = request.param[0] / "busy-night", request.param[1], tmp_path_factory.mktemp("upgraded")
@@ -98,9 +110,12 @@ def test_its_backup_restores_whole_and_its_open_round_plays_on(release, casino_i
     casino.run("verify", f"--key={release / 'casino.pub'}", f"--since={release / 'pack.zip'}")
 
 
-def test_every_report_has_the_rows_that_it_had(night):
+@of(*RELEASES)
+def test_every_report_has_the_rows_that_it_had(night, kept, monkeypatch):
+    if "ended" in kept:
+        monkeypatch.setattr(timezone, "now", lambda: datetime.fromisoformat(kept["ended"]))
     for name, rows in json.loads(gzip.decompress((night / "reports.json.gz").read_bytes())).items():
-        today = [{column: row[column] for column in rows[0]} for row in report(name)]
+        today = [{column: row[column] for column in rows[0]} if rows else row for row in report(name)]
         if name == "flags":
             del today[len(rows) :]  # those that the upgrade raises have tests of their own
         if name == "par-sheet":
@@ -113,13 +128,15 @@ def test_every_report_has_the_rows_that_it_had(night):
         assert today == [pytest.approx(row) for row in rows], name
 
 
+@of(*RELEASES)
 def test_its_counts_are_revenue_that_ties_to_its_journal(night):
-    at_tables = [row for row in report("revenue") if row["game"] != "video_poker"]
+    at_tables = [row for row in report("revenue") if row["game"] not in ("video_poker", "slots")]
     assert added_up(at_tables, "win") == added_up(report("master-games"), "win") != 0
     for day in Entry.objects.values_list("booked_on", flat=True).distinct():
         assert figures(day, day).differences == figures(day).differences == []
 
 
+@of(RELEASES[0])
 def test_its_references_become_players_with_no_name_whose_play_sums_to_its_hold(night):
     played = {folded(reference) for reference in Wager.objects.exclude(player="").values_list("player", flat=True)}
     assert played
@@ -129,10 +146,12 @@ def test_its_references_become_players_with_no_name_whose_play_sums_to_its_hold(
         assert players == hold
 
 
+@of(RELEASES[0])
 def test_it_gains_the_paytables_that_have_been_shipped_since(night):
     assert set(Paytable.objects.values_list("name", flat=True)) >= set(shipped_paytables())
 
 
+@of(*RELEASES)
 def test_each_stored_retry_gets_its_first_answer_and_books_nothing(kept):
     before = report("trial-balance")
     for retry in kept["retries"]:
@@ -142,12 +161,14 @@ def test_each_stored_retry_gets_its_first_answer_and_books_nothing(kept):
     assert report("trial-balance") == before
 
 
+@of(*RELEASES)
 def test_its_passwords_tokens_and_filed_reports_still_work(kept):
     assert Client().post("/admin/login/", {"username": "pit_boss", "password": PASSWORD}).status_code == 302
     filed = Client().get("/api/v1/exports/1/", headers={"Authorization": f"Bearer {kept['auditor_token']}"})
     assert filed.getvalue().startswith(b"%PDF")
 
 
+@of(*RELEASES)
 def test_what_was_under_way_is_carried_through(kept):
     terminals = {code: Terminal(code, token) for code, token in kept["tokens"].items()}
     for open_round in OpenRound.objects.all():
@@ -159,12 +180,18 @@ def test_what_was_under_way_is_carried_through(kept):
     nets = [[hand["net"] for hand in terminal.round["hands"]] for terminal in (stud, by_hand, machine)]
     assert nets == [["29.00", "-5.00"], ["15.00", "-11.00"], ["5.00"]]
 
+    if keyed := terminals.get("BJ-1"):
+        booked = keyed.ok(f"/rounds/{keyed.round['id']}/book/")
+        assert (booked["hands"][0]["net"], booked["undone"][0]["was"]) == ("10.00", "9D")
+
     staff = Staff.objects.in_bulk(field_name="username")
-    sign(waiting().get(kind="payout"), by=staff["shift_manager"], now=now())
+    for payout in waiting().filter(kind="payout"):
+        sign(payout, by=staff["shift_manager"], now=now())
     sign(sign(waiting().get(kind="slip"), by=staff["pit_boss"], now=now()), by=staff["cashier"], now=now())
     assert (waiting().count(), OpenRound.objects.count(), faults()) == (0, 0, [])
 
 
+@of(RELEASES[0])
 def test_who_dealt_each_refit_and_the_cap_are_filled_in_from_the_trail(night):
     stints = list(Stint.objects.filter(table__code="TCP-1").order_by("id"))
     assert [stint.dealer.username for stint in stints] == ["dealer", "second_dealer", "dealer", "dealer"]
@@ -178,6 +205,7 @@ def test_who_dealt_each_refit_and_the_cap_are_filled_in_from_the_trail(night):
     assert [casino.cap_at(change.at + timedelta(seconds=n)) for n in (-1, 0)] == [50_000_00, 60_000_00]
 
 
+@of(RELEASES[0])
 def test_a_leaver_loses_their_table_and_token_and_a_mistyped_password_is_forgotten(night):
     assert (Table.objects.get(code="STUD-3").dealer, Staff.objects.get(username="leaver").token_digest) == (None, "")
     with connection.cursor() as cursor:
@@ -185,12 +213,14 @@ def test_a_leaver_loses_their_table_and_token_and_a_mistyped_password_is_forgott
         assert "secret passphrase" not in str(cursor.fetchall())
 
 
+@of(RELEASES[0])
 def test_it_is_told_of_its_multiplied_chips_and_of_a_round_that_no_session_covers(night):
     chips, late = report("flags")[-2:]
     assert "they were 1.00, 5.00, 25.00, 100.00, 500.00. They are now 100.00, 500.00, 2500.00," in chips["reason"]
     assert (late["kind"], late["table"]) == ("no_session", "STUD-2")
 
 
+@of(RELEASES[0])
 def test_its_flags_cover_their_days_and_a_closed_one_stays_closed(night):
     before = report("flags")
     run("reconcile", "--rebuild")
@@ -201,12 +231,14 @@ def test_its_flags_cover_their_days_and_a_closed_one_stays_closed(night):
     ]
 
 
+@of(RELEASES[0])
 def test_a_flag_of_its_that_is_closed_is_not_raised_again_for_its_earlier_days(night):
     close_flag(Flag.objects.get(kind="advantage_play"), "Barred", by=Staff.objects.get(username="pit_boss"), now=now())
     run("reconcile", "--rebuild")
     assert Flag.objects.get(kind="advantage_play").finding == "Barred"
 
 
+@of(*RELEASES)
 def test_what_it_had_scheduled_can_be_withdrawn(night):
     browser = Client()
     browser.force_login(Staff.objects.get(username="shift_manager"), "django.contrib.auth.backends.ModelBackend")
@@ -214,3 +246,10 @@ def test_what_it_had_scheduled_can_be_withdrawn(night):
         submit(browser, change.tasks[0].url, reason="Not needed")
     withdrawn = [row["kind"] for row in report("exceptions") if row["detail"] == "Not needed"]
     assert sorted(withdrawn) == ["limits_withdrawn", "paytable_withdrawn"]
+
+
+@of(*RELEASES[1:])
+def test_its_barred_player_is_barred_and_its_closed_months_pack_verifies(kept, tmp_path):
+    assert Terminal("TCP-1", kept["tokens"]["TCP-1"]).post("take-seat/", seat=6, player="M8").status_code == 403
+    (pack := tmp_path / "month.zip").write_bytes(b"".join(content_of(ClosedMonth.objects.get().pack)))
+    assert run("verify", pack).startswith("Sound")
