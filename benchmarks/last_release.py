@@ -58,10 +58,11 @@ def main() -> None:
         # That release's servers import from the working folder.
         with chdir(folder), bench("--only=web") as today, bench("--only=web", root=Path(folder)) as then:
             casinos, play = (today, then), posting("tables/{}/rounds")
+            # The smaller rows first, or they would fill the gaps that the larger leave in each page.
+            for name, code, each_round in (("a machine", "VP-1-0", video_poker), ("seven seats", "TCP-1", play)):
+                row(f"disk for a round of {name}", *(bytes_a_round(each, code, each_round) for each in casinos))
             turns = [[each.load(["TCP-1"], play, PLAYS).rate for each in casinos] for _ in range(1 + LIVE_TURNS)]
             tell("a live round", turns[1:])
-            for name, code, each_round in (("seven seats", "TCP-1", play), ("a machine", "VP-1-0", video_poker)):
-                row(f"disk for a round of {name}", *(bytes_a_round(each, code, each_round) for each in casinos))
             for number, (paytable, seats) in enumerate(LOGS):
                 log, turns = Path(folder, "log.csv"), []
                 for turn in range(IMPORT_TURNS):

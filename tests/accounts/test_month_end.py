@@ -23,8 +23,8 @@ from reports.evidence.database import check_database
 from reports.evidence.reading import read_checkpoint
 from reports.exports.jobs import content_of, make_waiting_exports
 from reports.models import ClosedMonth, Export
+from reports.rollups.pacing import catch_up_if_quick
 from reports.rollups.proof import forget_roll_ups
-from reports.rollups.sweep import catch_up_if_quick
 from tests.support.accounts import close_days, close_month, correct_the_drop, figures
 from tests.support.floor import behind_the_triggers, race, refused, run
 from tests.support.forms import filled_in, submit, words_on
