@@ -1,7 +1,8 @@
 """Counts are kept on disk, as they take seconds to make and never change."""
 
 import contextlib
-import zipfile
+import io
+import zlib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,7 @@ from casino.refusals import Refused
 from games.odds.enumeration import Array
 
 EDITION = 1  # goes up when the meaning of any cached array changes
+_CHECKSUM_SIZE = 4
 
 Counts = dict[str, Array]
 
@@ -26,12 +28,12 @@ def counted(count: Callable[[bool], Counts], ace_low: bool) -> Counts:
 
 def kept(name: str, count: Callable[[], Counts]) -> Counts:
     """`count()`, from the disk if it is there and whole."""
-    path = cache_folder() / "odds" / f"{name}-{EDITION}.npz"
-    try:
-        with path.open("rb") as file, np.load(file) as arrays:  # a ZIP file, so damage fails its CRC
-            return dict(arrays)
-    except (OSError, EOFError, ValueError, zipfile.BadZipFile):
-        counts = count()
+    path = cache_folder() / "odds" / f"{name}-{EDITION}.counts"  # a checksum, and then a NumPy archive
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        if file.read(_CHECKSUM_SIZE) == _checksum(content := file.read()):
+            with np.load(io.BytesIO(content)) as arrays:
+                return dict(arrays)
+    counts = count()
     with contextlib.suppress(OSError, Refused):  # with nowhere to write, odds are slower but still right
         _save(path, counts)
     return counts
@@ -39,5 +41,11 @@ def kept(name: str, count: Callable[[], Counts]) -> Counts:
 
 def _save(path: Path, counts: dict[str, Any]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
+    np.savez(archive := io.BytesIO(), **counts)
     with written_whole(path, mode=0o644) as file:
-        np.savez(file, **counts)
+        file.writelines([_checksum(content := archive.getvalue()), content])
+
+
+def _checksum(content: bytes) -> bytes:
+    """The archive's own checks miss damage to its list of arrays, and to a header that then claims a smaller shape."""
+    return zlib.crc32(content).to_bytes(_CHECKSUM_SIZE)

@@ -2,6 +2,7 @@ import json
 from fractions import Fraction
 from itertools import combinations
 
+import numpy as np
 import pytest
 
 from casino.money import pounds
@@ -9,7 +10,7 @@ from games.cards import DECK, read_cards
 from games.catalogue import analyst_for, engine_for
 from games.deals import Deal
 from games.odds.analyst import Spot
-from games.odds.cache import counted
+from games.odds.cache import counted, kept
 from games.odds.three_card_poker import three_card_showdowns
 from tests.support.floor import refused, run
 from tests.support.play import LET_IT_RIDE, STUD, THREE_CARD, VIDEO_POKER, deal, hand, source, varied
@@ -111,6 +112,28 @@ def test_a_damaged_cache_is_counted_again(tmp_path, monkeypatch):
     content = path.read_bytes()
     path.write_bytes(content[:30_000] + b"\xff" * 8 + content[30_008:])
     assert (counted.__wrapped__(three_card_showdowns, True)["showdowns"] == first["showdowns"]).all()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda content: content.replace(b"(30, 100)", b"(10, 100)"),
+        lambda content: content.replace(b"(30, 100)", b"(30, 100("),
+        # In the list of arrays, the first one's comment swallows the second.
+        lambda content: content[: (at := content.index(b"PK\1\2") + 32)] + b"\x80" + content[at + 1 :],
+        lambda content: content[:-1],
+        lambda content: b"",
+    ],
+    ids=["smaller shape", "broken header", "lost array", "cut short", "empty"],
+)
+def test_damage_outside_the_numbers_is_noticed_too_and_the_file_is_mended(damage, tmp_path, monkeypatch):
+    monkeypatch.setenv("PITBOOK_CACHE", str(tmp_path))
+    counts = {"ways": np.arange(3000).reshape(30, 100), "weights": np.arange(30)}
+    kept("some", lambda: counts)
+    (path,) = tmp_path.glob("odds/*")
+    path.write_bytes(damage(path.read_bytes()))
+    assert kept("some", lambda: counts) is counts
+    np.testing.assert_equal(kept("some", pytest.fail), counts)
 
 
 def test_the_odds_command_prices_a_file_at_a_stake(tmp_path):
