@@ -60,13 +60,14 @@ class ThreeCardPoker(TableGame):
         )
 
     def already_won(self, deal: Deal, hand: Hand) -> Pence:
+        line = three_card_line(hand.cards) if hand.cards else ""
         if hand.folded or deal.house_cards:
-            return sum(wager.unclipped for wager in self._pay_hand(hand, deal).wagers)
-        line = three_card_line(hand.cards)
-        ante = self.ante(hand.stake, line, Showdown.DEALER_WINS)
-        # Three of a kind is the least that these cards can make with the dealer's.
-        sure = [self.side_bet(bet.name, bet.stake, line) for bet in hand.bets if line == "three_of_a_kind"]
-        return sum(wager.unclipped for wager in (ante, self.pair_plus(hand.side_stake, line), *sure))
+            won = list(self._pay_hand(hand, deal).wagers)
+        else:
+            won = [self.ante(hand.stake, line, Showdown.DEALER_WINS), self.pair_plus(hand.side_stake, line)]
+        if line == "three_of_a_kind" and not deal.house_cards:  # the least that the six cards can then make
+            won += [self.side_bet(bet.name, bet.stake, line) for bet in hand.bets]
+        return sum(wager.unclipped for wager in won)
 
     def bets_out(self, deal: Deal, hand: Hand) -> list[Bet]:
         return self.bets_of(hand) + [Bet("play", hand.stake)] * ("play" in hand.decisions)

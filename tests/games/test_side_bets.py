@@ -135,6 +135,15 @@ def test_the_six_card_bonus_needs_an_ante_and_after_a_fold_both_hands():
         play(SIX_CARD, "JS 9D 4C", cards="7H 7D 3S", stake=0, side_stake=5, bets=bonus)
 
 
+@pytest.mark.parametrize(
+    ("decision", "house", "won"),
+    [("", "", 40 + 25), ("fold", "", 25), ("fold", "JS 9D 4C", 25), ("fold", "7C 9D 4C", 250)],
+)
+def test_three_of_a_kind_is_sure_of_its_six_card_bonus_even_after_a_fold(decision, house, won):
+    sevens = hand("7H 7D 7S", decision, bets={"six_card_bonus": 5})
+    assert engine_for(SIX_CARD).already_won(deal(house, sevens), sevens) == 100 * won
+
+
 def test_the_three_card_bonus_stands_after_a_pull():
     result = play(THREE_CARD_BONUS, "2D 9C", cards="AH KH QH", decisions="pull pull", bets={"three_card_bonus": 5})
     assert nets(result) == {"bet": -10_00, "three_card_bonus": 200_00}
