@@ -1,4 +1,4 @@
-"""Who draws a third card, and who wins."""
+"""Who draws a third card."""
 
 from functools import lru_cache
 from typing import NamedTuple

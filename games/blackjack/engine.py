@@ -108,7 +108,7 @@ class Blackjack(Engine):
 
     def already_won(self, deal: Deal, hand: Hand) -> Pence:
         won, house = self.side_bets(hand, deal.house_cards), deal.house_cards
-        # A round that is still open after the look at the hole card has no dealer's blackjack in it.
+        # A round that goes on after the look at the hole card has no dealer's blackjack in it.
         has_looked = self.rules.hole_card and not self._awaits_insurance(deal)
         if is_blackjack(hand.cards) and house and (has_looked or not _may_become_blackjack(house)):
             won.append(self.natural(hand.stake))

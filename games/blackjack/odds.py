@@ -123,15 +123,15 @@ class BlackjackAnalyst(Analyst[Blackjack]):
         def edge() -> float:
             return strategy_for(rules, _per_unit(pays["win"])).edge(float(_per_unit(pays["blackjack"])))
 
-        effects = [RuleEffect("the_standard_game", "", "", so_far := edge())]
+        effects = [RuleEffect("the_standard_game", "", "", edge())]
         for rule in (rule for rule in own.house_rules if rule != "max_payout"):
+            before = edge()
             rules = replace(rules, **{rule: getattr(own.rules, rule)})
-            effects.append(
-                RuleEffect(rule, getattr(rules, rule), getattr(STANDARD, rule), -so_far + (so_far := edge()))
-            )
+            effects.append(RuleEffect(rule, getattr(rules, rule), getattr(STANDARD, rule), edge() - before))
         for line, usual in STANDARD_PAYS.items():
+            before = edge()
             pays[line] = own.pays["bet"][line]
-            effects.append(RuleEffect(f"{line}_pays", pays[line].words, usual.words, -so_far + (so_far := edge())))
+            effects.append(RuleEffect(f"{line}_pays", pays[line].words, usual.words, edge() - before))
         return effects
 
     def chart(self) -> Chart:

@@ -1,1 +1,1 @@
-"""One pure engine for each game: no database, no clock, no chance."""
+"""What all engines share, and those of the poker games. An engine is pure: no database, no clock, no chance."""

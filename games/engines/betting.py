@@ -31,7 +31,7 @@ class Betting:
         super().__init_subclass__(**options)
         if "menu" in vars(cls):
             cls.wagers = tuple(wager.name for wager in cls.menu[:2])
-        elif "wagers" in vars(cls):
+        elif "wagers" in vars(cls):  # a script's engine may name just its main wager and its side bet
             main, side = cls.wagers
             cls.menu = Wager(main, "stake", is_main=True), Wager(side, "side_stake", stands_alone=True)
 

@@ -19,6 +19,7 @@ from games.pictures import Spread
 from games.shoe import Shoe
 from games.wagers import Wager
 
+# For scripts. The engine goes by `draw_lines.Ranking`, which also knows bonus quads and wild deuces.
 LINES = ("high_card", "low_pair", "jacks_or_better", *TWO_PAIR_UP)
 
 

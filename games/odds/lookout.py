@@ -26,7 +26,7 @@ K = TypeVar("K", bound=Hashable)
 
 
 class Sighting(NamedTuple):
-    """One round's."""
+    """What is counted of one round."""
 
     house_cards: Cards = ()
     house_class: str = ""
@@ -122,7 +122,8 @@ def poker_chances(size: int, ace_low: bool) -> dict[str, float]:
 def standings(ways: Mapping[K, float], worst_first: Iterable[K]) -> dict[K, Standing]:
     found, so_far, total = {}, 0.0, sum(ways.values())
     for hand in worst_first:
-        found[hand] = so_far / total, (so_far := so_far + ways[hand]) / total
+        found[hand] = so_far / total, (so_far + ways[hand]) / total
+        so_far += ways[hand]
     return found
 
 

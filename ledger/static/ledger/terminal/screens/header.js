@@ -12,14 +12,13 @@ import { askForFill, callMisdeal, changeDealer, enterLateRound, noteMoney, start
  */
 export function header(terminal, { table, game }) {
   const { dealing, round } = terminal;
-  const hasShoe = game?.has_shoe && terminal.isByHand && (table.kept_as !== "counted" || game.takes_bare_results);
-  const takesLateRounds = terminal.isByHand && game && (table.kept_as !== "counted" || game.takes_bare_results);
+  const keysRounds = terminal.isByHand && game && (table.kept_as !== "counted" || game.takes_bare_results);
+  const hasShoe = keysRounds && game.has_shoe;
   const more = () =>
     offer(table.code, null, [
       ["chips-out", "Chips out", () => noteMoney(terminal, "chips-out")],
       ["fill", "Ask for a fill", () => askForFill(terminal)],
-      takesLateRounds &&
-        !dealing.isInPlay && ["late-round", "Enter a round from an outage", () => enterLateRound(terminal)],
+      keysRounds && !dealing.isInPlay && ["late-round", "Enter a round from an outage", () => enterLateRound(terminal)],
       [
         "pays",
         "Limits and pays",
