@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 
 from casino.refusals import Refused
+from games.baccarat.roads import roads
 from games.baccarat.tableau import banker_draws
 from games.catalogue import analyst_for, engine_for
 from tests.support.play import BACCARAT, deal, nets, play, varied, without
@@ -89,3 +90,14 @@ def test_the_ways_to_deal_six_cards():
     ways = {net: ways for _, net, ways in odds.outcomes}
     assert (odds.ways, ways[-100], ways[100]) == (4_998_398_275_503_360, 2_292_252_566_437_888, 2_230_518_282_592_256)
     assert {analyst.odds(pair, 100).house_edge for pair in ("player_pair", "banker_pair")} == {Fraction(43, 415)}
+
+
+def test_the_roads_of_a_shoe_worked_by_the_rules():
+    names = {"B": "banker", "P": "player", "T": "tie"}
+    beads, big, eye, small, pig = roads([names[letter] for letter in "TBBPTTPPBPPBBBBBBBP"])
+    assert (beads.marks[7][:2], beads.marks[0].label) == ((1, 1), "T")
+    assert [(mark.x, mark.y, mark.label) for mark in big.marks if mark.label] == [(0, 0, "1"), (1, 0, "2")]
+    assert [mark[:2] for mark in big.marks[-3:]] == [(4, 5), (5, 5), (5, 0)]
+    # The columns are 2, 3, 1, 2, 7 and 1 long.
+    told = ["".join(mark.colour[0] for mark in road.marks) for road in (eye, small, pig)]
+    assert told == ["rbbbbbrbrrrrb", "brbbrrrrrb", "rrrrbrrrb"]

@@ -1,7 +1,6 @@
 """A round keyed one card at a time, and put right."""
 
 import random
-from collections import deque
 from contextlib import suppress
 
 import pytest
@@ -9,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from casino.refusals import Refused
-from games.baccarat.roads import roads
 from games.cards import DECK, read_cards
 from games.catalogue import engine_for
 from games.deals import HOUSE, Deal
@@ -18,10 +16,8 @@ from tests.games.test_any_round import PAIRS, any_round
 from tests.support.play import (
     BACCARAT,
     BLACKJACK,
-    DOUBLE_ZERO,
     HOLE_CARD,
     LET_IT_RIDE,
-    ROULETTE,
     STUD,
     THREE_CARD,
     hand,
@@ -211,36 +207,6 @@ def test_baccarat_says_who_draws():
     assert keying.engine.dealers_call(keying.deal) == "The player draws on 5"
     assert keying.engine.dealers_call(type_in(keying, "4S").deal) == "The banker draws on 4 against a third card of 4"
     assert keying.engine.dealers_call(type_in(keying, "2C").deal).endswith("Player 9 over 6")
-
-
-def test_the_roads_of_a_shoe_worked_by_the_rules():
-    names = {"B": "banker", "P": "player", "T": "tie"}
-    beads, big, eye, small, pig = roads([names[letter] for letter in "TBBPTTPPBPPBBBBBBBP"])
-    assert (beads.marks[7][:2], beads.marks[0].label) == ((1, 1), "T")
-    assert [(mark.x, mark.y, mark.label) for mark in big.marks if mark.label] == [(0, 0, "1"), (1, 0, "2")]
-    assert [mark[:2] for mark in big.marks[-3:]] == [(4, 5), (5, 5), (5, 0)]
-    # The columns are 2, 3, 1, 2, 7 and 1 long.
-    told = ["".join(mark.colour[0] for mark in road.marks) for road in (eye, small, pig)]
-    assert told == ["rbbbbbrbrrrrb", "brbbrrrrrb", "rrrrbrrrb"]
-
-
-@pytest.mark.parametrize(
-    ("call", "first", "last", "chips"),
-    [("voisins", "22", "25", 9), ("tiers", "27", "33", 6), ("zero_game", "12", "15", 4)],
-)
-def test_a_call_bet_covers_its_arc_of_the_wheel(call, first, last, chips):
-    cloth = engine_for(ROULETTE).empty_layout()
-    wheel, covers = deque(cloth.wheel), {place.bet: place.covers for place in cloth.places}
-    wheel.rotate(-wheel.index(first))
-    assert {pocket for bet in cloth.calls[call] for pocket in covers[bet]} == {*list(wheel)[: wheel.index(last) + 1]}
-    assert sum(cloth.calls[call].values()) == chips
-
-
-def test_the_three_calls_share_out_the_wheel_and_two_zeros_have_none():
-    cloth, other = engine_for(ROULETTE).empty_layout(), engine_for(DOUBLE_ZERO)
-    covered = [{n for bet in cloth.calls[call] for n in bet.split()[1:]} for call in ("voisins", "tiers", "orphelins")]
-    assert sorted(n for arc in covered for n in arc) == sorted(cloth.wheel)
-    assert (other.empty_layout().calls, sorted(other.empty_layout().wheel)) == ({}, sorted(other.outcomes))
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-from collections import Counter
+from collections import Counter, deque
 from fractions import Fraction
 from itertools import combinations
 
@@ -165,3 +165,22 @@ def test_each_chip_is_drawn_on_the_boxes_that_it_covers():
     for chip in (chip for chip in layout.chips if chip.bet.startswith(("straight", "split", "corner"))):
         under = {b.label for b in layout.boxes if 0 <= chip.x - b.x <= b.width and 0 <= chip.y - b.y <= b.height}
         assert under == {*chip.bet.split()[1:]}
+
+
+@pytest.mark.parametrize(
+    ("call", "first", "last", "chips"),
+    [("voisins", "22", "25", 9), ("tiers", "27", "33", 6), ("zero_game", "12", "15", 4)],
+)
+def test_a_call_bet_covers_its_arc_of_the_wheel(call, first, last, chips):
+    cloth = engine_for(ROULETTE).empty_layout()
+    wheel, covers = deque(cloth.wheel), {place.bet: place.covers for place in cloth.places}
+    wheel.rotate(-wheel.index(first))
+    assert {pocket for bet in cloth.calls[call] for pocket in covers[bet]} == {*list(wheel)[: wheel.index(last) + 1]}
+    assert sum(cloth.calls[call].values()) == chips
+
+
+def test_the_three_calls_share_out_the_wheel_and_two_zeros_have_none():
+    cloth, other = engine_for(ROULETTE).empty_layout(), engine_for(DOUBLE_ZERO)
+    covered = [{n for bet in cloth.calls[call] for n in bet.split()[1:]} for call in ("voisins", "tiers", "orphelins")]
+    assert sorted(n for arc in covered for n in arc) == sorted(cloth.wheel)
+    assert (other.empty_layout().calls, sorted(other.empty_layout().wheel)) == ({}, sorted(other.outcomes))
