@@ -29,9 +29,8 @@ def ledger_lines(filters: Filters) -> list[Line]:
     for (day, account), amount in _movements(filters).items():
         _, code, tax_rate = chart.on(day, account)
         sums[code, tax_rate][account] += amount
-    if lacking := {
-        quoted(NAMES[account]) for (code, _), its in sums.items() for account in its if its[account] and not code
-    }:
+    uncoded = (its for (code, _), its in sums.items() if not code)
+    if lacking := {quoted(NAMES[account]) for its in uncoded for account in its if its[account]}:
         cause = f"{listed(sorted(lacking))} moved in this period, with no account code."
         raise Refused("no_code", f"{cause} Give each a code under Account codes.")
     lines = [_line(code, tax_rate, its, chart) for (code, tax_rate), its in sorted(sums.items()) if its.total()]

@@ -138,18 +138,16 @@ class Month:
         if asked := waiting().filter(asked_at__lt=ends).exclude(kind=MONTH_CLOSE).count():
             told = f"{count(asked, 'approval')} still waiting. Whatever is approved now goes in a later month."
             yield Matter(told, "casino_approval_changelist")
-        if (
-            flags := Flag.objects.unclosed()
-            .filter(first_day__lte=self.period.last, last_day__gte=self.period.first)
-            .count()
-        ):
+        of_the_month = Flag.objects.filter(first_day__lte=self.period.last, last_day__gte=self.period.first)
+        if flags := of_the_month.unclosed().count():
             yield Matter(f"{count(flags, 'flag')} on this month, not yet closed.", "reports_flag_changelist")
         if prizes := list(Slip.objects.filter(is_owed=True, at__lt=ends).values_list("amount", flat=True)):
             yield Matter(f"{count(len(prizes), 'prize')} not yet handed over: {money(sum(prizes))}.", "cage")
         if owing := [debt.size for debt in debts() if debt.void.round.played_on <= self.period.last]:
             yield Matter(f"{count(len(owing), 'void')} with money still owing: {money(sum(owing))}.", "cage")
         if unread := self._unread_machines():
-            named = listed([*unread[:MOST_NAMED], *([f"{len(unread) - MOST_NAMED} more"] * (len(unread) > MOST_NAMED))])
+            others = len(unread) - MOST_NAMED
+            named = listed([*unread[:MOST_NAMED], f"{others} more"] if others > 0 else unread)
             yield Matter(f"Not read on the month's last day, so their latest play is in the next: {named}.", "machines")
         if not Cage.objects.exists():
             yield Matter("The cage has no book, so the drop is tied to nothing.", "cage")

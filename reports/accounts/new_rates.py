@@ -48,7 +48,8 @@ def what_would_change(tariff: Tariff, today: date) -> Iterator[str]:
         for each in (tariff_in_use(), tariff)
     )
     for duty, days in sorted(old.keys() | new.keys()):
-        if (dues := (old.get((duty, days)), new.get((duty, days))))[0] != dues[1]:
+        dues = old.get((duty, days)), new.get((duty, days))
+        if dues[0] != dues[1]:
             was, to_be = ("no figure" if due is None else money(due) for due in dues)
             yield f"{TITLES[duty]} for {Period(*days)} would go from {was} to {to_be}."
     latest = {duty: (days, due) for (duty, days), due in new.items()}

@@ -142,11 +142,9 @@ def _charge(charge: Charge, month: Month) -> Panel:
 
 def _tie(tie: Tie, month: Month) -> Panel:
     items = [tie.items[0], *(item for item in tie.items[1:] if item[1])]
-    sums = (
-        [("That makes", tie.total)] * (len(items) > 1)
-        + [tie.against]
-        + [("Unexplained", tie.difference)] * bool(tie.difference)
-    )
+    sums = [("That makes", tie.total), tie.against] if len(items) > 1 else [tie.against]
+    if tie.difference:
+        sums.append(("Unexplained", tie.difference))
     rows = [(words, month.casino.money(amount)) for words, amount in (*items, *sums)]
     verdict = "differs" if tie.difference else "agrees"
     return Panel(tie.title, rows, totals=range(-len(sums), 0), verdict=verdict, is_half=True)

@@ -129,9 +129,8 @@ class Proof:
                 over_elsewhere += credit - debit
         # A prize that is cancelled after its count changes that count's win, and not what the count found.
         counts, besides = Takings.objects.filter(AT_TABLES, is_past=False), F("win") - F("found")
-        cancelled = total(counts.filter(of_day__range=period.days), besides) - total(
-            counts.filter(day__range=period.days), besides
-        )
+        of_these_days, booked = counts.filter(of_day__range=period.days), counts.filter(day__range=period.days)
+        cancelled = total(of_these_days, besides) - total(booked, besides)
         items = [
             ("Revenue", self.revenue),
             ("Less what was imported from an earlier system", -total(self.takings.filter(is_past=True), "win")),

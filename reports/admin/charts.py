@@ -87,9 +87,10 @@ def night_curves(tonight: Sequence[Point], earlier: Sequence[Point], day_starts:
 
 def waterfall(theoretical: Pence, decisions: Pence, payout_errors: Pence, luck: Pence) -> dict[str, Any]:
     parts = {"Decisions": decisions, "Payout errors": payout_errors, "Luck": luck}
-    steps = [("Theoretical", 0, level := theoretical, "whole-bar")]
+    steps, level = [("Theoretical", 0, theoretical, "whole-bar")], theoretical
     for name, amount in parts.items():
-        steps.append((name, level, level := level + amount, "gain" if amount >= 0 else "loss"))
+        steps.append((name, level, level + amount, "gain" if amount >= 0 else "loss"))
+        level += amount
     steps.append(("Actual win", 0, level, "whole-bar"))
     y, width = Scale.upright([end for _, _, end, _ in steps] + [0]), (RIGHT - LEFT) // len(steps)
     bars = [
@@ -164,7 +165,7 @@ def week(title: str, cells: Mapping[Slot, tuple[float | None, str, str]]) -> dic
         {
             "x": round(40 + (slot.place - places[0]) * width, 1),
             "y": 20 + 30 * slot.weekday,
-            "depth": depth(figure or 0) / 100 if figure is not None else 0,
+            "depth": 0 if figure is None else depth(figure) / 100,
             "words": words,
             "standing": standing,
         }

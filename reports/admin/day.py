@@ -28,6 +28,8 @@ class GamingDay(Task):
     def context(self) -> dict[str, Any]:
         day, calendar = next_day_to_close(self.now), Casino.get().calendar
         sessions = in_the_way(day) if day else []
+        boxes = boxes_in_the_way(day) if day else []
+        cage_is_uncounted = bool(day and is_uncounted_since(day))
         # A table does not close over a slip that is waiting, nor without its closer's second signature.
         open_tables = [session.table_id for session in sessions if session.closed_at is None]
         blocking = waiting().filter(kind__in=(ChipTransfer.kind, Closer.kind), terms__table__in=open_tables)
@@ -35,9 +37,9 @@ class GamingDay(Task):
             "day": day,
             "is_today": day == calendar.day_of(self.now),
             "in_the_way": sessions,
-            "boxes": (boxes := boxes_in_the_way(day) if day else []),
-            "cage_is_uncounted": (cage := bool(day and is_uncounted_since(day))),
-            "is_ready": not (sessions or boxes or cage),
+            "boxes": boxes,
+            "cage_is_uncounted": cage_is_uncounted,
+            "is_ready": not (sessions or boxes or cage_is_uncounted),
             "prizes": Slip.objects.filter(is_owed=True).select_related("table"),
             "blocking": blocking,
             "waiting": waiting().exclude(pk__in=blocking)[:20],

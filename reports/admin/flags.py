@@ -79,11 +79,18 @@ class Flags(Listing):
         return format_html('<span class="prose">{}</span>', flag.reason)
 
 
-class CaseForm(forms.Form):
+class WorkForm(forms.Form):
+    """For a flag, or a compliance case."""
+
     step = forms.ChoiceField(choices=[(step, step) for step in ("take", "note", "close")])
     reason = forms.CharField(
         label="A note, or your finding", required=False, max_length=4000, widget=forms.Textarea({"rows": 3})
     )
+
+
+class CaseForm(WorkForm):
+    """With the days that the flag covered when it was read."""
+
     first_day = DayField(required=False)
     last_day = DayField(required=False)
 
@@ -123,11 +130,12 @@ class OneFlag(Task):
 
     def context(self) -> dict[str, Any]:
         flag = self.flag
+        is_about_them = self.staff.username in (flag.dealer, *flag.staff)
         context: dict[str, Any] = {
             "flag": flag,
             "recall": flag.round and recall_round(flag.round),
-            "may_work": self.staff.may(Duty.WORK_FLAGS) and self.staff.username not in (flag.dealer, *flag.staff),
-            "is_about_them": self.staff.username in (flag.dealer, *flag.staff),
+            "may_work": self.staff.may(Duty.WORK_FLAGS) and not is_about_them,
+            "is_about_them": is_about_them,
             **grounds.context(flag, self.staff),
         }
         if flag.kind == Flag.Kind.PAYOUT_ERROR and flag.round_id:

@@ -106,13 +106,14 @@ class Floor(Page):
     def cashiers_work(self) -> dict[str, Any]:
         boxes = Session.objects.filter(counted_at=None).exclude(closed_at=None)
         in_pits = Counter(pit or 0 for pit in boxes.values_list("table__pit", flat=True))
+        has_no_cage = not Cage.objects.exists()
         return {
             "is_cashier": True,
             "to_count": [(pit, name, in_pits[pit]) for pit, name in pits() if in_pits[pit]],
             "machines_to_count": Collection.objects.filter(entry=None).count(),
             "prizes": Slip.objects.filter(is_owed=True).select_related("table"),
             "goodwill": Dispute.objects.filter(is_owed=True),
-            "has_no_cage": (has_no_cage := not Cage.objects.exists()),
+            "has_no_cage": has_no_cage,
             "cage_is_due": has_no_cage or count_is_due(self.casino.shift_and_its_start(self.now)[1]),
         }
 

@@ -77,7 +77,10 @@ class FloorTables:
         for pk, cabinet, pit_name, pit, kept_as in tables:
             its = self.estimates.get(pk)
             is_counted = its[-1].session.is_kept_by_count if its else kept_as == KeptAs.COUNTED
-            yield _Place(*((True, "", 0) if cabinet else (False, pit_name or "", pit or 0)), pk, is_counted)
+            if cabinet:
+                yield _Place(True, "", 0, pk, is_counted)
+            else:
+                yield _Place(False, pit_name or "", pit or 0, pk, is_counted)
 
     def _rows(self, places: Iterable[_Place]) -> dict[int, dict[str, Any]]:
         shown = {place.table: place for place in places}

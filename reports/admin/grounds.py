@@ -83,7 +83,8 @@ def _of_a_watch(flag: Flag) -> dict[str, Any]:
 
 
 def _rounds(ids: list[int]) -> dict[str, Any]:
-    rounds = Round.objects.filter(pk__in=(ids := list(dict.fromkeys(ids)))[-MOST_SHOWN:]).select_related("table")
+    ids = list(dict.fromkeys(ids))
+    rounds = Round.objects.filter(pk__in=ids[-MOST_SHOWN:]).select_related("table")
     return {"rounds": rounds.order_by("-played_at"), "earlier_rounds": max(0, len(ids) - MOST_SHOWN)}
 
 

@@ -19,8 +19,9 @@ from ledger.admin.tables import BY_TABLE
 from ledger.models import Table
 from reports.admin import charts
 from reports.admin.filters import FilterForm
+from reports.definitions.play import totals_in
 from reports.models import DayTotal, Run
-from reports.rollups.totals import day_totals, holds, tables_in
+from reports.rollups.totals import holds, tables_in
 from reports.statistics.hold import ALL_BETS, one_in
 from reports.statistics.totals import Totals
 
@@ -42,7 +43,7 @@ class AllHold(Page):
         form = FilterForm(self.request.GET, besides=["p"])
         if (filters := form.filters) is None:
             return {"form": form}
-        totals = filters.narrow(day_totals(filters.period), game="version__paytable__game")
+        totals = totals_in(filters)
         paged = self.paged(tables_in(totals), TABLES_TO_A_PAGE)
         found, rows = holds(totals.filter(table__in=paged.object_list)), []
         for (table, version, all_bets), its_holds in groupby(
@@ -62,7 +63,7 @@ class OneHold(Page):
     def load(self, table: int, version: int, wager: str) -> None:
         self.table, self.version = get_object_or_404(Table, pk=table), get_object_or_404(PaytableVersion, pk=version)
         self.analyst = analyst_for(self.version.terms)
-        if wager not in (*self.analyst.engine.wagers, *[ALL_BETS] * self.analyst.has_one_result):
+        if not (wager in self.analyst.engine.wagers or (wager == ALL_BETS and self.analyst.has_one_result)):
             raise Http404
         # The list of wagers sends its table and game too, but this address has already chosen them.
         self.wager, self.form = wager, FilterForm(self.request.GET, without=_PLACE, besides=_PLACE)

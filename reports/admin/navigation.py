@@ -106,13 +106,22 @@ def items_for(staff: Staff) -> list[Item]:
     ]
 
 
+def _menu_of(request: HttpRequest) -> list[Item]:
+    """Kept on the request, as the More page has a sidebar too."""
+    if not hasattr(request, "menu"):
+        request.menu = items_for(staff_of(request))  # type: ignore[attr-defined]
+    return request.menu  # type: ignore[attr-defined,no-any-return]
+
+
 def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
     staff = staff_of(request)
-    daily = {"Floor", *(title for role in (*staff.roles, *[None] * staff.is_superuser) for title in DAILY[role])}
-    theirs = items_for(staff)
+    roles = [*staff.roles, None] if staff.is_superuser else staff.roles
+    daily = {"Floor", *(title for role in roles for title in DAILY[role])}
+    theirs = _menu_of(request)
     shown = [item._asdict() for item in theirs if item.title in daily and item.is_in_use]
-    more = [{"title": "More", "link": url("more"), "icon": "more_horiz"}] * (len(shown) < len(theirs))
-    return [{"items": shown + more}]
+    if len(shown) < len(theirs):
+        shown.append({"title": "More", "link": url("more"), "icon": "more_horiz"})
+    return [{"items": shown}]
 
 
 @page("more/", "more")
@@ -122,7 +131,7 @@ class More(Page):
     template = "reports/more.html"
 
     def context(self) -> dict[str, Any]:
-        theirs = items_for(self.staff)
+        theirs = _menu_of(self.request)
         return {
             "in_use": [item for item in theirs if item.is_in_use],
             "unused": [item for item in theirs if not item.is_in_use],

@@ -13,12 +13,14 @@ from casino.refusals import Refused
 from casino.staff.roles import Duty
 from reports.admin.filters import EXTRAS, FilterForm
 from reports.admin.tabulating import as_table
+from reports.checks.registry import urgent_findings
 from reports.definitions.catalogue import DOCUMENTS, REPORTS, reports_for
 from reports.definitions.month import DUTY, LEDGER
 from reports.definitions.report import NOT_FINAL, Filters
 from reports.exports.delivery import make_or_queue
 from reports.exports.files import FILE_FORMATS, heading_for
 from reports.exports.making import bring_up_to_date, new_export
+from reports.flags.findings import raise_flags
 from reports.rollups.pacing import catch_up_if_quick, has_backlog
 from reports.writers.sheet import Sheet
 from reports.writers.text import as_words, totals_in_words
@@ -65,12 +67,17 @@ class OneReport(Page):
     def buttons(self) -> list[Link]:
         return links(self.staff, *_SET_UP_IN.get(self.report.name, ()))
 
+    def catch_up(self, filters: Filters) -> bool:
+        """If a page can wait for it. Earlier days can do without the machines' play of the open day."""
+        if filters.last >= Casino.get().open_day(self.now):
+            if is_quick := not has_backlog():
+                bring_up_to_date(self.now)
+        elif is_quick := catch_up_if_quick(self.now):
+            raise_flags(urgent_findings(), self.now)
+        return is_quick
+
     def sheet(self, filters: Filters) -> dict[str, Any]:
-        report, is_behind = self.report, has_backlog()
-        if not is_behind:
-            bring_up_to_date(self.now)
-        elif filters.last < Casino.get().open_day(self.now):
-            is_behind = not catch_up_if_quick(self.now)
+        report, is_behind = self.report, not self.catch_up(filters)
         with report.reading(filters) as rows:
             heading = heading_for(report, filters, self.staff.username, self.now)
             first = list(islice(rows, MOST_ON_A_PAGE + 1))

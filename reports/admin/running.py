@@ -87,15 +87,14 @@ class YieldByTheHour(_OfAPeriod):
             rows += [(table, link, minimum, minimums[minimum]) for minimum in sorted(minimums, key=lambda m: m or 0)]
             stretches += [{"table": table, "link": link, **stretch} for stretch in _stretches(hours)]
         stretches.sort(key=lambda stretch: -stretch["figures"].counted_hours)
+        standings = {name: [each for each in stretches if each["standing"] == name] for name in ("full", "idle")}
         return {
             "whole": Yield.sum(week.values()),
             "weeks": [self.week(week, *each) for each in (_MAPS if filters.is_narrowed else _MAPS[:2]) if week],
             "rows": self.paged(rows, ROWS_TO_A_PAGE),
             "best": max((each.theoretical_an_hour or 0 for *_, each in rows), default=0),
             "standings": [
-                (standing, found[:MOST_STRETCHES], len(found[MOST_STRETCHES:]))
-                for standing in ("full", "idle")
-                for found in [[each for each in stretches if each["standing"] == standing]]
+                (name, found[:MOST_STRETCHES], len(found[MOST_STRETCHES:])) for name, found in standings.items()
             ],
             "full": FULL,
             "idle": IDLE,

@@ -20,11 +20,12 @@ from casino import sql
 from casino.codes import folded
 from casino.days.calendar import Period
 from casino.models import Casino
-from ledger.models import Player, Table
+from ledger.models import Table
 from reports.checks.naming import finding_on
 from reports.flags.casework import close_as_part_of
 from reports.flags.findings import PUT_RIGHT, Finding, raise_flags
 from reports.models import Flag, Sitting
+from reports.players.visits import merged_keys
 from reports.rollups.sittings import read_record
 from reports.surveillance.grounds import Grounds, Weighed
 from reports.surveillance.subjects import Role, Subject
@@ -80,7 +81,7 @@ class _Follower:
     def __init__(self, casino: Casino, table: Table, days: Period, now: datetime) -> None:
         self.casino, self.table, self.days, self.now = casino, table, days, now
         self.policy = Policy(casino.false_alarm_years, casino.rounds_to_a_void)
-        self.persons = dict(Player.objects.merged().values_list("key", "person"))
+        self.persons = merged_keys()
         flags = Flag.objects.filter(watch__in=WATCHES).order_by("id")
         # Locked, so that none is closed between being read here and being added to.
         list(flags.unclosed().select_for_update(no_key=True).values_list("pk"))
@@ -123,7 +124,8 @@ class _Follower:
             self._take_in(flag, [own for own in suspect.own if own is not flag and not own.is_closed])
         else:
             earlier = Flag.objects.filter(kind=finding.kind, cause=finding.cause).aggregate(last=Max("incident"))
-            self.flags.append(flag := _Raised(replace(finding, incident=1 + (earlier["last"] or 0)), grounds))
+            flag = _Raised(replace(finding, incident=1 + (earlier["last"] or 0)), grounds)
+            self.flags.append(flag)
         return flag.finding
 
     def _take_in(self, flag: _Raised, others: list[_Raised]) -> None:

@@ -63,7 +63,8 @@ def _of_return(scope: Scope, readings: list[Reading]) -> Iterator[Finding]:
     for year, of_the_year in groupby(readings, lambda reading: reading.gaming_day.year):
         rest = []
         for month, grouped in groupby(of_the_year, lambda reading: reading.gaming_day.month):
-            if finding := _judge(scope, f"{year}-{month}", of_the_month := list(grouped)):
+            of_the_month = list(grouped)
+            if finding := _judge(scope, f"{year}-{month}", of_the_month):
                 yield finding
             else:
                 rest += of_the_month

@@ -29,7 +29,8 @@ def check() -> Iterator[Finding]:
     casino = Casino.get()
     for payout in unflagged.order_by("id"):
         win = wins.pop((payout.round.table_id, payout.round.reference, payout.seat), None)
-        yield replace(_of_payout(payout, casino), cause=_cause(win)) if win else _of_payout(payout, casino)
+        finding = _of_payout(payout, casino)
+        yield replace(finding, cause=_cause(win)) if win else finding
     yield from filter(None, (_of_win(win, casino) for win in wins.values()))
 
 

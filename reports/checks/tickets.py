@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from django.db.models import F, Max, Sum
+from django.db.models import F, Max
 
 from casino.models import Casino
 from casino.money import Pence
+from casino.sql import total
 from ledger.cage.holdings import cage_entries
 from ledger.journal import accounts
 from ledger.journal.events import CageCounted, Line
@@ -53,11 +54,8 @@ def _all_read_by(now: datetime) -> datetime:
 
 def _paid(account: str, until: datetime) -> Pence:
     standing = cage_entries().filter(kind="cage", reversal=None, at__lte=until)
-    return int(
-        Posting.objects.filter(account=account, entry__in=standing).aggregate(sum=Sum("amount", default=0))["sum"]
-    )
+    return total(Posting.objects.filter(account=account, entry__in=standing))
 
 
 def _metered(account: str) -> Pence:
-    readings = Reading.objects.standing().filter(is_past=False)
-    return int(readings.aggregate(sum=Sum(_ON_THE_METERS[account], default=0))["sum"])
+    return total(Reading.objects.standing().filter(is_past=False), _ON_THE_METERS[account])

@@ -69,13 +69,18 @@ class _Errors:
         payer = Payer(self.engines[paying.like].paytable)
         for change in paying.lines:
             payer = payer.paying(*change)
-        taken = [findings.pop((hand.round_id, hand.seat)) for hand in payer.fitting(loose)]
-        while better := self._better(payer, loose := [h for h in loose if (h.round_id, h.seat) in findings], rounds):
-            paying.like, payer = better[0] or paying.like, better[1]
+        taken: list[Finding] = []
+        while True:
             taken += [findings.pop((hand.round_id, hand.seat)) for hand in payer.fitting(loose)]
+            loose = [hand for hand in loose if (hand.round_id, hand.seat) in findings]
+            if not (better := self._better(payer, loose, rounds)):
+                break
+            version, payer = better
+            paying.like = version or paying.like
         raise_flags([each for each in self.new if (each.round_id, each.seat) in findings], now)
         if taken:
-            raise_flags([finding := self._finding(flag, paying, payer, taken)], now)
+            finding = self._finding(flag, paying, payer, taken)
+            raise_flags([finding], now)
             parts = [each for each in self.earlier if (each.round_id, each.seat) not in findings]
             close_as_part_of(
                 Flag.objects.get(kind=finding.kind, cause=self.cause, incident=finding.incident), parts, now

@@ -1,1 +1,1 @@
-"""The compliance officer's cases. Nothing here writes to the trail, a flag, a mail or a kept export."""
+"""The compliance officer's work. No case reaches the trail, a flag, a mail or a kept export."""

@@ -8,6 +8,7 @@ from django.db.models import Q, Sum
 
 from casino.days.calendar import ONE_DAY
 from casino.money import Pence
+from casino.sql import total
 from ledger.models import Attempt, Book, Exchange, Wager
 from ledger.players.gate import ID_NEEDED
 from ledger.players.meeting import player_for
@@ -72,7 +73,7 @@ def _in_the_visit(review: Review, person: str, last: Exchange, cashed: Pence) ->
     """What they bought in since cashing out has yet to be played. With no buy-in, they came before the day began."""
     visit = Visit().add(review.visits[person, last.day])
     since = review.sources.of(player_for(person)).exchanges.filter(way=Way.BUY_IN, day=last.day, at__gt=last.at)
-    visit.buy_ins -= since.aggregate(sum=Sum("amount", default=0))["sum"]
+    visit.buy_ins -= total(since)
     if not visit.buy_ins and (before := review.visits.get((person, last.day - ONE_DAY))):
         visit.add(before)
     if reason := _judge(review, cashed, visit.buy_ins, visit.staked + visit.rated_stakes):
@@ -94,8 +95,8 @@ def _on_the_machine(review: Review, cash_out: Exchange) -> Iterator[Lead]:
     put_in = dict(before.filter(pk__gt=emptied).values_list("key").annotate(Sum("amount")))
     if person and all(review.person(key) == person for key in put_in):
         return
-    bets = Wager.objects.filter(entry__pk__range=(emptied, cash_out.pk)).aggregate(sum=Sum("stake", default=0))
-    if reason := _judge(review, cash_out.amount, sum(put_in.values()), bets["sum"]):
+    staked = total(Wager.objects.filter(entry__pk__range=(emptied, cash_out.pk)), "stake")
+    if reason := _judge(review, cash_out.amount, sum(put_in.values()), staked):
         reason = f"{cash_out.table}: {reason}{' It was not all put in under their number.' * bool(person)}"
         about = cash_out.amount, cash_out.table_id, str(cash_out.pk)
         yield Lead(Case.Kind.LITTLE_PLAY, person, cash_out.day, reason, *about)

@@ -53,10 +53,8 @@ def _open(leads: list[Lead], now: datetime) -> None:
 
 def _mark_overtaken(leads: list[Lead], review: Review) -> None:
     """As when a cash-out is taken back, or a rating corrected. It is still for the officer to close."""
-    found, kinds = (
-        {(lead.kind, lead.day, lead.key) for lead in leads},
-        (Case.Kind.LITTLE_PLAY, Case.Kind.SAFER_GAMBLING),
-    )
+    found = {(lead.kind, lead.day, lead.key) for lead in leads}
+    kinds = Case.Kind.LITTLE_PLAY, Case.Kind.SAFER_GAMBLING
     cases = Case.objects.filter(kind__in=kinds, day__gt=review.since, closed_at=None).select_related("player")
     for case in cases.exclude(reason__startswith=OVERTAKEN):
         if case.player and (case.kind, case.day, case.player.person) not in found:

@@ -39,10 +39,8 @@ def trial_balance_rows(filters: Filters) -> Iterator[Row]:
 
 def jackpot_rows(filters: Filters) -> Iterator[Row]:
     books = begun_by(Book.objects.filter(pool__in=filters.pools), filters.last)
-    balances, totals = (
-        brought_forward(books, filters.first),
-        AccountTotal.objects.filter(day__range=filters.period.days),
-    )
+    balances = brought_forward(books, filters.first)
+    totals = AccountTotal.objects.filter(day__range=filters.period.days)
     for book in sorted(books.select_related("pool"), key=str):
         opening, parts = -balances[book.name][accounts.JACKPOT], Counter[str]()
         for moved in totals.filter(book=book).values_list("jackpot", flat=True):

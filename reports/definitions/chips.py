@@ -69,20 +69,12 @@ def slip_rows(filters: Filters) -> Iterator[Row]:
         signatures = signatures_on(some)
         for slip in some:
             signed = signatures[slip.serial]
-            to_table = (slip.state == Slip.State.BOOKED) * (
-                -slip.amount if slip.kind == Slip.Kind.CREDIT else slip.amount
-            )
+            state = "owed" if slip.is_owed else slip.state
+            to_table = -slip.amount if slip.kind == Slip.Kind.CREDIT else slip.amount
             stacks = sorted(slip.chips.items(), key=lambda stack: int(stack[0]))
             yield (
-                *(
-                    slip.serial,
-                    slip.kind,
-                    slip.table.code,
-                    slip.at,
-                    slip.amount,
-                    "owed" if slip.is_owed else slip.state,
-                ),
-                to_table,
+                *(slip.serial, slip.kind, slip.table.code, slip.at, slip.amount, state),
+                to_table if slip.state == Slip.State.BOOKED else 0,
                 *(", ".join(each.by.username for each in signed if each.duty == duty) for duty in _SIGNERS),
                 ", ".join(each.by.username for each in signed if each.by_badge),
                 ", ".join(f"{number} × {casino.money(int(chip))}" for chip, number in stacks),

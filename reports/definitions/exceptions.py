@@ -79,6 +79,7 @@ def _of_approvals(filters: Filters, approved: QuerySet[Approval]) -> Iterator[Ro
 
 
 def _of_corrections(filters: Filters, approved: QuerySet[Approval]) -> Iterator[Row]:
+    """With openers' variances, and leave for bets outside the limits."""
     tables = dict(filters.tables.values_list("pk", "code"))
     for approval in approved.filter(kind=Opener.kind, terms__table__in=list(tables)):
         if variance := approval.terms.get("variance"):

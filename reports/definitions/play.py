@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from django.db.models import QuerySet
+
 from casino import sql
 from ledger.journal.events import round_in
 from ledger.models import Book, LargePayout
 from reports.definitions.report import EDGE_BASIS, Column, Filters, Kind, Report, Row, codes, money, of_kind, text
+from reports.models import DayTotal
 from reports.rollups.positions import play_within
 from reports.rollups.totals import day_totals, holds
 
@@ -27,8 +30,12 @@ ORDER BY w.entry_id, w.seat, w.wager, w.bet_on
 """
 
 
+def totals_in(filters: Filters) -> QuerySet[DayTotal]:
+    return filters.narrow(day_totals(filters.period), game=_GAME)
+
+
 def hold_rows(filters: Filters) -> Iterator[Row]:
-    for table, version, hold, all_bets in holds(filters.narrow(day_totals(filters.period), game=_GAME)):
+    for table, version, hold, all_bets in holds(totals_in(filters)):
         tally = hold.tally
         yield (
             *(table.code, version.terms.name, version.number, hold.wager, tally.hands, tally.staked, tally.win),
@@ -53,7 +60,7 @@ def wager_rows(filters: Filters) -> Iterator[Row]:
 
 
 def wager_count(filters: Filters) -> int:
-    totals = filters.narrow(day_totals(filters.period), game=_GAME).values_list("wagers", flat=True)
+    totals = totals_in(filters).values_list("wagers", flat=True)
     return sum(tally.get("hands", 0) for wagers in totals for tally in wagers.values())
 
 

@@ -9,12 +9,13 @@ from django.utils import timezone
 from casino.money import Pence
 from casino.staff.roles import Duty
 from ledger.models import Player
+from reports.definitions.play import totals_in
 from reports.definitions.report import Column, Filters, Kind, Report, Row, codes, money, of_kind, text
 from reports.models import Case, PlayerDay
 from reports.players.comps import standing_comps
 from reports.players.visits import Sources, Visit, visits_in
-from reports.rollups.totals import day_totals, holds
-from reports.statistics.tally import FINE
+from reports.rollups.totals import holds
+from reports.statistics.tally import FINE, in_pence
 
 _GAME = "version__paytable__game"
 
@@ -28,7 +29,7 @@ def player_rows(filters: Filters) -> Iterator[Row]:
     given = {} if filters.is_narrowed else dict(comps.annotate(Sum("amount")))
     for key in given:
         people.setdefault(key, Visit())
-    rows = [row.hold for row in holds(filters.narrow(day_totals(filters.period), game=_GAME))]
+    rows = [row.hold for row in holds(totals_in(filters))]
     theoretical = to_the_penny({k: v.fine_theoretical for k, v in people.items()}, sum(h.theoretical for h in rows))
     decisions = to_the_penny({k: v.fine_decisions for k, v in people.items()}, sum(h.decisions for h in rows))
     references = dict(Player.objects.values_list("key", "reference").iterator(5000)) if people else {}
@@ -43,7 +44,7 @@ def player_rows(filters: Filters) -> Iterator[Row]:
 
 def to_the_penny(fine: Mapping[str, int], total: Pence) -> dict[str, Pence]:
     """`hold` rounds each wager, and this each player. The odd pence go to those whom rounding did worst by."""
-    pence = {key: (amount + FINE // 2) // FINE for key, amount in fine.items()}
+    pence = {key: in_pence(amount) for key, amount in fine.items()}
     odd, sharers = total - sum(pence.values()), [key for key in fine if fine[key]]
     step = 1 if odd > 0 else -1
     sharers.sort(key=lambda key: (step * (pence[key] * FINE - fine[key]), key))
@@ -60,16 +61,10 @@ def player_count(filters: Filters) -> int:
 def case_rows(filters: Filters) -> Iterator[Row]:
     cases = filters.narrow(Case.objects.filter(day__range=filters.period.days)).select_related("player", "table")
     for case in cases.order_by("id").iterator():
+        table = case.table.code if case.table else ""
         yield (
             *(case.kind, case.player.reference if case.player else "", case.amount, case.state, case.reason),
-            *(
-                case.day,
-                case.table.code if case.table else "",
-                case.opened_at,
-                case.owner,
-                case.finding,
-                case.closed_at,
-            ),
+            *(case.day, table, case.opened_at, case.owner, case.finding, case.closed_at),
         )
 
 

@@ -160,7 +160,7 @@ def _held(payouts: list[LargePayout]) -> Iterator[Drawn]:
 
 
 def _hand_pays_in(filters: Filters) -> QuerySet[Entry]:
-    """The cage's book names no machine, but in its words."""
+    """A hand pay names its machine only in free text, so a sample of one table or game has none."""
     paid = cage_entries_in(filters).filter(kind="cage", postings__account=accounts.HAND_PAYS, reversal=None)
     return (paid.none() if filters.is_narrowed else paid).select_related("book")
 

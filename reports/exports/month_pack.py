@@ -42,7 +42,8 @@ def write_month_pack(month: Period, out: BinaryIO, *, by: str, now: datetime) ->
         files = {"duty-rates.toml": rates_in_use().encode()}
         for name, format in _FILES:
             filters = heeded_by(name, Filters(*month.days, by="month"))
-            write_file(name, format, filters, file := BytesIO(), by=by, now=now)
+            file = BytesIO()
+            write_file(name, format, filters, file, by=by, now=now)
             files[f"{name}-{month.first:%Y-%m}.{format}"] = file.getvalue()
         occasion = f"{closed}, closed by {closed.approval.asked_by} and {closed.approval.decided_by}"
         digests = {name: digest_of(content) for name, content in files.items()}

@@ -34,7 +34,7 @@ def _days_due(casino: Casino, now: datetime) -> list[date]:
         is_final=False, day__range=(today - STILL_NEWS, closed.day if closed else date.min)
     )
     due = list(again.order_by("day").values_list("day", flat=True))
-    # An hour before the gaming day starts would be of a day with minutes still to run, so it waits for that.
+    # If that hour is earlier than the start of a gaming day, the mail waits until yesterday has ended.
     is_time = now >= datetime.combine(today, casino.morning_at, calendar.zone)
     if is_time and not MorningMail.objects.filter(day=today - ONE_DAY).exists():
         due.append(today - ONE_DAY)
@@ -43,12 +43,11 @@ def _days_due(casino: Casino, now: datetime) -> list[date]:
 
 def _send(day: date, casino: Casino, now: datetime) -> None:
     bring_up_to_date(now)
+    text, pdf, filters = BytesIO(), BytesIO(), Filters(day, day)
     with sql.snapshot():
-        text, pdf = BytesIO(), BytesIO()
-        for format, file in (("table", text), ("pdf", pdf)):
-            is_final = (
-                NOT_FINAL not in write_file(MORNING, format, Filters(day, day), file, by="Pitbook", now=now)[1].notes
-            )
+        write_file(MORNING, "table", filters, text, by="Pitbook", now=now)
+        _, heading = write_file(MORNING, "pdf", filters, pdf, by="Pitbook", now=now)
+    is_final = NOT_FINAL not in heading.notes
     subject = f"{casino}: morning report on {written(day)}{'' if is_final else ' (not final)'}"
     mail = EmailMessage(printable(subject), text.getvalue().decode(), to=casino.morning_emails)
     mail.attach(f"{MORNING}-{day}{'' if is_final else '-not-final'}.pdf", pdf.getvalue(), "application/pdf")

@@ -24,6 +24,7 @@ from reports.accounts.tariff import tariff_in_use
 from reports.accounts.uncounted import on_hold_at_tables
 from reports.definitions.report import NOT_FINAL, Filters
 from reports.models import AccountTotal, Flag, PlayerDay, Takings
+from reports.statistics.tally import in_pence
 from reports.writers.paper import Panel, Paper
 
 MOST_GAMES, MOST_TABLES, MOST_FLAGS = 12, 4, 5
@@ -142,7 +143,7 @@ class _Morning:
     def _play(self) -> Iterator[tuple[str, str]]:
         played = PlayerDay.objects.filter(day=self.day)
         yield "Recorded play won", self.money(total(played, "win"))
-        yield "Its theoretical win", self.money(round(total(played, "theoretical"), -6) // 10**6)
+        yield "Its theoretical win", self.money(in_pence(total(played, "theoretical")))
         yield "Hands recorded", f"{total(played, 'hands'):,}"
         if self.metered:
             yield "Metered machines read", f"{self.read:,} of {self.metered:,}"

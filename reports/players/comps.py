@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet, Sum
+from django.db.models import QuerySet
 
 from casino import sql
 from casino.models import Casino, Staff
@@ -33,7 +33,7 @@ def standing_comps() -> QuerySet[Comp]:
 
 def allowance_of(player: Player, all_visits: Visit) -> Allowance:
     share = Casino.get().comp_share
-    given = standing_comps().filter(player__in=player.records).aggregate(sum=Sum("amount", default=0))["sum"]
+    given = sql.total(standing_comps().filter(player__in=player.records))
     return Allowance(all_visits.theoretical * share // 100, all_visits.rated_theoretical * share // 100, given)
 
 

@@ -14,7 +14,7 @@ from ledger.models import Exchange, Player, Rating
 from ledger.players.ratings import standing_ratings
 from reports.models import PlayerDay
 from reports.rollups.players import SPELL
-from reports.statistics.tally import FINE
+from reports.statistics.tally import in_pence
 
 _EXACT = ("hands", "laid", "staked", "win", "payout_errors", "theoretical", "decisions")
 
@@ -48,11 +48,11 @@ class Visit:
 
     @property
     def theoretical(self) -> Pence:
-        return (self.fine_theoretical + FINE // 2) // FINE
+        return in_pence(self.fine_theoretical)
 
     @property
     def decisions(self) -> Pence:
-        return (self.fine_decisions + FINE // 2) // FINE
+        return in_pence(self.fine_decisions)
 
     @property
     def luck(self) -> Pence:
@@ -96,10 +96,10 @@ def visits_in(sources: Sources, now: datetime) -> dict[tuple[str, date], Visit]:
 
     spells = Func(BitOr("spells"), function="bit_count", output_field=IntegerField())
     sums = {f"all_{name}": Sum(name) for name in _EXACT}
+    names = (*_EXACT[:5], "fine_theoretical", "fine_decisions")
     for key, day, *exact, played in (
         sources.play.values_list("key", "day").annotate(**sums, played=spells).iterator(5000)
     ):
-        names = (*_EXACT[:5], "fine_theoretical", "fine_decisions")
         add(key, day, **dict(zip(names, map(int, exact), strict=True)), time=played * SPELL)
     ways = {"buy_in": "buy_ins", "cash_out": "cash_outs", "chips_out": "chips_out"}
     for key, day, way, amount in sources.exchanges.values_list("key", "day", "way").annotate(Sum("amount")):

@@ -130,7 +130,8 @@ class Tallier:
             worth.win += sign * (error - wager.net)
             error = 0  # it counts under the hand's first wager
             for risk in engine.risks(deal, hand, wager):
-                self._bets[bet := (name, risk, (deal.meter or 0) if kind.feeds_pool else 0)] += sign
+                bet = name, risk, (deal.meter or 0) if kind.feeds_pool else 0
+                self._bets[bet] += sign
                 if nets is None:
                     worth.theoretical -= sign * self._mean(bet)[1]
             if nets is not None:
@@ -181,6 +182,11 @@ def _count_long_shots(tally: Tally, odds: Odds, sign: int) -> float:
         else:
             total, squares, ordinary = total + net * ways, squares + net * net * ways, ordinary + ways
     return (squares * ordinary - total * total) / ordinary / odds.ways if ordinary else 0
+
+
+def in_pence(fine: int) -> Pence:
+    """From `FINE` parts, to the nearest."""
+    return (fine + FINE // 2) // FINE
 
 
 def rounded_up(amount: Pence, figures: int = 2) -> Pence:

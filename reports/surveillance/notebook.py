@@ -120,9 +120,8 @@ class Notebook:
         whole = _fall_of(analyst, voided, -1)
         # The seats of a round share their luck, so a second void of it is no new evidence on those who met the first.
         whole = Fall(gain=whole.gain, counts=False) if void.voided_before else whole
-        for player in falls.keys() & {
-            Subject.playing(hand) for hand in round.deal.hands if hand.seat in void.voided_before
-        }:
+        met_the_first = {Subject.playing(hand) for hand in round.deal.hands if hand.seat in void.voided_before}
+        for player in falls.keys() & met_the_first:
             falls[player] = Fall(gain=falls[player].gain, counts=False)
         self._take_interference(round_id, round, whole, falls, staff)
 
@@ -159,7 +158,8 @@ class Notebook:
         dealer, seats = self._sitting(day, Subject(Role.DEALER, round.dealer)), []
         dealer.record.count_round(at)
         for hand in round.deal.hands:
-            if (sittings := self._at_seats.get(place := (day, hand.seat, hand.player, round.dealer))) is None:
+            place = day, hand.seat, hand.player, round.dealer
+            if (sittings := self._at_seats.get(place)) is None:
                 subjects = _subjects_at(hand, round.dealer, analyst.engine.is_machine)
                 sittings = self._at_seats[place] = [self._sitting(day, subject) for subject in subjects]
             for sitting in sittings:

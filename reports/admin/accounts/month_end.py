@@ -1,6 +1,7 @@
 """Month end, on one page."""
 
 from datetime import date
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -37,11 +38,11 @@ class OneMonth(Task):
     form_class = CloseForm
 
     def load(self, year: int, month: int) -> None:
-        if not (1 <= month <= 12 and (FIRST_DAY.year, 12) < (year, month) <= self.latest.timetuple()[:2]):
+        if not (1 <= month <= 12 and FIRST_DAY.year < year and (year, month) <= (self.latest.year, self.latest.month)):
             raise Http404
         self.period = Period.of_months(date(year, month, 1))
 
-    @property
+    @cached_property
     def latest(self) -> date:
         return Casino.get().open_day(self.now)
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import admin
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
@@ -13,6 +12,7 @@ from casino.admin.pages import Link, Listing, Task, badge_column, links, money_c
 from casino.admin.site import site
 from casino.staff.roles import Duty
 from ledger.models import Exchange, Talk
+from reports.admin.flags import WorkForm
 from reports.compliance import casework
 from reports.compliance.money import WEEK
 from reports.models import Case
@@ -40,13 +40,6 @@ class Cases(Listing):
     @admin.display(description="Reason")
     def why(self, case: Case) -> str:
         return format_html('<span class="prose">{}</span>', case.reason)
-
-
-class WorkForm(forms.Form):
-    step = forms.ChoiceField(choices=[(step, step) for step in ("take", "note", "close")])
-    reason = forms.CharField(
-        label="A note, or your finding", required=False, max_length=4000, widget=forms.Textarea({"rows": 3})
-    )
 
 
 @page("cases/<int:pk>/", "case")

@@ -131,8 +131,8 @@ def _people(scene: Scene, events: float) -> list[str]:
     parts, is_a_dealer = scene.trials.parts, scene.subject.role is Role.DEALER
     named = [
         f"{part} by {with_numbers(part, most_often(parts[part]))}"
-        for part in STAFFS_PARTS[is_a_dealer:]
-        if parts.get(part)
+        for part in STAFFS_PARTS
+        if parts.get(part) and not (is_a_dealer and part == DEALT)
     ]
     sentences = [f"They were {listed(named)}."] if named else []
     if gainers := most_often(parts.get(GAINED, {}), events / 2):

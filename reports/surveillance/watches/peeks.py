@@ -43,7 +43,8 @@ class Peeks(Watch):
     def facts_of(fits: Sequence[Fit], house_in_order: bool, game: str, stake: Pence) -> list[float]:
         facts = [0.0] * (2 * len(_PLACES)) + [house_in_order, *[stake * (game == each) for each in WORTH]]
         for peek, fit, by_chance in fits:
-            facts[place := _PLACE_OF[peek]], facts[len(_PLACES) + place] = fit, by_chance
+            place = _PLACE_OF[peek]
+            facts[place], facts[len(_PLACES) + place] = fit, by_chance
         return facts
 
     def ratios(self, facts: Array) -> Array:
@@ -62,10 +63,8 @@ class Peeks(Watch):
         return Path(unknown + trials.logs[-len(_RATES) :], unknown + trials.peaks[-len(_RATES) :])
 
     def tell(self, scene: Scene) -> Telling:
-        staked, (place, rate) = (
-            dict(zip(WORTH, scene.trials.sums[1:], strict=True)),
-            divmod(scene.likeliest, len(_RATES)),
-        )
+        staked = dict(zip(WORTH, scene.trials.sums[1:], strict=True))
+        place, rate = divmod(scene.likeliest, len(_RATES))
         peek = _PLACES[place].get(max(staked, key=staked.__getitem__)) or next(iter(_PLACES[place].values()))
         worth = float(_RATES[rate]) * sum(WORTH[game] * stakes for game, stakes in staked.items())
         return Telling(
