@@ -6,6 +6,7 @@ import pytest
 from django.db import transaction
 from django.utils.timezone import localdate, now
 
+from casino.admin.pages import url
 from casino.models import Casino
 from ledger.models import Exclusion, Player, Upload
 from ledger.night.notes import note
@@ -123,3 +124,11 @@ def test_a_corrected_rating_takes_its_alert_with_it_and_its_case_says_so(floor):
     assert unanswered().count() == 1
     ratings.correct_rating(rating, 5_00, 60, by=floor.pit_boss, now=evening), review_visits(evening)
     assert (unanswered().count(), "no longer holds" in Case.objects.get().reason) == (0, True)
+
+
+@pytest.mark.parametrize(("hour", "is_due"), [(2, False), (12, True)])
+def test_a_record_is_listed_as_due_only_once_its_last_gaming_day_has_ended(clock, floor, hour, is_due):
+    player = floor.enrol("M1")
+    floor.note("TCP-1", "buy_in", 100_00, "M1"), clock.on(date(2030, 3, 31), hour)
+    listed = floor.browser("compliance_officer").get(url("due_for_erasure")).context["due"]
+    assert (player in listed, not erasing.why_it_is_kept(player, clock())) == (is_due, is_due)

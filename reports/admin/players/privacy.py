@@ -5,9 +5,9 @@ from typing import Any
 
 from django import forms
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
-from django.utils import timezone
 
 from casino.admin.pages import Page, Task, page
+from casino.models import Casino
 from casino.refusals import Refused
 from casino.staff.roles import Duty
 from ledger.admin.players import OfAPlayer
@@ -41,7 +41,8 @@ class DueForErasure(Page):
     template = "reports/players/due.html"
 
     def context(self) -> dict[str, Any]:
-        return {"due": erasing.due_for_erasure(timezone.localdate())[:MOST_LISTED], "most": MOST_LISTED}
+        today = Casino.get().calendar.day_of(self.now)
+        return {"due": erasing.due_for_erasure(today)[:MOST_LISTED], "most": MOST_LISTED}
 
 
 class ErasureForm(forms.Form):
