@@ -8,7 +8,6 @@ many of a worker's processes.
 import json
 import socket
 import time
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -41,7 +40,7 @@ def a_place_for(job: str) -> Iterator[bool]:
     """Whether this machine has one free. If not, the job is already under way here, and this tick can be dropped."""
     for place in range(places_for_a_sweep()):
         name = f"{socket.gethostname()} {data_folder()} {job} {place}"
-        with sql.claimed(sql.Lock.JOB, zlib.crc32(name.encode(errors="replace"))) as is_ours:
+        with sql.claimed(sql.Lock.JOB, sql.number_for(name)) as is_ours:
             if is_ours:
                 yield True
                 return

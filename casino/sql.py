@@ -54,9 +54,13 @@ def lock_one(which: Lock, number: int, *, wait: bool = True) -> bool:
     return taken != (False,)
 
 
+def number_for(name: str) -> int:
+    """Two names may happen to share a lock, and then only take turns."""
+    return zlib.crc32(name.encode(errors="replace"))
+
+
 def lock_named(which: Lock, name: str) -> None:
-    """As `lock_one`. Two names may happen to share a lock, and then only take turns."""
-    lock_one(which, zlib.crc32(name.encode()))
+    lock_one(which, number_for(name))
 
 
 @contextmanager

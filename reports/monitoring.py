@@ -16,6 +16,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from casino.api.problems import problem, unavailable
+from casino.launcher.addresses import LOOPBACK
 from casino.models import Pulse
 from ledger.models import LargePayout
 from reports.models import Flag
@@ -63,4 +64,4 @@ def _may_read(request: HttpRequest) -> bool:
             request.headers.get("Authorization", "").encode(), f"Bearer {settings.METRICS_TOKEN}".encode()
         )
     is_proxied = any(header in request.headers for header in ("X-Forwarded-For", "X-Forwarded-Proto", "Forwarded"))
-    return request.META.get("REMOTE_ADDR") in ("127.0.0.1", "::1") and not is_proxied
+    return request.META.get("REMOTE_ADDR") in LOOPBACK and not is_proxied

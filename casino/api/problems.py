@@ -86,7 +86,7 @@ def unavailable() -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Any) -> HttpResponse:
-    if _is_api(request):
+    if _is_api(request.path):
         return problem(404, "not_found", "There is no such route. Each one ends with a slash.")
     return defaults.page_not_found(request, exception)
 
@@ -94,7 +94,7 @@ def not_found(request: HttpRequest, exception: Any) -> HttpResponse:
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if behind(exception, *OUTAGE):  # Django takes a session that it cannot save for one that was signed out
         return _outage(request)
-    if _is_api(request):
+    if _is_api(request.path):
         return problem(400, "bad_request", "The request is malformed, or its Host is not in PITBOOK_HOSTS.")
     return defaults.bad_request(request, exception)
 
@@ -104,13 +104,13 @@ def server_error(request: HttpRequest) -> HttpResponse:
         return _outage(request)
     if is_disk_full(sys.exception()):
         return try_again(DISK_IS_FULL, request.path, request.method)
-    if _is_api(request):
+    if _is_api(request.path):
         return problem(500, "server_error", "Pitbook failed. Sending the same request again is safe.")
     return defaults.server_error(request)
 
 
 def try_again(cause: str, path: str, method: str | None) -> HttpResponse:
-    if path.startswith("/api/"):
+    if _is_api(path):
         return problem(503, "unavailable", cause, {"Retry-After": "1"})
     # `Refresh` brings back a wall display, which has nobody to reload it.
     headers = {"Retry-After": "1"} | ({"Refresh": "5"} if method == "GET" else {})
@@ -118,13 +118,13 @@ def try_again(cause: str, path: str, method: str | None) -> HttpResponse:
 
 
 def _outage(request: HttpRequest) -> HttpResponse:
-    if _is_api(request):
+    if _is_api(request.path):
         return unavailable()
     return try_again("The database is down or busy. Try again in a moment.", request.path, request.method)
 
 
-def _is_api(request: HttpRequest) -> bool:
-    return request.path.startswith("/api/")
+def _is_api(path: str) -> bool:
+    return path.startswith("/api/")
 
 
 def _flatten(detail: Any, path: str) -> Iterator[tuple[str, exceptions.ErrorDetail]]:

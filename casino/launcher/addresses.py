@@ -21,6 +21,7 @@ from casino.folders import data_folder, secret
 from casino.refusals import Refused
 
 ENGINE = "casino.postgresql"
+LOOPBACK = ("127.0.0.1", "::1")
 _STARTTLS_PORTS = (25, 587, 2525, 2587)
 
 

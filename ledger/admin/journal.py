@@ -4,7 +4,8 @@ from typing import Any
 
 import msgspec
 from django.contrib import admin
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, Func, OuterRef, Q, QuerySet
+from django.db.models.lookups import StartsWith
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from unfold.paginator import InfinitePaginator
@@ -18,6 +19,8 @@ from casino.staff.roles import Duty
 from casino.wording import spellings
 from ledger.journal import accounts
 from ledger.models import Book, Entry, Posting
+
+_DIGEST = Func("line", template="encode(sha256(convert_to(%(expressions)s, 'UTF8')), 'hex')")
 
 
 @admin.register(Entry, site=site)
@@ -34,7 +37,7 @@ class Journal(Listing):
     paginator = InfinitePaginator  # a count would read every row
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Entry]:
-        return Entry.objects.defer("line").prefetch_related("book")
+        return Entry.objects.prefetch_related("book")
 
     def narrow(self, rows: QuerySet[Entry], chosen: dict[str, Any]) -> QuerySet[Entry]:
         if book := chosen.pop("book", None):
@@ -58,7 +61,7 @@ def _holding(words: str) -> Q:
             amount = typed_amount(words)
             matches.append(Q(Exists(Posting.objects.filter(entry=OuterRef("pk"), amount__in=(amount, -amount)))))
     if digest := re.fullmatch("([0-9a-f]{8,64})…?", words.lower()):
-        matches.append(Q(digest__startswith=digest[1]))
+        matches.append(Q(StartsWith(_DIGEST, digest[1])))
     return Q(*matches, _connector=Q.OR)
 
 

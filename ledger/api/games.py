@@ -91,8 +91,7 @@ class OneGame(TerminalView):
     @describe_get("get_game", Game)
     def get(self, request: Request, table: str) -> Response:
         """What is needed to draw the table. It changes only with the paytable's version."""
-        state = self.table
-        return Response(_of_game(state.play.version if state.play else state.version))
+        return Response(_of_game(self.table.play.version if self.table.play else self.table.version))
 
 
 class PastResults(TerminalView):

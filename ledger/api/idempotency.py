@@ -4,9 +4,11 @@ The work and its receipt commit together. A twin that races it does the work too
 the receipt, and so writes nothing. A refusal is an answer as well, so a stray twin cannot place a bet that was refused.
 """
 
+import hashlib
 import hmac
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from uuid import UUID
 
 import msgspec
 from django.conf import settings
@@ -41,10 +43,10 @@ class Retryable:
         if not 0 < len(key) <= LONGEST_KEY or not key.isprintable():
             cause = f"Every POST needs an Idempotency-Key header, of up to {LONGEST_KEY} printable characters."
             raise ParseError(cause, code="bad_idempotency_key")
-        self.table_id, self.key = table_id, key
-        # Keyed, because a body may hold a password. Release 1.0.0 kept all 64 digits.
+        self.table_id, self.key = table_id, UUID(bytes=hashlib.sha256(key.encode()).digest()[:16])
+        # Keyed, because a body may hold a password.
         asked = _canonical([request.path, request.data])
-        self.fingerprint = hmac.digest(settings.SECRET_KEY.encode(), asked, "sha256").hex()[:24]
+        self.fingerprint = hmac.digest(settings.SECRET_KEY.encode(), asked, "sha256")[:12]
 
     def once(self, status: int, work: Callable[[], object]) -> HttpResponse:
         with transaction.atomic():
@@ -81,7 +83,7 @@ class Retryable:
         if found is None:
             return None
         fingerprint, status, answer, packed = found
-        if not fingerprint.startswith(self.fingerprint):
+        if fingerprint != self.fingerprint:
             raise KeyReused
         media_type = "application/json" if status < 400 else problems.MEDIA_TYPE
         return HttpResponse(answer or unpack(packed), media_type, status, headers={"Idempotent-Replayed": "true"})

@@ -34,7 +34,10 @@ class OfARound(TerminalView):
             with SETTLEMENT_SECONDS.time():
                 return self.play(lambda table: work(table, dealing.in_play(table, id)))
         except dealing.RoundOver:
-            raise Conflict("round_over", f"{self.ended_round(id)} has ended.") from None
+            raise self.round_over(id) from None
+
+    def round_over(self, id: str) -> Conflict:
+        return Conflict("round_over", f"{self.ended_round(id)} has ended.")
 
 
 class NewRound(OfARound):
@@ -64,8 +67,8 @@ class OneRound(OfARound):
     @describe_get("get_round", answers.Round, _FELT)
     def get(self, request: Request, id: str) -> Response:
         """The round as it stands."""
-        if self.table.play and self.table.play.reference == id:
-            return Response(self.told(recall_play(self.table, self.table.play)))
+        if in_play := self.table.in_play(id):
+            return Response(self.told(recall_play(self.table, in_play)))
         return Response(self.told(recall_round(self.ended_round(id))))
 
 
@@ -121,9 +124,8 @@ class Misdeal(OfARound):
         A round that has won more than the cap needs two people. The first of them gets `second_person`.
         """
         data, table_id, now = self.body(VoidSerializer), self.table.id, timezone.now()
-        in_play = self.table.play
-        if in_play is None or in_play.reference != id:
-            raise Conflict("round_over", f"{self.ended_round(id)} has ended.")
+        if (in_play := self.table.in_play(id)) is None:
+            raise self.round_over(id)
         if not in_play.deal.hands:
             raise Conflict("no_bets", "This round has no bets to give back, so drop it instead.")
 

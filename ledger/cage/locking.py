@@ -15,7 +15,7 @@ from casino.refusals import Conflict
 from ledger.cage.models import Cage
 from ledger.journal import accounts, movements
 from ledger.journal.batch import Batch, LockedBook
-from ledger.journal.events import Plain, write_line
+from ledger.journal.events import Plain, nonzero, write_line
 from ledger.players.exchanges import changed_in, keep_exchange
 
 
@@ -48,8 +48,7 @@ class LockedCage:
             raise Conflict("cage_short", cause, field="amount")
 
     def save(self) -> None:
-        balances = {account: amount for account, amount in self.balances.items() if amount}
-        self.batch.also("UPDATE ledger_cage SET balances = %s", write_line(balances).decode())
+        self.batch.also("UPDATE ledger_cage SET balances = %s", write_line(nonzero(self.balances)).decode())
 
 
 def new_batch(*, by: Staff, now: datetime) -> Batch:

@@ -25,6 +25,7 @@ from ledger.journal.events import (
     Reversed,
     RoundSettled,
     Version,
+    digest_of,
     kind_of,
     read_line,
 )
@@ -177,7 +178,7 @@ def _differ(stored: list[tuple[Any, ...]], derived: list[tuple[Any, ...]]) -> bo
 def _derive_rows(
     book: Book, entry_id: int, text: str, replayed: Replayed, version_ids: Mapping[Version, int]
 ) -> dict[type[rows.Row], list[Any]]:
-    line, digest, settled, results = replayed
+    line, _, settled, results = replayed
     event, wagers, rounds = line.event, [], []
     if isinstance(event, RoundSettled):
         wagers = rows.wager_rows(entry_id, event, results)
@@ -186,7 +187,7 @@ def _derive_rows(
         wagers = rows.reversed_rows(entry_id, rows.wager_rows(round_id, settled, results), event.seats)
     if isinstance(event, RoundSettled | BetsReturned):
         rounds = [rows.round_row(entry_id, book.table_id or 0, version_ids[event.paytable], event, wagers)]
-    facts = (line.number, kind_of(event), line.at, line.booked_on, len(line.postings), line.previous, digest, text)
+    facts = (line.number, kind_of(event), line.at, line.booked_on, len(line.postings), text)
     return {
         rows.EntryRow: [rows.EntryRow(entry_id, book.pk, *facts)],
         rows.PostingRow: rows.posting_rows(entry_id, line.postings),
@@ -219,7 +220,8 @@ def _lost_since(earlier: Mapping[str, Heads], books: list[Book], already: set[st
     by_name = {book.name: book for book in books}
     for witness, heads in earlier.items():
         wanted = [by_name[name].entry_id(length) for name, (length, _) in heads.items() if name in by_name]
-        digests = dict(Entry.objects.filter(id__in=wanted).values_list("book__name", "digest"))
+        lines = Entry.objects.filter(id__in=wanted).values_list("book__name", "line")
+        digests = {name: digest_of(line.encode()) for name, line in lines}
         for name, (length, head) in heads.items():
             if length and name not in already and digests.get(name) != head:
                 already.add(name)

@@ -38,12 +38,12 @@ class Batch:
 
     def record(self, book: LockedBook, event: Event, postings: Postings) -> int:
         """Add an entry to the end of a book, and return its id."""
-        number, previous, at, day = book.length + 1, book.head, self.now, self.booked_on
+        number, at, day = book.length + 1, self.now, self.booked_on
         line = write_line(
             Line(
                 book=book.name,
                 number=number,
-                previous=previous,
+                previous=book.head,
                 at=at,
                 booked_on=day,
                 by=self.by,
@@ -54,9 +54,7 @@ class Batch:
         book.length, book.head = number, digest_of(line)
         entry_id = book.id * BOOK_SPAN + number
         self._rows[EntryRow].append(
-            EntryRow(
-                entry_id, book.id, number, kind_of(event), at, day, len(postings), previous, book.head, line.decode()
-            )
+            EntryRow(entry_id, book.id, number, kind_of(event), at, day, len(postings), line.decode())
         )
         self._rows[PostingRow] += posting_rows(entry_id, postings)
         return entry_id

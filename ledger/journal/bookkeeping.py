@@ -13,6 +13,7 @@ from ledger.journal.events import (
     JackpotMoved,
     Postings,
     RoundSettled,
+    nonzero,
 )
 
 # Postings
@@ -33,7 +34,7 @@ def for_round(event: RoundSettled, engine: Engine, results: Sequence[HandResult]
     if event.step_by_step:
         postings[accounts.STAKES] = laid = sum(map(engine.laid, event.deal.hands))
         postings[event.till] -= laid
-    return {account: amount for account, amount in postings.items() if amount}
+    return nonzero(postings)
 
 
 def for_void(event: HandsVoided, settled: RoundSettled, results: Sequence[HandResult]) -> Postings:
@@ -48,7 +49,7 @@ def for_void(event: HandsVoided, settled: RoundSettled, results: Sequence[HandRe
     for account, amount in _for_hands(settled, hands).items():
         reversed_in = instead.get(account, account)
         postings[reversed_in] = postings.get(reversed_in, 0) - amount
-    return {account: amount for account, amount in postings.items() if amount}
+    return nonzero(postings)
 
 
 def for_jackpot(event: JackpotMoved) -> Postings:

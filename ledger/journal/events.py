@@ -1,6 +1,7 @@
 """What an entry says. These shapes are the evidence pack's format: see docs/evidence.md before changing one."""
 
 import hashlib
+from collections.abc import Mapping
 from datetime import date, datetime
 from typing import Literal, TypeAlias
 
@@ -274,6 +275,10 @@ class Line(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, 
 
 write_line = msgspec.json.Encoder().encode
 read_line = msgspec.json.Decoder(Line).decode
+
+
+def nonzero(amounts: Mapping[str, Pence]) -> Postings:
+    return {account: amount for account, amount in amounts.items() if amount}
 
 
 def digest_of(line: bytes) -> str:

@@ -1,4 +1,4 @@
-"""The journal's tables. The triggers that guard them are in migrations/guards.sql."""
+"""The journal's tables. The triggers that guard them are in the .sql files of migrations/."""
 
 from datetime import date
 from typing import Any, ClassVar, Self
@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 from django.db import models
 
 from casino.fields import PenceField
-from ledger.journal.events import NO_ENTRY, Event, Line, read_line
+from ledger.journal.events import NO_ENTRY, Event, Line, digest_of, read_line
 
 # An entry's id is its book's id, then its number in ten digits. So ids are known before a batch is
 # written, and one index serves every "this book, from that entry on".
@@ -59,8 +59,6 @@ class Entry(models.Model):
     at = models.DateTimeField()
     booked_on = models.DateField()
     posting_count = models.SmallIntegerField()
-    previous = models.CharField(max_length=64)
-    digest = models.CharField(max_length=64)
     line = models.TextField()
 
     class Meta:
@@ -84,6 +82,14 @@ class Entry(models.Model):
     @property
     def parsed(self) -> Line:
         return read_line(self.line)
+
+    @property
+    def digest(self) -> str:
+        return digest_of(self.line.encode())
+
+    @property
+    def previous(self) -> str:
+        return self.parsed.previous
 
 
 def of_its_entry(column: str, entry: str = "entry") -> models.Subquery:

@@ -36,7 +36,7 @@ _OTHER_SIDE = {
 
 
 def postings_of(event: Plain) -> Postings:
-    return {account: amount for account, amount in _postings(event).items() if amount}
+    return events.nonzero(_postings(event))
 
 
 def _postings(event: Plain) -> Postings:

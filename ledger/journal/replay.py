@@ -114,9 +114,7 @@ class BookReplay:
 
     @property
     def position(self) -> Position:
-        return Position(
-            self.length, self.head, {account: amount for account, amount in self.balances.items() if amount}
-        )
+        return Position(self.length, self.head, events.nonzero(self.balances))
 
     def take(self, raw: bytes) -> Replayed:
         try:

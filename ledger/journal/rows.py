@@ -33,8 +33,6 @@ class EntryRow(Row):
     at: datetime
     booked_on: date
     posting_count: int
-    previous: str
-    digest: str
     line: str
 
 

@@ -930,6 +930,25 @@ class Migration(migrations.Migration):
             name="reference",
             field=models.CharField(max_length=100),
         ),
+        migrations.RunSQL(  # in one rewriting of the table
+            sql="""ALTER TABLE ledger_receipt
+                ALTER key TYPE uuid USING left(encode(sha256(convert_to(key, 'UTF8')), 'hex'), 32)::uuid,
+                ALTER fingerprint TYPE bytea USING decode(left(fingerprint, 24), 'hex')""",
+            state_operations=[
+                migrations.AlterField(
+                    model_name="receipt",
+                    name="key",
+                    field=models.UUIDField(help_text="The first half of its SHA-256."),
+                ),
+                migrations.AlterField(
+                    model_name="receipt",
+                    name="fingerprint",
+                    field=models.BinaryField(help_text="Of the request."),
+                ),
+            ],
+        ),
+        migrations.RemoveField(model_name="entry", name="previous"),
+        migrations.RemoveField(model_name="entry", name="digest"),
         migrations.AlterField(
             model_name="receipt",
             name="answer",

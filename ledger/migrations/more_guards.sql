@@ -47,6 +47,38 @@ DROP TRIGGER moved_only_by_entries ON ledger_book;
 CREATE TRIGGER moved_only_by_entries BEFORE UPDATE OF id, name, kind, table_id, pool_id, length, head ON ledger_book
     FOR EACH ROW WHEN (pg_trigger_depth() = 0) EXECUTE FUNCTION pitbook_refuse();
 
+-- An entry's hash, and that of the one before, are worked out from its line. So no column can say otherwise.
+CREATE OR REPLACE FUNCTION pitbook_extend_books() RETURNS trigger LANGUAGE plpgsql SET enable_seqscan = off AS $$
+DECLARE run record;
+BEGIN
+    FOR run IN
+        WITH hashed AS MATERIALIZED (  -- so that the lines themselves are not sorted
+            SELECT book_id, number, booked_on, encode(sha256(convert_to(line, 'UTF8')), 'hex') AS digest,
+                substr(line, strpos(line, '"previous":"') + 12, 64) AS previous
+            FROM added
+        )
+        SELECT book_id, min(number) AS first, max(number) AS last, count(*) AS entries, min(booked_on) AS earliest,
+            min(previous) FILTER (WHERE before IS NULL) AS previous, min(digest) FILTER (WHERE is_last) AS head,
+            bool_and(previous = coalesce(before, previous)) AS chained
+        FROM (
+            SELECT *, lag(digest) OVER book AS before, lead(number) OVER book IS NULL AS is_last
+            FROM hashed WINDOW book AS (PARTITION BY book_id ORDER BY number)
+        ) linked
+        GROUP BY book_id
+    LOOP
+        IF run.earliest <= (SELECT max(day) FROM casino_closedday) THEN
+            RAISE EXCEPTION 'the gaming day % is closed', run.earliest USING ERRCODE = 'check_violation';
+        END IF;
+        UPDATE ledger_book SET length = run.last, head = run.head
+        WHERE id = run.book_id AND length = run.first - 1 AND head = run.previous;
+        IF NOT (FOUND AND run.chained AND run.entries = run.last - run.first + 1) THEN
+            RAISE EXCEPTION 'entries % to % break the chain of book %', run.first, run.last, run.book_id
+                USING ERRCODE = 'check_violation';
+        END IF;
+    END LOOP;
+    RETURN NULL;
+END $$;
+
 -- The locks of `lock_book`, for a table that was read without them. Each statement here sees what the one before
 -- it waited for.
 CREATE FUNCTION pitbook_claim(book bigint, seen_turn bigint, last_closed date, players text[], at timestamptz)

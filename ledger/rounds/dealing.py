@@ -31,7 +31,7 @@ class Keyed(NamedTuple):
 
 
 def in_play(table: LockedTable, reference: str) -> Play:
-    if (play := table.state.play) is None or play.reference != reference:
+    if (play := table.state.in_play(reference)) is None:
         raise RoundOver
     return play
 

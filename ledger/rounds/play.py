@@ -42,8 +42,8 @@ def open_round(table_id: int, hands: Sequence[Hand], *, shoe: str = "", waits: b
 def act(table_id: int, reference: str, action: Action, *, now: datetime) -> Recall | None:
     """There is no answer when that round is not the one open at the table."""
     with lock_table(table_id, now=now) as table:
-        play = table.state.play
-        return take_action(table, play, action) if play and play.reference == reference else None
+        play = table.state.in_play(reference)
+        return take_action(table, play, action) if play else None
 
 
 def take_whole_round(table: LockedTable, deal: Deal, *, leave_of: Staff | None = None) -> Recall:

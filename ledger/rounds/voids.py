@@ -75,8 +75,7 @@ def ask_to_void(round: Round, reason: str, *, seat: int | None = None, by: Staff
 def call_misdeal(table: Table, reference: str, reason: str, *, by: Staff, now: datetime) -> Approval | None:
     """Void the open round at once if this person may, and otherwise ask a pit boss."""
     require_may_ask(by, table)
-    play = read_table(table.pk, now).play
-    if play and play.reference == reference:
+    if play := read_table(table.pk, now).in_play(reference):
         misdeal = Misdeal(table.pk, reference, approvals.required(reason))
         dealers, is_large = dealers_since(table.pk, play.began_at), has_passed_the_cap(play)
         asked = approvals.waiting().filter(subject=misdeal.subject).first()
@@ -122,8 +121,8 @@ def void_open_round(table_id: int, reference: str, reason: str, *, by: Staff, no
 def _return_stakes(table_id: int, reference: str, reason: str, *, is_seconded: bool, by: Staff, now: datetime) -> None:
     require_authenticator(by)
     with lock_table(table_id, now=now, by=by) as table:
-        state, play = table.state, table.state.play
-        if play is None or play.reference != reference:
+        state, play = table.state, table.state.in_play(reference)
+        if play is None:
             raise Conflict("round_over", "That round is no longer open. To reverse it, ask for a void from its page.")
         if by.username in dealers_since(table_id, play.began_at):
             raise Forbidden("second_person", "You have dealt at this table, so another pit boss must void the round.")

@@ -202,11 +202,11 @@ class Receipt(models.Model):
 
     pk = models.CompositePrimaryKey("table_id", "key")
     table = models.ForeignKey(Table, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
-    key = models.CharField(max_length=255)
-    fingerprint = models.CharField(max_length=64)
+    key = models.UUIDField(help_text="The first half of its SHA-256.")
+    fingerprint = models.BinaryField(help_text="Of the request.")
     status = models.SmallIntegerField()
     answer = models.TextField(db_default="", help_text="As release 1.0.0 kept it.")
     packed = models.BinaryField(null=True, help_text="The answer, deflated.")
 
     def __str__(self) -> str:
-        return self.key
+        return str(self.key)

@@ -167,6 +167,9 @@ class TableState(msgspec.Struct):
     def till(self) -> str:
         return accounts.CREDIT if self.is_machine else accounts.CHIPS
 
+    def in_play(self, reference: str) -> Play | None:
+        return self.play if self.play and self.play.reference == reference else None
+
     def require_open(self) -> None:
         if self.opened_at is None:
             raise Conflict("table_closed", f"{self.code} is closed.")

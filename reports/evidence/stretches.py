@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from casino import sql
 from casino.days.calendar import Period
 from casino.refusals import Refused
-from ledger.journal.events import NO_ENTRY
+from ledger.journal.events import NO_ENTRY, nonzero
 from ledger.journal.models import BOOK_SPAN
 from ledger.journal.replay import Position
 from ledger.models import Book
@@ -46,7 +46,10 @@ LATERAL (SELECT coalesce(found.first - 1, before.last, 0) AS start, coalesce(fou
 ORDER BY place
 """
 _POSITIONS = f"""
-SELECT (SELECT digest FROM ledger_entry WHERE id = book * {BOOK_SPAN} + length), kept.balances, (
+SELECT (
+    -- As the next entry has it, so that a pack which ends on a changed entry does not vouch for it.
+    SELECT substring(line, '"previous":"([0-9a-f]+)"') FROM ledger_entry WHERE id = book * {BOOK_SPAN} + length + 1
+), kept.balances, (
     SELECT json_object_agg(account, amount) FROM (
         SELECT account, sum(amount) AS amount FROM ledger_posting
         WHERE entry_id > book * {BOOK_SPAN} + coalesce(kept.last, 0) AND entry_id <= book * {BOOK_SPAN} + length
@@ -84,5 +87,5 @@ def _positions(places: set[tuple[Book, int]]) -> dict[tuple[Book, int], Position
         balances = Counter[str](since or {})
         balances.update(json.loads(kept or "{}"))
         head = book.head if length == book.length else digest or NO_ENTRY
-        positions[book, length] = Position(length, head, {name: amount for name, amount in balances.items() if amount})
+        positions[book, length] = Position(length, head, nonzero(balances))
     return positions

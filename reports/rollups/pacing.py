@@ -21,11 +21,13 @@ def has_backlog() -> bool:
 
 def catch_up_if_quick(now: datetime) -> bool:
     """For the accounts of earlier days. Many machines are never all rolled up, so their open day may be left out."""
-    for books in (books_behind(), _but_for_machines(booked_on__gte=Casino.get().open_day(now))):
-        if _is_quick(books):
-            catch_up(books, now)
-            return True
-    return False
+    books = books_behind()
+    if not _is_quick(books):
+        books = _but_for_machines(booked_on__gte=Casino.get().open_day(now))
+        if not _is_quick(books):
+            return False
+    catch_up(books, now)
+    return True
 
 
 def books_due(now: datetime) -> QuerySet[Book]:

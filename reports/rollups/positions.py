@@ -10,7 +10,7 @@ from django.db.models import JSONField, Max, Min, OuterRef, QuerySet, Subquery, 
 from casino import sql
 from casino.days.calendar import Period
 from ledger.journal import events
-from ledger.journal.events import Line, Postings
+from ledger.journal.events import Line, nonzero
 from ledger.journal.models import BOOK_SPAN
 from ledger.models import Book, Entry
 from reports.models import AccountTotal, Mark, PlaySpan
@@ -47,25 +47,27 @@ def add_to_accounts(mark: Mark, lines: Sequence[Line]) -> None:
             parts = {"contributed": move.contributed, "awarded": move.awarded, "adjusted": move.adjusted}
             add_counts(total.jackpot, parts | {"seeded" if move.cause == "seed" else "topped_up": move.topped_up})
         if line.number == ends[day]:
-            total.last, total.balances = line.number, _standing(balances)
+            total.last, total.balances = line.number, nonzero(balances)
     kept = ["debits", "credits", "jackpot", "last", "balances"]
     AccountTotal.objects.bulk_create(
         days.values(), 500, update_conflicts=True, unique_fields=["book", "day"], update_fields=kept
     )
-    mark.balances = _standing(balances)
+    mark.balances = nonzero(balances)
 
 
 def add_to_spans(book: Book, lines: Sequence[Line]) -> None:
     spans: dict[date, _Span] = {}
+
+    def span_of(day: date, line: Line) -> _Span:
+        return spans.setdefault(day, _Span(book.pk, day, line.number))
+
     for line in lines:
-        is_a_void = isinstance(line.event, events.HandsVoided)
-        round = (
-            events.round_in(bytes(line.event.corrects)) if isinstance(line.event, events.HandsVoided) else line.event
-        )
-        if isinstance(round, events.RoundSettled | events.BetsReturned):
-            day = round.played_on
-            span = spans.get(day) or spans.setdefault(day, _Span(book.pk, day, line.number))
-            span.last, span.last_change = span.last if is_a_void else line.number, line.number
+        match line.event:
+            case events.RoundSettled(played_on=day) | events.BetsReturned(played_on=day):
+                span = span_of(day, line)
+                span.last = span.last_change = line.number
+            case events.HandsVoided(corrects=round):
+                span_of(events.round_in(bytes(round)).played_on, line).last_change = line.number
     if spans:
         sql.execute(_WIDEN, [msgspec.json.encode([*spans.values()]).decode()])
 
@@ -96,7 +98,3 @@ def brought_forward(books: QuerySet[Book], day: date) -> dict[str, Counter[str]]
             balances[book].subtract(debits)
             balances[book].update(credits)
     return balances
-
-
-def _standing(balances: Counter[str]) -> Postings:
-    return {account: amount for account, amount in balances.items() if amount}

@@ -11,7 +11,7 @@ from django.db.models import Sum
 from casino import sql
 from casino.codes import folded
 from casino.refusals import printable
-from ledger.journal.events import read_line
+from ledger.journal.events import nonzero, read_line
 from ledger.journal.models import BOOK_SPAN
 from ledger.models import Book, Entry, Table
 from reports.models import AccountTotal, DayTotal, HourTotal, Mark, PlayerDay, PlaySpan, ShoeTotal, Sitting, Takings
@@ -97,10 +97,11 @@ def forget_roll_ups() -> None:
 
 def _misplaced() -> Iterator[str]:
     """Where each day lies in its book, and the book's balances there."""
-    booked = set(AccountTotal.objects.values_list("book", "day", "first", "last"))
+    totals = list(AccountTotal.objects.values_list("book", "day", "first", "last", "balances"))
+    booked = {(book, day, first, last) for book, day, first, last, _ in totals}
     played = set(PlaySpan.objects.values_list("book", "day", "first", "last", "last_change"))
     kept = (
-        *AccountTotal.objects.values_list("book", "last", "balances"),
+        *((book, last, balances) for book, _, _, last, balances in totals),
         *Mark.objects.values_list("book", "rolled_up", "balances"),
     )
     for book, day, *_ in booked ^ _rows(_BOOKED) | played ^ _rows(_PLAYED):
@@ -116,7 +117,7 @@ def _balances_after(entries: list[int]) -> Iterator[tuple[int, dict[str, int]]]:
     balances: defaultdict[int, Counter[str]] = defaultdict(Counter)
     for entry, moved in sql.fetch_all(_MOVED, [since, entries]):
         (its := balances[entry // BOOK_SPAN]).update(moved or {})
-        yield entry, {account: amount for account, amount in its.items() if amount}
+        yield entry, nonzero(its)
 
 
 def _takings_as_kept() -> set[tuple]:

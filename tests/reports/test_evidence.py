@@ -243,6 +243,14 @@ def test_a_periods_pack_starts_from_opening_balances_and_meters(floor, tmp_path,
         pack.verify(f"--since={before}")
 
 
+def test_a_periods_pack_does_not_vouch_for_a_changed_entry_that_ends_it(floor, tmp_path):
+    first = floor.settle("TCP-1", PAIR_OF_SEVENS)
+    settle_whole_round(first.table_id, PAIR_OF_SEVENS, now=now() + timedelta(days=1))
+    behind_the_triggers(f"UPDATE ledger_entry SET line = replace(line, '3S', '2S') WHERE id = {first.pk}")
+    status, said = Pack(tmp_path / "pack.zip", f"--to={first.played_on}").verify()
+    assert (status, said.startswith("FAULT: table/TCP-1, entry 2: it, or one before it, was changed")) == (1, True)
+
+
 def test_what_is_not_a_pack_or_unpacks_too_far_is_refused(db, tmp_path):
     with refused("bad_pack"):
         run("verify", WORKED)
