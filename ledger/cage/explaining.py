@@ -12,6 +12,8 @@ from ledger.journal import accounts
 from ledger.journal.events import CageMoved
 from ledger.models import Book, Entry, Posting
 
+_EXPLANATIONS = Q(kind="cage", postings__account=accounts.OVER_SHORT)
+
 
 @contextmanager
 def explaining(cage: LockedCage | None, booked_at: datetime, *, reversed_cash: Pence = 0) -> Iterator[None]:
@@ -40,9 +42,16 @@ def explaining(cage: LockedCage | None, booked_at: datetime, *, reversed_cash: P
             cage.enter(move)
 
 
+def is_explained(count: Entry) -> bool:
+    """Whether a later correction has cancelled a difference that it found, which its reversal would cancel again."""
+    later = Entry.objects.filter(_EXPLANATIONS, id__range=count.book.entry_ids(count.number + 1))
+    out_in = count.postings.exclude(account=accounts.OVER_SHORT).values("account")
+    return Posting.objects.filter(entry__in=later, account__in=out_in).exists()
+
+
 def _unexplained_since(book: Book, moment: datetime) -> dict[str, Pence]:
-    counts, explanations = Q(kind="cage_count", reversal=None), Q(kind="cage", postings__account=accounts.OVER_SHORT)
-    entries = Entry.objects.filter(counts | explanations, id__range=book.entry_ids(), at__gt=moment)
+    counts = Q(kind="cage_count", reversal=None)
+    entries = Entry.objects.filter(counts | _EXPLANATIONS, id__range=book.entry_ids(), at__gt=moment)
     return dict(Posting.objects.filter(entry__in=entries).values_list("account").annotate(Sum("amount")))
 
 

@@ -10,7 +10,7 @@ from casino.approvals import procedures as approvals
 from casino.models import Approval, Casino, Staff
 from casino.refusals import Conflict
 from casino.staff.roles import Duty
-from ledger.cage.explaining import explaining
+from ledger.cage.explaining import explaining, is_explained
 from ledger.cage.holdings import is_trade, last_count
 from ledger.cage.locking import LockedCage, lock_cage, started
 from ledger.cage.window import size_of, title_of
@@ -84,6 +84,8 @@ def describe(entry: Entry) -> str:
             what = {"refill": "refill", "settle": "settlement", "write_off": "write-off"}[event.purpose]
             return f"the {what} of {money(abs(event.amount))}"
         case CageCounted() if entry == last_count():
+            if is_explained(entry):
+                raise Conflict("not_reversible", "A correction has explained that count since. Count the cage again.")
             return f"the count made at {entry.at.astimezone(casino.calendar.zone):%H:%M on %-d %b}"
         case CageMoved() if is_trade(event):
             prize = Slip.objects.filter(pk=event.slip).first()

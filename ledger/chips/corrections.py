@@ -14,7 +14,7 @@ from ledger.chips.counts import check_box
 from ledger.chips.models import Box, Chips, value_of
 from ledger.chips.restating import restating
 from ledger.chips.slips import checked_chips
-from ledger.journal.events import Purpose, Transfer
+from ledger.journal.events import Transfer
 from ledger.models import KeptAs, Session
 from ledger.tables.locking import LockedTable, lock_table
 
@@ -49,9 +49,11 @@ class OpenerCorrection(Correction, frozen=True):
         more = value_of(self.chips) - session.opener_value
         with restating(table, session, self.reason):
             session.opener = self.chips
-            if more:
-                purpose: Purpose = "variance" if session.before() else "float"
-                table.enter(Transfer(purpose=purpose, amount=more, reference="opener corrected"))
+            if more and session.before():
+                table.enter(Transfer(purpose="variance", amount=more, reference="opener corrected"))
+            elif more:  # a first float came from the cage
+                with explaining(table.cage, session.opened_at):
+                    table.enter(Transfer(purpose="float", amount=more, reference="opener corrected"))
 
 
 class CloserCorrection(Correction, frozen=True):

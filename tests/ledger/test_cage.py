@@ -15,9 +15,9 @@ from ledger.cage.holdings import holdings, last_count
 from ledger.cage.taking_back import ask_to_take_back
 from ledger.cage.window import Order, WriteOff, place
 from ledger.chips import counts
-from ledger.chips.corrections import ask_to_correct_drop
+from ledger.chips.corrections import ask_to_correct_drop, ask_to_correct_opener
 from ledger.chips.models import Box
-from ledger.chips.sessions import ask_to_close
+from ledger.chips.sessions import ask_to_close, ask_to_open
 from ledger.chips.slips import ask_to_void_slip
 from ledger.models import Cage, Slip
 from ledger.rounds.voids import ask_to_void
@@ -342,6 +342,29 @@ class TestACorrectionAfterACount:
             ask_to_correct_drop(session, Box(500_00), "A nought", by=floor.cashier, now=now()), floor.pit_boss
         )
         assert self.stands_at(floor) == (100_500_00, 500_000_00, None, [])
+
+    @pytest.mark.parametrize("has_begun", [False, True])
+    def test_of_a_first_float(self, floor, has_begun):
+        if has_begun:
+            floor.start_cage(chips=509_000_00)
+        dice = floor.counted(is_open=False)
+        floor.approve(ask_to_open(dice, FLOAT, by=floor.pit_boss, now=now()), floor.dealer)
+        session, right = dice.sessions.get(), FLOAT | {"10000": 80}
+        floor.start_cage()
+        correction = ask_to_correct_opener(session, right, "Miskeyed", by=floor.pit_boss, now=now())
+        floor.approve(correction, floor.second_pit_boss)
+        assert self.stands_at(floor) == (100_000_00, 500_000_00, None, [])
+
+    def test_keeps_the_count_that_it_explained_from_being_taken_back(self, cage):
+        sale = cage.order("sell_chips", 500_00)
+        cage.start_cage()
+        asked = ask_to_take_back(last_count(), "Mistake", by=cage.second_cashier, now=now())
+        take_back(cage, sale)
+        with refused("not_reversible", "explained"):
+            sign(asked, by=cage.pit_boss, now=now())
+        assert self.stands_at(cage) == (100_000_00, 500_000_00, None, [])
+        cage.start_cage(99_000_00), take_back(cage, last_count())
+        assert self.stands_at(cage) == (100_000_00, 500_000_00, None, [])
 
     def test_of_a_sale_that_never_was(self, cage):
         sale = cage.order("sell_chips", 500_00)
