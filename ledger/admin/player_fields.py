@@ -62,8 +62,10 @@ class DateField(forms.CharField):
         return f"{value:%-d %b %Y}" if isinstance(value, date) else value
 
     def to_python(self, value: Any) -> Any:
-        if isinstance(value, date) or not (text := super().to_python(value)):
-            return value or None
+        if isinstance(value, date):
+            return value
+        if not (text := super().to_python(value)):
+            return None
         reader, today = _reader(order=_usual_order()), timezone.localdate()
         try:
             return reader.read_born(text[:60], today) if self.is_birthday else reader.read_date(text[:60])
@@ -71,7 +73,7 @@ class DateField(forms.CharField):
             raise forms.ValidationError(refusal.message) from None
 
     def run_validators(self, value: Any) -> None:
-        pass
+        """A `CharField`'s are for text, and by now this is a date."""
 
 
 def doubts_about_date(typed: str, read: date | None) -> list[str]:

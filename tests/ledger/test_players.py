@@ -63,6 +63,7 @@ class TestRecords:
     @pytest.mark.parametrize(
         ("born", "told"),
         [
+            (" ", "This field is required"),
             ("31/02/1980", "There is no such date"),
             ("14/03/2090", "has not come yet"),
             ("14/03/1880", "years old"),
@@ -76,6 +77,11 @@ class TestRecords:
         before = everything_stored()
         page = submit(browser, url("enrol"), name="example, ANN Marie", born=born)
         assert (told in words_on(page), everything_stored()) == (True, before)
+
+    def test_a_space_for_a_bars_last_day_is_no_last_day(self, floor):
+        player = floor.enrol("M1")
+        submit(floor.browser("pit_boss"), url("exclude_player", player.pk), kind="house", until=" ")
+        assert [(each.kind, each.until) for each in player.exclusions.all()] == [("house", None)]
 
     @pytest.mark.parametrize("typed", ["Ann Example", "14/03/1980"])
     def test_a_name_or_a_birthday_is_never_taken_for_a_reference(self, floor, typed):
