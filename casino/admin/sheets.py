@@ -43,8 +43,8 @@ class Sheet(TakesBadges):
     def form(self, **bound: Any) -> forms.BaseForm:
         # What was typed for a row that someone else has dealt with since must be refused, and not dropped.
         typed = (name.partition("-")[0] for name, value in bound.get("data", {}).items() if value and "-" in name)
-        sent = Q(pk__in=[int(pk) for pk in typed if pk.isascii() and pk.isdecimal() and len(pk) < 18])
-        self.rows = list(self.among().filter(self.is_due() | sent) if self.is_due() else self.among())
+        self._sent = {int(pk) for pk in typed if pk.isascii() and pk.isdecimal() and len(pk) < 18}
+        self.rows = list(self.among().filter(self.is_due() | Q(pk__in=self._sent)) if self.is_due() else self.among())
         form, self._columns = forms.Form(**bound), self.columns()
         for row in self.rows:
             for name, column in self._columns.items():
@@ -56,6 +56,9 @@ class Sheet(TakesBadges):
         return form
 
     def filled(self, data: dict[str, Any]) -> dict[Any, dict[str, Any]]:
+        if self._sent - {row.pk for row in self.rows}:
+            cause = "A row that you filled in is no longer on this sheet, so nothing was saved. The rest are below."
+            raise Refused("row_gone", cause)
         rows = {row: {name: data[f"{row.pk}-{name}"] for name in self._columns} for row in self.rows}
         filled = {row: cells for row, cells in rows.items() if any(_is_typed(cell) for cell in cells.values())}
         if not filled:

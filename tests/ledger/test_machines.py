@@ -13,7 +13,7 @@ from ledger.models import Collection
 from reports.closing import close_day
 from reports.statistics.meters import chance_of_win
 from tests.support.floor import faults, refused, report, run
-from tests.support.forms import everything_stored, submit, words_on
+from tests.support.forms import everything_stored, filled_in, submit, words_on
 
 A_NIGHT = {"staked": 5000, "won": 4100, "hand_pays": 500, "cash_in": 1200, "tickets_in": 300, "tickets_out": 600}
 
@@ -131,6 +131,18 @@ def test_the_chance_that_is_given_for_a_win_is_never_less_than_the_true_one():
         true = min(binom.cdf(prizes, games, 0.01), binom.sf(prizes - 1, games, 0.01))
         given = chance_of_win(games * 5_00, games * 5_00 - prizes * 460_00, 0.92, volatility, 5_00, 460_00)
         assert true <= given <= max(true**0.5 * 4, true * 100), prizes
+
+
+def test_a_count_of_a_box_that_has_been_put_back_since_is_refused_and_not_dropped(slots):
+    slots.read("SL-1", **A_NIGHT)
+    kept, gone = collecting.pull_boxes([slots["SL-1"], slots["VP-1"]], by=slots.pit_boss, now=now())
+    browser, address = slots.browser("cashier"), url("count_machines")
+    sheet = filled_in(browser.get(address), **{f"{kept.pk}-amount": "1200", f"{gone.pk}-amount": "20"})
+    collecting.put_back(slots["VP-1"], by=slots.pit_boss, now=now())
+    before = everything_stored()
+    page = browser.post(address, sheet, follow=True)
+    assert ("is no longer on this sheet" in words_on(page), everything_stored()) == (True, before)
+    assert "SL-1: the first count is in" in words_on(browser.post(address, filled_in(page), follow=True))
 
 
 def test_a_box_that_anyone_has_counted_is_not_put_back(slots):
