@@ -126,7 +126,5 @@ class OneApproval(TakesBadges):
             raise Refused("no_badge", "Give a badge number and its PIN.", field="badge1")
         if data["reason"]:
             raise Refused("has_reason", "A signature keeps no reason. Clear this to sign, or refuse.", field="reason")
-        approval = procedures.sign(
-            self.approval, by=[*self.badged, self.staff][0], now=self.now, by_badge=bool(self.badged)
-        )
+        approval = procedures.sign(self.approval, by=self.signer, now=self.now, by_badge=bool(self.badged))
         return self.asked(approval) if approval.awaits else self.done("Approved, and done.", "approval", approval.pk)

@@ -33,6 +33,11 @@ class TakesBadges(Task):
 
     badged: list[Staff]
 
+    @property
+    def signer(self) -> Staff:
+        """Where there is one badge: its holder, or else whoever is signed in."""
+        return self.badged[0] if self.badged else self.staff
+
     def vouch(self, data: dict[str, Any]) -> None:
         self.badged = []
         for name in (name for name in data if name.startswith("badge")):

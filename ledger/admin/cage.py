@@ -227,7 +227,7 @@ class CountCage(TakesBadges):
         return counts.doubts_about(box_in(data))
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
-        outcome = counts.count_cage(box_in(data), by=[*self.badged, self.staff][0], now=self.now)
+        outcome = counts.count_cage(box_in(data), by=self.signer, now=self.now)
         next_page = "count_cage" if outcome in (FIRST_IS_IN, THEY_DIFFER) else "cage"
         if outcome in (THEY_DIFFER, counts.AT_ODDS):
             return self.done("", next_page, warning=outcome)

@@ -47,12 +47,13 @@ class Machines(Page):
         return links(self.staff, *tasks, ("Add a metered machine", "add_machine"))
 
     def context(self) -> dict[str, Any]:
-        machines = self.paged(Table.objects.machines().select_related("cabinet", "paytable"), MACHINES_TO_A_PAGE)
-        read = Reading.objects.standing().filter(table__in=list(machines)).order_by()
+        paged = self.paged(Table.objects.machines().select_related("cabinet", "paytable"), MACHINES_TO_A_PAGE)
+        machines = list(paged)
+        read = Reading.objects.standing().filter(table__in=machines).order_by()
         pulled = Collection.objects.standing().order_by()
         runs = readings.runs_by_machine(read.filter(read_at__gte=self.now - LATELY))
         last_read = dict(read.values_list("table").annotate(Max("read_at")))
-        last_pulled = dict(pulled.filter(table__in=list(machines)).values_list("table").annotate(Max("pulled_at")))
+        last_pulled = dict(pulled.filter(table__in=machines).values_list("table").annotate(Max("pulled_at")))
         rows = []
         for machine in machines:
             run = runs.get(machine.pk, Meters())
@@ -61,7 +62,7 @@ class Machines(Page):
         own = (machine for machine in machines if not machine.is_metered)
         return {
             "rows": rows,
-            "paged": machines,
+            "paged": paged,
             "to_count": pulled.filter(entry=None).count(),
             "warnings": [warning for machine in own for warning in category_warnings(machine, self.now)],
         }
@@ -130,8 +131,8 @@ class ReadMeters(MachineSheet):
     def shown(self, data: dict[str, Any]) -> dict[Table, tuple[Meters, Restart]]:
         shown = {}
         for machine, cells in self.filled(data).items():
-            for name in (name for name in METERS if cells[name] is None):
-                raise Refused("missing", "Give this too, or 0.", field=f"{machine.pk}-{name}")
+            if empty := [name for name in METERS if cells[name] is None]:
+                raise Refused("missing", "Give this too, or 0.", field=f"{machine.pk}-{empty[0]}")
             shown[machine] = Meters(*(cells[name] for name in METERS)), cells["restart"]
         return shown
 
@@ -209,7 +210,7 @@ class CountCashBoxes(CountSheet):
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         boxes = {collection: box_in(cells) for collection, cells in self.filled(data).items()}
-        outcomes = collecting.count_cash_boxes(boxes, by=self.counter, now=self.now)
+        outcomes = collecting.count_cash_boxes(boxes, by=self.signer, now=self.now)
         return self.counted({each.table.code: told for each, told in outcomes.items()}, "count_machines")
 
 

@@ -13,7 +13,7 @@ from casino.admin.badges import badge_fields
 from casino.admin.pages import Link, Page, links, page
 from casino.admin.sheets import Columns, Sheet
 from casino.approvals.procedures import awaited
-from casino.models import Approval, Staff
+from casino.models import Approval
 from casino.refusals import Refused
 from casino.staff.roles import Duty
 from casino.templatetags.pit import money
@@ -184,10 +184,6 @@ class CountSheet(Sheet):
     def below(self) -> Columns:
         return counters_badge()
 
-    @property
-    def counter(self) -> Staff:
-        return self.badged[0] if self.badged else self.staff
-
     def counted(self, outcomes: Mapping[str, str], *next_page: Any) -> HttpResponse:
         differ = {code: told for code, told in outcomes.items() if told == counts.THEY_DIFFER}
         stand = {code: told for code, told in outcomes.items() if code not in differ}
@@ -223,5 +219,5 @@ class CountPit(InAPit, CountSheet):
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         boxes = {session: box_in(cells) for session, cells in self.filled(data).items()}
-        outcomes = sheets.count_boxes(boxes, by=self.counter, now=self.now)
+        outcomes = sheets.count_boxes(boxes, by=self.signer, now=self.now)
         return self.counted({session.table.code: told for session, told in outcomes.items()}, "count_pit", self.pit_id)

@@ -76,11 +76,9 @@ class ImportFile(Task):
         sent, casino, kind = self.request.POST, Casino.get(), data["kind"] or "hands"
         upload = self.kept(sent["upload"]) if "upload" in sent and not data["file"] else self.received(data["file"])
         chosen = {name: data[name] or None for name in ("date_order", "decimal_mark", "encoding")}
+        wants_import = "upload" in sent and "check" not in sent
         # What is imported is what the last dry run showed.
-        settings, wants_import = (
-            repr([upload.pk, kind, chosen, data["add_tables"]]),
-            "upload" in sent and "check" not in sent,
-        )
+        settings = repr([upload.pk, kind, chosen, data["add_tables"]])
         is_confirmed = wants_import and not data["file"] and sent.get("checked", settings) == settings
         with tempfile.NamedTemporaryFile() as file:
             file.write(upload.content)

@@ -46,7 +46,7 @@ class Errand(NamedTuple):
 
     @property
     def ways_to_pay(self) -> list[str]:
-        """None, if it leaves no choice."""
+        """Empty, if it leaves no choice."""
         sides = self.takes, self.gives
         return [way for way in ACCOUNTS if way not in sides] if PAID_BY in sides else []
 
@@ -230,8 +230,8 @@ def _settle(order: Order, void: int, cashier: Staff, witness: str, now: datetime
 
 
 def _debt_of(void: int) -> debts.Debt:
-    for debt in debts.debts(void):
-        return debt
+    if owing := debts.debts(void):
+        return owing[0]
     raise Conflict("not_owed", NOT_OWED)
 
 

@@ -82,12 +82,9 @@ def merge(duplicate: Player, into: Player, *, by: Staff, now: datetime) -> None:
     duplicate, into = _locked(duplicate), _locked(into)
     if duplicate.person == into.person:
         raise Conflict("no_change", f"{duplicate} and {into} are already one player.", field="duplicate")
-    if (
-        lacks := "name"
-        if duplicate.name and not into.name
-        else "date of birth" * bool(duplicate.born and not into.born)
-    ):
-        raise Refused("no_name", f"{into} has no {lacks}. Merge it into {duplicate} instead.", field="duplicate")
+    for what, theirs, ours in (("name", duplicate.name, into.name), ("date of birth", duplicate.born, into.born)):
+        if theirs and not ours:
+            raise Refused("no_name", f"{into} has no {what}. Merge it into {duplicate} instead.", field="duplicate")
     duplicate.records.update(person=into.person, merged_on=Casino.get().calendar.day_of(now))
     apply_exclusions(into.records)
     trail.record("Records merged", into, by=by, now=now, after={"takes_in": duplicate.reference})

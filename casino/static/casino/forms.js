@@ -36,7 +36,7 @@ document.addEventListener("click", ({ target }) => {
   if (target.dataset.then) document.getElementById(target.dataset.then).focus();
 });
 
-// A box that finds players as one types. Unless it is to open their page, choosing one puts their number in it.
+// A box that finds players as one types. Choosing one puts their number in it, unless the page has its own list of them.
 let finding;
 document.addEventListener("input", ({ target: box }) => {
   if (!box.dataset.finds) return;
@@ -57,5 +57,8 @@ document.addEventListener("click", (event) => {
     event.preventDefault();
     list.previousElementSibling.value = chosen.dataset.reference;
   }
-  if (list && event.target !== list.previousElementSibling) finding.abort(), list.remove();
+  if (list && event.target !== list.previousElementSibling) {
+    finding.abort();
+    list.remove();
+  }
 });

@@ -59,7 +59,8 @@ def _heading(section: str) -> str:
 def _if_left_empty(section: Section) -> str:
     if section.lines_are_wagers:
         return "A bet that is left empty is not offered."
-    notes = [] if section.every_line or section.optional else ["An empty line loses."] * (len(section.lines) > 1)
+    can_lose = len(section.lines) > 1 and not (section.every_line or section.optional)
+    notes = ["An empty line loses."] if can_lose else []
     if not section.optional and (finer := [line for line in section.lines if line in REFINES]):
         notes.append(f"A finer line, such as “{in_words(finer[0])}”, pays as the plain hand if it is empty.")
     return " ".join([*notes, "With none, the bet is not offered."] if section.side_bet else notes)
