@@ -1,15 +1,17 @@
 """The sidebar. It has what its reader opens every day, and a page of all else that they may."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, Q, QuerySet
 from django.http import HttpRequest
 
+from casino import sql
 from casino.admin.pages import PAGES, Page, page, url
 from casino.admin.site import site, staff_of
 from casino.models import Casino, Staff
-from casino.staff.roles import Role
+from casino.staff.roles import Duty, Role
 from ledger.models import Cabinet, Dispute, Handover, KeptAs, Pool, Table, Terminal
 from reports.models import DayTotal
 
@@ -89,20 +91,34 @@ NEEDS: Mapping[str, QuerySet[Any]] = {
 class Item(NamedTuple):
     group: str
     title: str
-    link: str
+    name: str
     icon: str
     is_in_use: bool
+
+    @property
+    def link(self) -> str:
+        return url(self.name)
+
+
+@cache
+def _needs_met() -> tuple[str, tuple[Any, ...]]:
+    """Every page asks, and building the query takes ten times as long as running it."""
+    return Casino.objects.values_list(*map(Exists, NEEDS.values())).query.sql_with_params()
+
+
+@cache
+def _duties_of_lists() -> dict[str, Duty | None]:
+    return {f"{each.opts.app_label}_{each.opts.model_name}_changelist": each.duty for each in site._registry.values()}
 
 
 def items_for(staff: Staff) -> list[Item]:
     """All that this person may open."""
-    lists = {f"{each.opts.app_label}_{each.opts.model_name}_changelist": each for each in site._registry.values()}
-    in_use = Casino.objects.values(**{title: Exists(rows) for title, rows in NEEDS.items()}).get()
+    in_use = dict(zip(NEEDS, next(sql.execute(*_needs_met())), strict=True))
     return [
-        Item(group, title, url(name), icon, bool(in_use.get(title, True)))
+        Item(group, title, name, icon, in_use.get(title, True))
         for group, items in MENU.items()
         for title, name, icon in items
-        if (PAGES[name].allows(staff) if name in PAGES else staff.may(lists[name].duty))
+        if (PAGES[name].allows(staff) if name in PAGES else staff.may(_duties_of_lists()[name]))
     ]
 
 
@@ -118,7 +134,11 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
     roles = [*staff.roles, None] if staff.is_superuser else staff.roles
     daily = {"Floor", *(title for role in roles for title in DAILY[role])}
     theirs = _menu_of(request)
-    shown = [item._asdict() for item in theirs if item.title in daily and item.is_in_use]
+    shown = [
+        {"title": item.title, "link": item.link, "icon": item.icon}
+        for item in theirs
+        if item.title in daily and item.is_in_use
+    ]
     if len(shown) < len(theirs):
         shown.append({"title": "More", "link": url("more"), "icon": "more_horiz"})
     return [{"items": shown}]

@@ -1,7 +1,7 @@
 """Reading the roll-ups back, summed over any period."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -45,11 +45,12 @@ def tables_in(rows: QuerySet[DayTotal]) -> list[int]:
     return [pk for _, pk in sorted(played.values_list("code", "pk"))]
 
 
-def holds(rows: QuerySet[DayTotal]) -> Iterator[TableHold]:
+def holds(rows: QuerySet[DayTotal], tables: Sequence[int] | None = None) -> Iterator[TableHold]:
     """For each table, version and wager that was played. A reader that stops early has paid only for a few tables."""
-    tables, versions = tables_in(rows), PaytableVersion.objects.in_bulk()
+    tables, versions = tables_in(rows) if tables is None else tables, PaytableVersion.objects.in_bulk()
     for start in range(0, len(tables), TABLES_AT_A_TIME):
-        some = sorted(Table.objects.filter(pk__in=tables[start : start + TABLES_AT_A_TIME]), key=str)
+        found = Table.objects.in_bulk(ids := tables[start : start + TABLES_AT_A_TIME])
+        some = [found[pk] for pk in ids]
         sums = {table.pk: defaultdict[int, Totals](Totals) for table in some}
         for row in rows.filter(table__in=some).iterator():
             sums[row.table_id][row.version_id] = Totals.sum([sums[row.table_id][row.version_id], Totals.of(row)])

@@ -5,6 +5,7 @@ import json
 import zipfile
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from functools import cache
 from itertools import product
 
 import psycopg
@@ -47,13 +48,13 @@ def of(*releases):
     upgrades = [
         pytest.param(each, id=f"{each[0].name} {each[1]}") for each in product(releases, ["restored", "in place"])
     ]
-    return pytest.mark.parametrize("upgrade", upgrades, indirect=True, scope="module")
+    return pytest.mark.parametrize("night", upgrades, indirect=True)
 
 
-@pytest.fixture(scope="module")
-def upgrade(request, django_db_modify_db_settings, tmp_path_factory):
+@cache
+def upgrade(release, way, tmp_path_factory):
     """A release's busy night, brought up to date by the real commands in a database beside the tests' own."""
-    night, way, home = request.param[0] / "busy-night", request.param[1], tmp_path_factory.mktemp("upgraded")
+    night, home = release / "busy-night", tmp_path_factory.mktemp("upgraded")
     server = {name.lower(): connection.settings_dict[name] for name in ("HOST", "USER", "PASSWORD")}
     with psycopg.connect(dbname="postgres", autocommit=True, **server) as postgres:
         postgres.execute(f"CREATE DATABASE {home.name}")
@@ -71,9 +72,9 @@ def upgrade(request, django_db_modify_db_settings, tmp_path_factory):
 
 
 @pytest.fixture
-def night(upgrade, django_db_blocker, settings, monkeypatch):
+def night(request, django_db_modify_db_settings, django_db_blocker, tmp_path_factory, settings, monkeypatch):
     """Puts the test inside that casino, and takes back what it does there."""
-    night, home = upgrade
+    night, home = upgrade(*request.param, tmp_path_factory)
     settings.SECRET_KEY, settings.SIGNING_KEY_FILE = (home / "secret.key").read_text(), home / "signing.key"
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.PBKDF2PasswordHasher"]
     with django_db_blocker.unblock():
