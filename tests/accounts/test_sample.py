@@ -42,7 +42,8 @@ def test_slips_and_counts_have_everyone_who_signed(march):
     march.slip("TCP-1", "fill", {"500": 20}), march.collect("SL-1", 100_00), correct_the_drop(march, 2_100_00)
     assert signatures("slips") == {"Fill": ["Dealer: dealer", "Pit boss: pit_boss", "Cashier: cashier"]}
     (slip,) = report("sample", "--of=slips")
-    assert '"reference":"slip 1"' in Entry.objects.get(digest=slip["entry_hash"], book__name="table/TCP-1").line
+    lines = {entry.digest: entry.line for entry in Entry.objects.filter(book__name="table/TCP-1")}
+    assert '"reference":"slip 1"' in lines[slip["entry_hash"]]
     assert signatures("counts") == {
         "Drop box": [
             "Opener: pit_boss and dealer",

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 import uuid
+from functools import cached_property
 from pathlib import Path
 
 import psycopg
@@ -77,12 +78,13 @@ class Casino:
         self.tokens = json.loads(self.python(FURNISH))
         return self
 
+    @cached_property
     def services(self):
         """Its PostgreSQL's socket folder and password, and its Redis."""
         return self.python(SERVICES).split()
 
     def connect(self):
-        host, password, _ = self.services()
+        host, password, _ = self.services
         return psycopg.connect(host=host, password=password, user="pitbook", autocommit=True)
 
     def rows(self, report):

@@ -272,7 +272,7 @@ def test_a_power_cut_loses_no_round_and_an_open_one_keeps_its_cards(running):
 
 
 def test_two_machines_share_one_database_and_carry_on_when_one_dies(running, casino_in):
-    host, password, broker = running.services()
+    host, password, broker = running.services
     shared = {
         "DATABASE_URL": f"postgresql://pitbook:{password}@{host.replace('/', '%2F')}/pitbook",
         "REDIS_URL": broker,

@@ -51,10 +51,14 @@ def of(*releases):
     return pytest.mark.parametrize("night", upgrades, indirect=True)
 
 
-@cache
-def upgrade(release, way, tmp_path_factory):
+@pytest.fixture(scope="module")
+def upgraded(django_db_modify_db_settings, tmp_path_factory):
+    """Each is made once, in whatever order the tests come."""
+    return cache(lambda release, way: upgrade(release / "busy-night", way, tmp_path_factory.mktemp("upgraded")))
+
+
+def upgrade(night, way, home):
     """A release's busy night, brought up to date by the real commands in a database beside the tests' own."""
-    night, home = release / "busy-night", tmp_path_factory.mktemp("upgraded")
     server = {name.lower(): connection.settings_dict[name] for name in ("HOST", "USER", "PASSWORD")}
     with psycopg.connect(dbname="postgres", autocommit=True, **server) as postgres:
         postgres.execute(f"CREATE DATABASE {home.name}")
@@ -72,9 +76,9 @@ def upgrade(release, way, tmp_path_factory):
 
 
 @pytest.fixture
-def night(request, django_db_modify_db_settings, django_db_blocker, tmp_path_factory, settings, monkeypatch):
+def night(request, upgraded, django_db_blocker, settings, monkeypatch):
     """Puts the test inside that casino, and takes back what it does there."""
-    night, home = upgrade(*request.param, tmp_path_factory)
+    night, home = upgraded(*request.param)
     settings.SECRET_KEY, settings.SIGNING_KEY_FILE = (home / "secret.key").read_text(), home / "signing.key"
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.PBKDF2PasswordHasher"]
     with django_db_blocker.unblock():
