@@ -74,7 +74,7 @@ class OneSession(OfASession):
 
     def context(self) -> dict[str, Any]:
         session, before = self.session, self.session.before()
-        logged = counts.logged_win(session)
+        logged, late = counts.logged_win(session), counts.win_after_the_count(session)
         # Whoever is yet to count the box is not shown what should be in it.
         may_see_notes = session.counted_at or self.staff.may(Duty.SEE_FLOOR)
         about_it = Approval.objects.filter(kind__in=corrections.KINDS, terms__session=session.pk)
@@ -87,7 +87,8 @@ class OneSession(OfASession):
             "estimate": estimate_of(session) if may_see_notes else None,
             "may_strike": self.staff.may(Duty.RUN_TABLES) and not session.counted_at,
             "logged": logged,
-            "unexplained": session.over + session.unrecorded - (logged or 0),
+            "late": late,
+            "unexplained": session.over + session.unrecorded - (logged or 0) - late,
             "waiting": about_it & waiting(),
             "corrections": about_it.filter(state=Approval.State.APPROVED),
         }

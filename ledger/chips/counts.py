@@ -113,6 +113,11 @@ def explained_win(session: Session) -> Pence:
     return late_play(session, accounts.OVER_SHORT) + (logged_win(session) or 0)
 
 
+def win_after_the_count(session: Session) -> Pence:
+    """Of its rounds that were entered too late for its count, however it was then kept."""
+    return late_play(session, accounts.OVER_SHORT) + late_play(session, accounts.WIN_COUNTED)
+
+
 def logged_win(session: Session) -> Pence | None:
     """The win of any imported hands from its hours. They explain its count, and book nothing."""
     book = Book.objects.get(table=session.table_id, kind=Book.Kind.HISTORY)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from math import gcd
 
 from django.db import transaction
 from django.db.models import Max
@@ -139,12 +140,24 @@ def signatures_on(slips: Sequence[Slip]) -> dict[int, list[Signature]]:
 
 def in_stacks(amount: Pence, denominations: Sequence[Pence]) -> dict[str, int]:
     """A fill that is asked for by its amount: in the largest chips that make a stack, and then the rest."""
-    chips, left, largest_first = {}, amount, sorted(denominations, reverse=True)
-    for chip in [chip for chip in largest_first if chip * STACK <= amount] or largest_first[-1:]:
-        chips[str(chip)], left = divmod(left, chip)
-    if left:
-        raise Refused("bad_chips", "The casino's chips cannot make up that amount.", field="amount")
-    return {chip: number for chip, number in chips.items() if number}
+    largest_first = sorted(denominations, reverse=True)
+    stackable = [chip for chip in largest_first if chip * STACK <= amount] or largest_first[-1:]
+    for chips in (stackable, largest_first):
+        if (found := _made_up(amount, chips)) is not None:
+            return {chip: number for chip, number in found.items() if number}
+    raise Refused("bad_chips", "The casino's chips cannot make up that amount.", field="amount")
+
+
+def _made_up(amount: Pence, largest_first: Sequence[Pence]) -> dict[str, int] | None:
+    """The most of each chip that leaves what the smaller can make: £3 takes no £2.50 chip."""
+    if not amount:
+        return {}
+    if largest_first and not amount % gcd(*largest_first):
+        chip, *smaller = largest_first
+        for number in range(amount // chip, -1, -1):
+            if (rest := _made_up(amount - number * chip, smaller)) is not None:
+                return {str(chip): number, **rest}
+    return None
 
 
 def checked_chips(chips: Chips, casino: Casino) -> dict[str, int]:

@@ -9,6 +9,7 @@ from django.db.models import F, QuerySet
 from casino.days.calendar import LAST_DAY, ONE_DAY, Calendar, years_after
 from casino.models import Casino
 from ledger.models import Bar, Exclusion, Player
+from ledger.players.ratings import close_ratings, live_ratings
 
 ADULT = 18
 FIRST_MINOR = date(2000, 1, 1)  # anyone born earlier was an adult before any play that a casino still keeps
@@ -17,7 +18,7 @@ FOR_EVER = datetime.combine(LAST_DAY, time(), UTC)
 Link = Exclusion.players.through
 
 
-def apply_exclusions(records: QuerySet[Player]) -> None:
+def apply_exclusions(records: QuerySet[Player], now: datetime) -> None:
     """To these records, and to any that may be the same people. The caller holds the lock on records."""
     merged = Player.objects.filter(person__in=records.values("person"))
     records = Player.objects.filter(pk__in=merged.values("pk").union(_born_with(merged).values("pk")))
@@ -41,6 +42,7 @@ def apply_exclusions(records: QuerySet[Player]) -> None:
         ),
         batch_size=2000,
     )
+    close_ratings(live_ratings().filter(player__key__in=Bar.objects.at(now).values("key")), now)
 
 
 def barred_because(player: Player, now: datetime) -> str:

@@ -13,7 +13,6 @@ from casino.staff import trail
 from casino.staff.roles import Duty
 from ledger.models import Exclusion, Player
 from ledger.players.bars import apply_exclusions, ends_at
-from ledger.players.ratings import close_ratings_of
 
 WITH_NO_DATE = timedelta(days=183)  # how long a listed self-exclusion that has none must last
 TO_NOTICE_A_SLIP = timedelta(days=1)
@@ -52,7 +51,7 @@ class StrayExclusion(approvals.Proposal, frozen=True):
     def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
         exclusion, player = _stray(self.exclusion, self.player, now)
         exclusion.players.remove(*player.records)
-        apply_exclusions(player.records)
+        apply_exclusions(player.records, now)
         trail.record("Another's exclusion taken off", player, by=by, now=now)
 
 
@@ -70,8 +69,7 @@ def exclude(player: Player, kind: str, until: date | None, reason: str = "", *, 
         kind=kind, key=player.key, starts_at=now, until=until, reason=reason, entered_by=by.username, entered_at=now
     )
     exclusion.players.add(player, *player.records.filter(name=""))  # parting frees only one who is somebody else
-    apply_exclusions(player.records)
-    close_ratings_of(player, now)
+    apply_exclusions(player.records, now)
     trail.record("Player excluded", player, by=by, now=now, after={"kind": kind, "until": str(until or "")})
     return exclusion
 
@@ -152,7 +150,7 @@ def _fresh(pk: int, now: datetime) -> Exclusion:
 def _end(exclusion: Exclusion, at: datetime, action: str, *, by: Staff, now: datetime) -> None:
     exclusion.lifted_at, exclusion.lifted_by = at, by.username
     exclusion.save()
-    apply_exclusions(exclusion.players.all())
+    apply_exclusions(exclusion.players.all(), now)
     trail.record(action, _whom(exclusion), by=by, now=now)
 
 

@@ -66,7 +66,7 @@ class ListImport:
         self.with_zeros = {without_zeros(key): key for key in self.keys if key != without_zeros(key)}
         self.take(list(self.file))
         connection.cursor().execute("ANALYZE ledger_player, ledger_exclusion, ledger_exclusion_players")
-        apply_exclusions(Player.objects.all())
+        apply_exclusions(Player.objects.all(), self.now)
         self.afterwards()
         action = f"{self.file.layout.kind.capitalize()} imported"
         trail.record(action, count(self.done.rows, "row"), by=self.by, now=self.now)

@@ -42,7 +42,7 @@ def rate(player: Player, table: Table, average_bet: Pence, *, by: Staff, now: da
             raise Conflict("table_recorded", f"{table} records every bet, so its players are rated exactly.")
         admit(player.reference, f"a seat at {table}", now)
         sql.lock_named(sql.Lock.PLAYER, player.person)
-        close_ratings_of(player, now)
+        close_ratings(Rating.objects.filter(player__in=player.records), now)
         return Rating.objects.create(
             player=player,
             table=table,
@@ -76,10 +76,6 @@ def correct_rating(rating: Rating, average_bet: Pence, minutes: int, *, by: Staf
     rating.save()
     after = {"average_bet": plain(average_bet), "minutes": minutes}
     trail.record("Rating corrected", rating, by=by, now=now, before=before, after=after)
-
-
-def close_ratings_of(player: Player, now: datetime) -> None:
-    close_ratings(Rating.objects.filter(player__in=player.records), now)
 
 
 def close_ratings(ratings: QuerySet[Rating], now: datetime) -> None:

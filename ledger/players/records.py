@@ -33,7 +33,7 @@ def enrol(reference: str, name: str, born: date, document: str = "", *, by: Staf
     if player.name:
         raise Conflict("reference_taken", f"{reference} is already somebody's number.", field="reference")
     player.enrolled_on = _today(now)
-    _describe(player, name, born)
+    _describe(player, name, born, now)
     trail.record("Player enrolled", player, by=by, now=now)
     if document:
         verify_identity(player, document, by=by, now=now)
@@ -52,7 +52,7 @@ def correct_record(player: Player, name: str, born: date, *, by: Staff, now: dat
         _forget_checks(player, now)
     changed = [what for what, is_new in (("name", name != player.name), ("born", born != player.born)) if is_new]
     player.enrolled_on = player.enrolled_on or _today(now)
-    _describe(player, name, born)
+    _describe(player, name, born, now)
     trail.record("Player's record corrected", player, by=by, now=now, after={"changed": changed})
 
 
@@ -86,7 +86,7 @@ def merge(duplicate: Player, into: Player, *, by: Staff, now: datetime) -> None:
         if theirs and not ours:
             raise Refused("no_name", f"{into} has no {what}. Merge it into {duplicate} instead.", field="duplicate")
     duplicate.records.update(person=into.person, merged_on=Casino.get().calendar.day_of(now))
-    apply_exclusions(into.records)
+    apply_exclusions(into.records, now)
     trail.record("Records merged", into, by=by, now=now, after={"takes_in": duplicate.reference})
 
 
@@ -96,7 +96,7 @@ def part(record: Player, *, by: Staff, now: datetime) -> None:
     sql.lock(sql.Lock.RECORDS)
     if not Player.objects.filter(pk=record.pk).exclude(person=record.key).update(person=record.key):
         raise Conflict("no_change", f"{record} is not merged into another record.")
-    apply_exclusions(Player.objects.filter(person__in=(record.key, record.person)))
+    apply_exclusions(Player.objects.filter(person__in=(record.key, record.person)), now)
     trail.record("Records parted", record, by=by, now=now)
 
 
@@ -146,11 +146,11 @@ def _is_a_slip(one: date, other: date) -> bool:
     return differ == 1 or (differ == 2 and (one.year, one.month, one.day) == (other.year, other.day, other.month))
 
 
-def _describe(player: Player, name: str, born: date) -> None:
+def _describe(player: Player, name: str, born: date, now: datetime) -> None:
     player.name, player.name_key, player.born = " ".join(name.split()), name_key(name), born
     player.erased_on = None
     player.save()
-    apply_exclusions(player.records)
+    apply_exclusions(player.records, now)
 
 
 def _forget_checks(player: Player, now: datetime) -> bool:

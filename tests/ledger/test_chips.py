@@ -4,7 +4,7 @@ from django.utils.timezone import now
 from casino.approvals.procedures import refuse, sign
 from ledger.chips.counts import count_drop
 from ledger.chips.sessions import ask_to_close, ask_to_open
-from ledger.chips.slips import ask_for_slip, ask_to_void_slip
+from ledger.chips.slips import ask_for_slip, ask_to_void_slip, in_stacks
 from ledger.models import Slip
 from ledger.rounds.play import enter_late_round
 from ledger.rounds.voids import ask_to_void
@@ -175,3 +175,22 @@ def test_a_count_that_is_changed_behind_the_triggers_is_caught(floor):
     floor.count(floor.close("TCP-1"), 500_00)
     behind_the_triggers("UPDATE ledger_session SET fills = 1")
     assert faults() == ["table/TCP-1, entry 2: its count is not the one on record for the table."]
+
+
+@pytest.mark.parametrize(
+    ("amount", "chips"),
+    [
+        (2_030_00, {"10000": 20, "2500": 1, "500": 1}),
+        (503_00, {"2500": 20, "100": 3}),
+        (501_50, {"2500": 19, "500": 4, "250": 1, "100": 4}),
+        (7_50, {"500": 1, "250": 1}),
+    ],
+)
+def test_a_fill_by_its_amount_is_made_up_whenever_the_chips_allow(amount, chips):
+    assert in_stacks(amount, [1_00, 2_50, 5_00, 25_00, 100_00, 500_00]) == chips
+
+
+@pytest.mark.parametrize("amount", [1_50, 1_000_000_25])
+def test_and_is_refused_when_they_do_not(db, amount):
+    with refused("bad_chips"):
+        in_stacks(amount, [1_00, 2_50, 5_00, 25_00, 100_00, 500_00])

@@ -87,6 +87,16 @@ class TestTheCount:
         assert reasons()[0].endswith("corrected or explained.")
         assert income() == {"over_short": "-100.00"}
 
+    @pytest.mark.parametrize("kept_as", ["recorded", "counted"])
+    def test_and_so_does_a_round_that_came_too_late_for_the_count(self, floor, kept_as):
+        table, played_at = floor["TCP-1"], now()
+        session = floor.count(floor.close("TCP-1"), 130_00)
+        if kept_as == "counted":
+            correct(floor, corrections.ask_to_keep_as, session, kept_as)
+        enter_late_round(table.pk, LOSES_100, played_at, now=now())
+        page = floor.browser("pit_boss").get(url("session", session.pk))
+        assert "Explained by late rounds £100.00 Left unexplained £30.00" in words_on(page)
+
     def test_a_table_that_never_closes_is_counted_and_plays_on_into_the_next_day(self, floor):
         table = floor.counted()
         floor.approve(ask_to_close(table, hundreds(85), plays_on=True, by=floor.pit_boss, now=now()), floor.dealer)

@@ -22,6 +22,7 @@ from ledger.players.names import name_key
 from reports.players.comps import give_comp, left_for, strike_out_comp
 from tests.support.floor import FLOAT, behind_the_triggers, faults, race, refused, report
 from tests.support.forms import everything_stored, submit, words_on
+from tests.support.logs import import_figures
 from tests.support.play import deal, hand
 
 FOLD = {"house_cards": "JS 9D 4C", "hands": [{"stake": 10, "decisions": "fold"}]}
@@ -306,6 +307,19 @@ class TestRatingsAndComps:
         assert Rating.objects.get().state == "closed"
         with refused("table_recorded"):
             ratings.rate(player_for("M1"), floor["TCP-1"], 5_00, by=floor.pit_boss, now=now())
+
+    @pytest.mark.parametrize("how", ["excluded", "merged", "listed"])
+    def test_it_closes_when_its_player_is_barred_in_any_way(self, floor, wheel, tmp_path, how):
+        player, other = floor.enrol("M1"), floor.enrol("M2", "Bo Other")
+        ratings.rate(player, wheel, 5_00, by=floor.pit_boss, now=now())
+        ratings.rate(floor.enrol("M3", "Cy Welcome"), wheel, 5_00, by=floor.pit_boss, now=now())
+        if how == "listed":
+            import_figures(tmp_path, "exclusions", "M1,2020-01-01,2120-01-01", header="player,from,until")
+        else:
+            exclude(floor, "M1" if how == "excluded" else "M2")
+        if how == "merged":
+            records.merge(other, player, by=floor.shift_manager, now=now())
+        assert dict(Rating.objects.values_list("player__reference", "state")) == {"M1": "closed", "M3": "open"}
 
     def test_one_that_was_left_running_is_corrected_or_struck_out(self, floor, wheel):
         slip = ratings.rate(floor.enrol("M1"), wheel, 500_00, by=floor.pit_boss, now=now() - timedelta(hours=9))
