@@ -147,6 +147,10 @@ class Casino(models.Model):
         return cls.objects.get()
 
     @property
+    def date_order(self) -> str:
+        return "day-first" if self.day_first else "month-first"
+
+    @property
     def calendar(self) -> Calendar:
         return Calendar(ZoneInfo(self.time_zone), self.day_starts)
 

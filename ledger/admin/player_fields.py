@@ -66,7 +66,7 @@ class DateField(forms.CharField):
             return value
         if not (text := super().to_python(value)):
             return None
-        reader, today = _reader(order=_usual_order()), timezone.localdate()
+        reader, today = _reader(order=Casino.get().date_order), timezone.localdate()
         try:
             return reader.read_born(text[:60], today) if self.is_birthday else reader.read_date(text[:60])
         except Refused as refusal:
@@ -85,8 +85,5 @@ def doubts_about_date(typed: str, read: date | None) -> list[str]:
 
 
 def _reader(order: str | None) -> BirthdayReader:
-    return BirthdayReader(Casino.get().calendar, usual_order=_usual_order(), order=order)
-
-
-def _usual_order() -> str:
-    return "day-first" if Casino.get().day_first else "month-first"
+    casino = Casino.get()
+    return BirthdayReader(casino.calendar, usual_order=casino.date_order, order=order)

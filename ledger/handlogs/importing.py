@@ -80,8 +80,7 @@ class Imported:
 def conventions_of(
     casino: Casino, date_order: str | None, decimal_mark: str | None, encoding: str | None = None
 ) -> Conventions:
-    usual_order = "day-first" if casino.day_first else "month-first"
-    return Conventions(casino.calendar, usual_order, date_order, decimal_mark, casino.symbol, encoding)
+    return Conventions(casino.calendar, casino.date_order, date_order, decimal_mark, casino.symbol, encoding)
 
 
 def import_log(

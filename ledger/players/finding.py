@@ -34,7 +34,7 @@ def find_players(words: str, today: date) -> list[Player]:
 def _without_a_date(words: str, today: date) -> tuple[str, date | None]:
     if found := A_DATE.search(words):
         casino = Casino.get()
-        order = "day-first" if casino.day_first else "month-first"
+        order = casino.date_order
         try:
             born = BirthdayReader(casino.calendar, usual_order=order, order=order).read_born(found[0], today)
         except Refused:

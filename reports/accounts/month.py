@@ -138,7 +138,7 @@ class Month:
         if asked := waiting().filter(asked_at__lt=ends).exclude(kind=MONTH_CLOSE).count():
             told = f"{count(asked, 'approval')} still waiting. Whatever is approved now goes in a later month."
             yield Matter(told, "casino_approval_changelist")
-        of_the_month = Flag.objects.filter(first_day__lte=self.period.last, last_day__gte=self.period.first)
+        of_the_month = Flag.objects.covering(self.period.first, self.period.last)
         if flags := of_the_month.unclosed().count():
             yield Matter(f"{count(flags, 'flag')} on this month, not yet closed.", "reports_flag_changelist")
         if prizes := list(Slip.objects.filter(is_owed=True, at__lt=ends).values_list("amount", flat=True)):

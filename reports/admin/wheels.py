@@ -63,5 +63,5 @@ class AllWheels(Page):
             "table": table,
             "chance": one_in(chance),
             "rounds": rounds_url(table.pk, *period.days),
-            "flags": flags.filter(first_day__lte=period.last, last_day__gte=period.first),
+            "flags": flags.covering(period.first, period.last),
         }

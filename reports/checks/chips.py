@@ -25,7 +25,7 @@ def check(scope: Scope) -> Iterator[Finding]:
     flags = Flag.objects.filter(kind=Flag.Kind.CHIPS, table=scope.table, first_day__gte=since)
     yield from as_they_stand(_of_sessions(scope, since), flags.filter(watch="").exclude(cause__startswith="drop hold"))
     tested = Flag.objects.at([scope.table.pk]).filter(watch=DropHold.name)
-    if not tested.filter(first_day__lte=month_end, last_day__gte=month_end.replace(day=1)).exists():
+    if not tested.covering(month_end.replace(day=1), month_end).exists():
         yield from _of_drop_hold(scope, since, month_end)
 
 

@@ -14,7 +14,7 @@ from reports.models import Flag, Note
 
 
 def flags_in(filters: Filters) -> QuerySet[Flag]:
-    flags = Flag.objects.filter(first_day__lte=filters.last, last_day__gte=filters.first)
+    flags = Flag.objects.covering(filters.first, filters.last)
     return flags.at(list(filters.tables.values_list("pk", flat=True))) if filters.is_narrowed else flags
 
 

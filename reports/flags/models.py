@@ -1,4 +1,5 @@
 from collections.abc import Collection
+from datetime import date
 from typing import Self
 
 from django.contrib.postgres.fields import ArrayField
@@ -29,6 +30,10 @@ _WITHIN_A_KIND = {
 class FlagQuerySet(models.QuerySet["Flag"]):
     def unclosed(self) -> Self:
         return self.exclude(state=Flag.State.CLOSED)
+
+    def covering(self, first: date, last: date) -> Self:
+        """Any of these days."""
+        return self.filter(first_day__lte=last, last_day__gte=first)
 
     def at(self, tables: Collection[int]) -> Self:
         return self.filter(Q(table__in=tables) | Q(tables__overlap=list(tables)))

@@ -156,7 +156,7 @@ class _Morning:
 
     def _flags(self) -> Panel:
         unclosed = Flag.objects.unclosed()
-        its = unclosed.filter(first_day__lte=self.day, last_day__gte=self.day)
+        its = unclosed.covering(self.day, self.day)
         rows = [
             (str(flag), "" if flag.amount is None else self.money(flag.amount))
             for flag in its.costliest_first().select_related("table").defer("grounds")[:MOST_FLAGS]

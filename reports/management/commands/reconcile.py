@@ -83,7 +83,7 @@ class Command(PitbookCommand):
             self.stdout.write("`export hold` has the rest.")
 
     def print_flags(self, period: Period) -> None:
-        flags = Flag.objects.unclosed().filter(first_day__lte=period.last, last_day__gte=period.first)
+        flags = Flag.objects.unclosed().covering(period.first, period.last)
         total = flags.count()
         self.stdout.write(f"\n{count(total, 'open flag')}.")
         if total:
