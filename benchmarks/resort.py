@@ -1,6 +1,7 @@
 """100 tables and 2,000 machines, paced as players are, with every job running and ten floor pages open."""
 
 import asyncio
+import gc
 import json
 import math
 import random
@@ -15,7 +16,7 @@ from tests.support.processes import ROYAL, eventually
 
 TABLES, MACHINES, FLOOR_PAGES = 100, 2000, 10
 TABLES_SHARE = 1 / 200  # of all rounds: one a minute at each, when a machine plays one in six seconds
-RATES = (30, 60, 90, 120, 150, 180, 220, 270, 330, 400)  # rounds a second
+RATES = (30, 45, 60, 90, 120, 150, 180, 220, 270, 330, 400)  # rounds a second
 SECONDS = 30
 KEPT_ALIVE = 25  # seconds, a little less than the server allows
 MOST_P99 = 0.05
@@ -90,6 +91,7 @@ async def climb(casino: Bench, tables: list[str], machines: list[str], rates: tu
         await devices[code].ask("POST", f"/api/v1/tables/{code}/credit/", {"amount": 1000})
     misses = 0
     for rate in rates:
+        gc.collect(), gc.disable()  # or the players' own pauses would be put down to the casino
         spell = Spell()
         await asyncio.gather(
             *(spell.play(devices[code], TABLES / (rate * TABLES_SHARE), False) for code in tables),
@@ -104,7 +106,8 @@ async def climb(casino: Bench, tables: list[str], machines: list[str], rates: tu
             f"longest since a job's pulse {casino.database.execute(lag).fetchone()[0]:.0f} s",
         )
         if (misses := misses + (p99 > MOST_P99)) == 2:
-            return
+            break
+    gc.enable()
 
 
 def seconds_until_flagged(casino: Bench) -> float:
