@@ -45,7 +45,7 @@ class AllHold(Page):
             return {"form": form}
         totals = totals_in(filters)
         paged = self.paged(tables_in(totals), TABLES_TO_A_PAGE)
-        found, rows = holds(totals, paged.object_list), []
+        found, rows = holds(totals, list(paged)), []
         for (table, version, all_bets), its_holds in groupby(
             found, lambda each: (each.table, each.version, each.all_bets)
         ):

@@ -107,7 +107,7 @@ def _needs_met() -> tuple[str, tuple[Any, ...]]:
 
 
 @cache
-def _duties_of_lists() -> dict[str, Duty | None]:
+def _duties_of_lists() -> dict[str, Duty]:
     return {f"{each.opts.app_label}_{each.opts.model_name}_changelist": each.duty for each in site._registry.values()}
 
 
