@@ -89,7 +89,8 @@ def run_in_django(name: str, argv: list[str]) -> None:
     if name in SELF_SUFFICIENT or wants_help:
         execute_from_command_line(argv)
     else:
-        with database(migrate=name not in ("migrate", "makemigrations", "showmigrations"), make=make):
+        migrate = name not in ("migrate", "makemigrations", "showmigrations")
+        with database(migrate=migrate, make=make, upgrade=name != "backup"):  # a backup is the way back from one
             execute_from_command_line(argv)
 
 

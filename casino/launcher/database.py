@@ -8,11 +8,12 @@ import psycopg
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, connections, transaction
-from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 
 from casino import sql
 from casino.folders import data_folder
 from casino.launcher.opening import no_casino
+from casino.launcher.parts import any_is_running
 from casino.launcher.postgres import PrivatePostgres
 from casino.launcher.programs import OLDEST_POSTGRES
 from casino.postgresql.errors import OUTAGE, behind
@@ -20,14 +21,16 @@ from casino.refusals import Refused
 
 
 @contextmanager
-def database(*, migrate: bool = True, make: bool = True) -> Iterator[PrivatePostgres | None]:
-    """Without `make`, a database that holds no casino is refused."""
+def database(
+    *, migrate: bool = True, make: bool = True, upgrade: bool = True, is_up: bool = False
+) -> Iterator[PrivatePostgres | None]:
+    """Without `make`, a database that holds no casino is refused. Without `upgrade`, an older one is left as it is."""
     private = PrivatePostgres() if settings.PRIVATE_DATABASE else None
     with private.running() if private else nullcontext():
         try:
             _check_server()
             if migrate:
-                _migrate(make)
+                _open(make, upgrade, is_up)
             yield private
         except Exception as error:
             if not isinstance(error, Refused) and (outage := behind(error, *OUTAGE)):
@@ -44,10 +47,16 @@ def whereabouts() -> str:
     return str(data_folder()) if settings.PRIVATE_DATABASE else f"the database {connection.settings_dict['NAME']}"
 
 
-def _migrate(make: bool) -> None:
-    """Migrate in one transaction, so that a first start which is killed leaves nothing half made."""
-    executor = MigrationExecutor(connection)
-    loader = executor.loader
+def is_behind() -> bool:
+    return _is_behind(MigrationLoader(connection))
+
+
+def _is_behind(loader: MigrationLoader) -> bool:
+    return bool(loader.graph.nodes.keys() - loader.applied_migrations.keys())
+
+
+def _open(make: bool, upgrade: bool, is_up: bool) -> None:
+    loader = MigrationLoader(connection)
     if any(
         app in loader.migrated_apps and (app, name) not in loader.graph.nodes for app, name in loader.applied_migrations
     ):
@@ -57,12 +66,21 @@ def _migrate(make: bool) -> None:
             raise no_casino(whereabouts())
         # Said aloud, as a mistyped PITBOOK_HOME also leads here.
         print(f"Making a new casino in {whereabouts()}.", file=sys.stderr)
-    if executor.migration_plan(loader.graph.leaf_nodes()):
-        with transaction.atomic():
-            sql.lock(sql.Lock.MIGRATIONS)
-            call_command("migrate", verbosity=0, skip_checks=True)
-        if loader.applied_migrations:
-            print("Upgraded the casino. The manual's Operations page says what to do next.", file=sys.stderr)
+        _migrate(must_be_alone=False)
+    elif upgrade and _is_behind(loader):
+        _migrate(must_be_alone=not is_up)  # `up` has found its own parts free
+        print("Upgraded the casino. The manual's Operations page says what to do next.", file=sys.stderr)
+
+
+@transaction.atomic
+def _migrate(*, must_be_alone: bool) -> None:
+    """In one transaction, so that a first start which is killed leaves nothing half made."""
+    sql.lock(sql.Lock.MIGRATIONS)
+    # Asked again under the lock: what is running may be this release, and have done the work since.
+    if must_be_alone and any_is_running() and is_behind():
+        cause = f"An older Pitbook is running on {data_folder()}, and an upgrade would stop its play. Stop it first."
+        raise Refused("still_up", cause)
+    call_command("migrate", verbosity=0, skip_checks=True)
 
 
 def _check_server() -> None:

@@ -6,17 +6,29 @@ import socket
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 
 from casino.environment import places_for_a_sweep, processes_by
 from casino.folders import make_data_folder
 from casino.launcher import addresses
+from casino.launcher.locks import opened, try_lock
 from casino.launcher.programs import redis_program
 from casino.launcher.supervisor import Child
 from casino.refusals import Refused
 
+PARTS = ("web", "worker", "beat")
 _PYTHON = [sys.executable, "-P", "-m", "casino.launcher.child"]
 _CELERY = [*_PYTHON, "celery", "--app=casino.celery", "--quiet"]
+
+
+def lock_of(part: str) -> AbstractContextManager[int]:
+    """Held by whichever `up` runs that part on this data folder, of any release."""
+    return opened(make_data_folder() / f"{part}.lock")
+
+
+def any_is_running() -> bool:
+    with ExitStack() as stack:
+        return not all(try_lock(stack.enter_context(lock_of(part))) for part in PARTS)
 
 
 @contextmanager

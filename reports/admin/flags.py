@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.html import format_html
 
 from casino.admin.filtering import DayField, containing, one_of
-from casino.admin.pages import Link, Listing, Task, badge_column, money_column, page, url
+from casino.admin.pages import Link, Listing, Task, badge_column, links, money_column, page, url
 from casino.admin.site import site
 from casino.days.calendar import Period
 from casino.staff.roles import Duty
@@ -111,6 +111,8 @@ class OneFlag(Task):
             return [Link("The round", url("round", flag.round_id))]
         if flag.kind == Flag.Kind.BOOKS:
             return []
+        if flag.cause == "denominations":
+            return links(self.staff, ("The casino's chips", "casino"))
         if flag.table is None:
             return [Link("The cage", url("cage"))]
         if flag.kind == Flag.Kind.MACHINE:

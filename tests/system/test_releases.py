@@ -20,6 +20,7 @@ from casino import models
 from casino.admin.pages import url
 from casino.approvals.procedures import sign, waiting
 from casino.codes import folded
+from casino.launcher.locks import locked
 from casino.models import Staff
 from games.models import Paytable
 from games.paytables.files import shipped_paytables
@@ -58,7 +59,13 @@ def upgraded(django_db_modify_db_settings, tmp_path_factory):
 
 
 def upgrade(night, way, home):
-    """A release's busy night, brought up to date by the real commands in a database beside the tests' own."""
+    casino = as_it_was(night, way, home)
+    casino.run("verify", f"--key={night / 'casino.pub'}", f"--since={night / 'pack.zip'}")
+    return night, home
+
+
+def as_it_was(night, way, home):
+    """A release's busy night, in a database beside the tests' own."""
     server = {name.lower(): connection.settings_dict[name] for name in ("HOST", "USER", "PASSWORD")}
     with psycopg.connect(dbname="postgres", autocommit=True, **server) as postgres:
         postgres.execute(f"CREATE DATABASE {home.name}")
@@ -71,8 +78,7 @@ def upgrade(night, way, home):
         with zipfile.ZipFile(night / "casino.backup") as backup:
             for name, text in json.loads(backup.read("backup.json"))["files"].items():
                 (home / name).write_text(text)
-    casino.run("verify", f"--key={night / 'casino.pub'}", f"--since={night / 'pack.zip'}")
-    return night, home
+    return casino
 
 
 @pytest.fixture
@@ -113,6 +119,24 @@ def test_its_backup_restores_whole_and_its_open_round_plays_on(release, casino_i
         "assert recall.results[0].hand == 'pair'"
     )
     casino.run("verify", f"--key={release / 'casino.pub'}", f"--since={release / 'pack.zip'}")
+
+
+def test_nothing_upgrades_it_while_it_runs_and_a_backup_is_still_its_own(
+    django_db_modify_db_settings, tmp_path_factory
+):
+    night, home = RELEASES[0] / "busy-night", tmp_path_factory.mktemp("running")
+    casino = as_it_was(night, "in place", home)
+    with locked(home / "web.lock"):
+        assert "An older Pitbook is running" in casino.run("reconcile", status=2).errors
+    assert "copied as it is" in casino.run("backup", home / "late.backup").errors
+    with zipfile.ZipFile(home / "late.backup") as late, zipfile.ZipFile(night / "casino.backup") as own:
+        ours, its = (json.loads(each.read("backup.json")) for each in (late, own))
+        entries = [sorted(each.read("tables/ledger_entry.tsv").split()) for each in (late, own)]  # in any order
+    assert entries[0] == entries[1] != []
+    assert (ours["casino"], ours["migrations"]) == (its["casino"], its["migrations"])
+    assert {table: set(columns) for table, columns in ours["tables"].items()} == {
+        table: set(columns) for table, columns in its["tables"].items()
+    }
 
 
 @of(*RELEASES)
@@ -223,6 +247,10 @@ def test_it_is_told_of_its_multiplied_chips_and_of_a_round_that_no_session_cover
     chips, late = report("flags")[-2:]
     assert "they were 1.00, 5.00, 25.00, 100.00, 500.00. They are now 100.00, 500.00, 2500.00," in chips["reason"]
     assert (late["kind"], late["table"]) == ("no_session", "STUD-2")
+    browser = Client()
+    browser.force_login(Staff.objects.get(username="administrator"), "django.contrib.auth.backends.ModelBackend")
+    page = browser.get(url("flag", Flag.objects.get(cause="denominations").pk))
+    assert [button.url for button in page.context["buttons"]] == [url("casino")]
 
 
 @of(RELEASES[0])

@@ -17,13 +17,12 @@ from casino.commands import PitbookCommand, option
 from casino.folders import make_data_folder
 from casino.launcher import parts
 from casino.launcher.database import database
-from casino.launcher.locks import opened, try_lock
+from casino.launcher.locks import try_lock
 from casino.launcher.postgres import PrivatePostgres
 from casino.launcher.supervisor import Child, stop
 from casino.models import Casino, Pulse, Staff
 from casino.refusals import Refused, quoted
 
-PARTS = ("web", "worker", "beat")
 PATIENCE = 90  # seconds for everything to come up
 
 
@@ -41,21 +40,23 @@ class Command(PitbookCommand):
         parser.add_argument("--demo", action="store_true", help="fill an empty casino with a floor and its play")
         parser.add_argument("--port", type=port_number, default=8000, help="default 8000; 0 takes any free port")
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on; default 127.0.0.1")
-        parser.add_argument("--only", choices=PARTS, action="append", help="start this part alone; may be repeated")
+        parser.add_argument(
+            "--only", choices=parts.PARTS, action="append", help="start this part alone; may be repeated"
+        )
 
     def handle(self, *, demo: bool, port: int, host: str, only: list[str] | None, **_: Any) -> None:
-        wanted = set(only or PARTS)
+        wanted = set(only or parts.PARTS)
         self.stopping = threading.Event()
         with ExitStack() as stack, suppress(KeyboardInterrupt):
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
                 signal.signal(number, self.interrupt)
             runs_redis = settings.PRIVATE_REDIS and "worker" in wanted
             for part in sorted(wanted):
-                if not try_lock(stack.enter_context(opened(make_data_folder() / f"{part}.lock"))):
+                if not try_lock(stack.enter_context(parts.lock_of(part))):
                     raise Refused("already_up", f"Pitbook is already running on {make_data_folder()}.")
             listeners = stack.enter_context(parts.listen(host, port)) if "web" in wanted else []
             url = url_of(listeners[0]) if listeners else ""
-            postgres = stack.enter_context(database())
+            postgres = stack.enter_context(database(is_up=True))
 
             brokers = [parts.redis()] if runs_redis else []
             children = stack.enter_context(parts.web(listeners)) if listeners else []

@@ -8,7 +8,7 @@ from django.utils import timezone
 from casino import sql
 from casino.commands import PitbookCommand
 from casino.folders import written_whole
-from casino.launcher.database import whereabouts
+from casino.launcher.database import is_behind, whereabouts
 from casino.refusals import Conflict
 from casino.staff import trail
 from reports.backups.archive import has_data, write_backup
@@ -36,6 +36,9 @@ class Command(PitbookCommand):
             with written_whole(file) as out, self.progress("Backing up") as progress:
                 write_backup(out, now, progress)
             self.stdout.write(f"Wrote {file}. It holds the signing key, so keep it as safe as the casino itself.")
+            if is_behind():  # only its own release can read its books
+                self.say("The casino is of an older release. It was copied as it is, and its books were not checked.")
+                return
             if not no_verify:
                 with self.progress("Verifying") as progress:
                     survey = survey_books(now, progress)
