@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ class Standing:
     win: Pence | None = None
     drop_is_estimate: bool = False
     win_is_estimate: bool = False
+    over: Pence = 0  # what counts found beyond recorded play, which its win leaves out
 
     @classmethod
     def total(cls, parts: Sequence["Standing"]) -> "Standing":
@@ -34,6 +35,7 @@ class Standing:
             _sum_of_known(part.win for part in parts),
             any(part.drop_is_estimate for part in parts),
             any(part.win_is_estimate for part in parts),
+            sum(part.over for part in parts),
         )
 
     @property
@@ -61,7 +63,7 @@ def standing_of(estimates: Sequence[Estimate], recorded_win: Pence | None) -> St
         return Standing(win=recorded_win)
     drop = Standing.total([_drop_of(estimate) for estimate in estimates])
     if not any(estimate.session.is_kept_by_count for estimate in estimates):
-        return Standing(drop.drop, recorded_win, drop.drop_is_estimate)
+        return replace(drop, win=recorded_win)
     return Standing.total([drop, *map(_win_of, estimates)])
 
 
@@ -83,8 +85,9 @@ def curve_of(day: date, calendar: Calendar, now: datetime) -> list[Point]:
 
 
 def _drop_of(estimate: Estimate) -> Standing:
-    if estimate.session.counted_at:
-        return Standing(estimate.session.drop)
+    session = estimate.session
+    if session.counted_at:
+        return Standing(session.drop, over=0 if session.is_kept_by_count else session.over)
     return Standing(estimate.noted_drop() or None, drop_is_estimate=True)
 
 

@@ -1,5 +1,6 @@
 """A task that is done for many things at once, with a row of boxes for each."""
 
+import re
 from copy import deepcopy
 from typing import Any
 
@@ -11,6 +12,7 @@ from casino.admin.badges import TakesBadges
 from casino.refusals import Refused
 
 Columns = dict[str, forms.Field]
+_CELL = re.compile(r"([0-9]{1,17})-.+")  # its row's id, and its column
 
 
 class Sheet(TakesBadges):
@@ -42,9 +44,10 @@ class Sheet(TakesBadges):
 
     def form(self, **bound: Any) -> forms.BaseForm:
         # What was typed for a row that someone else has dealt with since must be refused, and not dropped.
-        typed = (name.partition("-")[0] for name, value in bound.get("data", {}).items() if value and "-" in name)
-        self._sent = {int(pk) for pk in typed if pk.isascii() and pk.isdecimal() and len(pk) < 18}
-        self.rows = list(self.among().filter(self.is_due() | Q(pk__in=self._sent)) if self.is_due() else self.among())
+        cells = (_CELL.fullmatch(name) for name, value in bound.get("data", {}).items() if value)
+        self._sent = {cell[0]: int(cell[1]) for cell in cells if cell}
+        is_shown = self.is_due() | Q(pk__in=self._sent.values())
+        self.rows = list(self.among().filter(is_shown) if self.is_due() else self.among())
         form, self._columns = forms.Form(**bound), self.columns()
         for row in self.rows:
             for name, column in self._columns.items():
@@ -56,8 +59,8 @@ class Sheet(TakesBadges):
         return form
 
     def filled(self, data: dict[str, Any]) -> dict[Any, dict[str, Any]]:
-        if self._sent - {row.pk for row in self.rows}:
-            cause = "A row that you filled in is no longer on this sheet, so nothing was saved. The rest are below."
+        if self._sent.keys() - data.keys():
+            cause = "A box that you filled in is no longer on this sheet, so nothing was saved. The rest are below."
             raise Refused("row_gone", cause)
         rows = {row: {name: data[f"{row.pk}-{name}"] for name in self._columns} for row in self.rows}
         filled = {row: cells for row, cells in rows.items() if any(_is_typed(cell) for cell in cells.values())}

@@ -26,7 +26,7 @@ from ledger.cage.window import ERRANDS, NOT_OWED, PAID_BY, Order, WriteOff
 from ledger.chips.counts import FIRST_IS_IN, THEY_DIFFER, unmatched
 from ledger.chips.models import Box
 from ledger.journal.events import CageMoved, CageStarted, Reversed, read_line
-from ledger.models import Cage, Dispute, DropCount, Entry, KeptAs, Reversal, Settlement, Slip, Table
+from ledger.models import Cage, Dispute, DropCount, Entry, KeptAs, Player, Reversal, Settlement, Slip, Table
 
 AT_THE_WINDOW = [errand for errand in ERRANDS if errand not in ("payout", "goodwill", "collect", "repay", "write_off")]
 NEEDS = {"redeem_tickets": KeptAs.METERED, "hand_pay": KeptAs.METERED, "refill": KeptAs.RECORDED}  # such a machine
@@ -88,6 +88,12 @@ def _as_a_row(entry: Entry, is_taken_back: bool) -> dict[str, Any]:
 class Ordering(Task):
     duty = Duty.KEEP_CAGE
     submit = "Book it"
+    player = ""
+
+    def buttons(self) -> list[Link]:
+        """Their identity may have to be checked first."""
+        player = Player.objects.known_as(self.player) if self.player else None
+        return links(self.staff, (f"{player}'s page", "player", player.pk)) if player else []
 
     def order(self, data: dict[str, Any]) -> Order:
         raise NotImplementedError
@@ -98,6 +104,7 @@ class Ordering(Task):
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         order = self.order(data)
+        self.player = order.player  # for the page that refuses it
         if approval := window.place(order, by=self.staff, now=self.now):
             return self.asked(approval)
         whose = f", for {order.player}" if order.player else ""
@@ -105,7 +112,8 @@ class Ordering(Task):
 
 
 def paid_by_field(errand: str) -> forms.Field:
-    return forms.ChoiceField(label="Paid by", choices=[(way, WAYS[way]) for way in ERRANDS[errand].ways_to_pay])
+    ways = [(way, WAYS[way]) for way in ERRANDS[errand].ways_to_pay]
+    return forms.ChoiceField(label="Paid by", choices=ways, widget=forms.Select(FORGETFUL))
 
 
 @page("cage/window/<slug:errand>/", "errand")
@@ -139,7 +147,6 @@ class AtTheWindow(Ordering):
 
 class PayingWhatIsOwed(Ordering):
     submit = "Ask for a witness"
-    player: str
 
     def form(self, **bound: Any) -> forms.BaseForm:
         whose = f"It is {self.player}'s. " if self.player else ""
@@ -294,4 +301,4 @@ def reversal_to_witness(reversal: taking_back.CageReversal) -> dict[str, Any]:
 @shows("ledger/correction.html", first_count.FirstCountCorrection)
 def first_count_to_approve(correction: first_count.FirstCountCorrection) -> dict[str, Any]:
     meaning = "This changes what the cage began with. It books no gain or loss, and cancels any that it explains."
-    return {"meaning": meaning, "box": correction.box, "leads_to": TO_THE_CAGE}
+    return {"meaning": meaning, "present": first_count.first_count(), "box": correction.box, "leads_to": TO_THE_CAGE}

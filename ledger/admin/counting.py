@@ -27,13 +27,20 @@ def float_fields(table_ids: Iterable[int], label: str = "Chips of {}") -> Fields
     return chip_fields(*(last_closer(table) or () for table in table_ids), label=label)
 
 
-def cash_fields() -> Fields:
-    notes = {f"{NOTE}{note}": _pieces("{} notes", note) for note in Casino.get().banknotes}
-    return notes | {"amount": value_field("Other cash")}
+def cash_fields(held: Iterable[str] = ()) -> Fields:
+    notes = sorted({*Casino.get().banknotes, *map(int, held)})
+    return {f"{NOTE}{note}": _pieces("{} notes", note) for note in notes} | {"amount": value_field("Other cash")}
 
 
-def drop_fields() -> Fields:
-    return cash_fields() | {"chips": value_field("Chips, by value"), "plaques": value_field("Plaques, by value")}
+def drop_fields(held: Iterable[str] = ()) -> Fields:
+    return cash_fields(held) | {"chips": value_field("Chips, by value"), "plaques": value_field("Plaques, by value")}
+
+
+def as_typed(box: Box) -> dict[str, int]:
+    """What `box_in` would make this box of."""
+    notes = {f"{NOTE}{note}": number for note, number in box.notes.items()}
+    values = {"amount": box.other_cash, "chips": box.chips, "plaques": box.plaques}
+    return notes | {name: value for name, value in values.items() if value}
 
 
 def value_field(label: str, help_text: str = "") -> forms.Field:
@@ -58,8 +65,18 @@ def box_in(data: Mapping[str, Any]) -> Box:
     return Box(cash, notes, chips + loose, plaques, away)
 
 
+class CountForm(forms.Form):
+    def clean(self) -> None:
+        typed = {name for name, value in self.data.items() if value and name.removeprefix(NOTE).isdecimal()}
+        if typed - self.fields.keys():
+            raise forms.ValidationError(
+                "A chip or a note that you counted is no longer one of the casino's, so nothing was saved. "
+                "The rest are below."
+            )
+
+
 def form_of(fields: Fields, **options: Any) -> forms.BaseForm:
-    form = forms.Form(**options)
+    form = CountForm(**options)
     form.fields = fields
     return form
 

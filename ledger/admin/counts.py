@@ -14,12 +14,11 @@ from casino.admin.pages import Link, Listing, Page, ReasonForm, Task, badge_colu
 from casino.admin.site import site
 from casino.approvals.procedures import waiting
 from casino.models import Approval
-from casino.money import SLIP_OF_THE_FINGER, Pence
 from casino.staff.roles import Duty
-from ledger.admin.counting import box_in, by_denomination, chip_fields, chips_in, drop_fields, form_of
+from ledger.admin.counting import as_typed, box_in, by_denomination, chip_fields, chips_in, drop_fields, form_of
 from ledger.admin.tables import BY_TABLE
 from ledger.chips import corrections, counts, doubts
-from ledger.chips.models import value_of
+from ledger.chips.models import Box, value_of
 from ledger.models import KeptAs, Session
 from ledger.night.estimates import estimate_of
 
@@ -83,7 +82,8 @@ class OneSession(OfASession):
             "floats": [("Opener", by_denomination(session.opener)), ("Closer", by_denomination(session.closer))],
             "variance": session.opener_value - before.closer_value if before else 0,
             "slips": session.slips.all(),
-            "counts": session.counts.select_related("by"),
+            "counts": (each := list(session.counts.select_related("by"))),
+            "set_aside": each[:-2] if session.counted_at else each[: len(each) // 2 * 2],
             "estimate": estimate_of(session) if may_see_notes else None,
             "may_strike": self.staff.may(Duty.RUN_TABLES) and not session.counted_at,
             "logged": logged,
@@ -123,10 +123,6 @@ class Correcting(OfASession, Task):
     def with_a_reason(self, fields: dict[str, forms.Field], **options: Any) -> forms.BaseForm:
         return form_of(fields | ReasonForm().fields, **options)
 
-    def far_from(self, amount: Pence, present: Pence) -> list[str]:
-        is_odd = doubts.is_far(amount, present, SLIP_OF_THE_FINGER // 2)
-        return [f"{doubts.far_from(amount, present)} the figure that it replaces."] if is_odd else []
-
 
 @page("counts/<int:pk>/correct-opener/", "correct_opener")
 class CorrectOpener(Correcting):
@@ -141,7 +137,7 @@ class CorrectOpener(Correcting):
         return self.with_a_reason(chip_fields(present), initial=present, **bound)
 
     def doubts(self, data: dict[str, Any]) -> list[str]:
-        return self.far_from(value_of(chips_in(data)), value_of(getattr(self.session, self.which) or {}))
+        return doubts.about_correction(value_of(chips_in(data)), value_of(getattr(self.session, self.which) or {}))
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         ask = corrections.ask_to_correct_opener if self.which == "opener" else corrections.ask_to_correct_closer
@@ -161,10 +157,11 @@ class CorrectDrop(Correcting):
     explanation = "Give all that was really in the box. A cashier and a pit boss sign, and the count is booked again."
 
     def form(self, **bound: Any) -> forms.BaseForm:
-        return self.with_a_reason(drop_fields(), **bound)
+        present = corrections.box_of(self.session) or Box()
+        return self.with_a_reason(drop_fields(present.notes), initial=as_typed(present), **bound)
 
     def doubts(self, data: dict[str, Any]) -> list[str]:
-        return self.far_from(box_in(data).total, self.session.drop)
+        return doubts.about_correction(box_in(data).total, self.session.drop)
 
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         box, reason = box_in(data), data["reason"]
@@ -203,6 +200,10 @@ def correction_to_sign(correction: corrections.Correction) -> dict[str, Any]:
     found: dict[str, Any] = {"leads_to": [("The count", "session", correction.session)]}
     if isinstance(correction, corrections.FallBack):
         return found | {"meaning": _MEANS[KeptAs(correction.kept_as)]}
+    session = Session.objects.get(pk=correction.session)
     if isinstance(correction, corrections.DropCorrection):
-        return found | {"box": correction.box}
-    return found | {"chips": by_denomination(getattr(correction, "chips", {}))}
+        odd = doubts.about_correction(correction.box.total, session.drop)
+        return found | {"box": correction.box, "signers_doubts": odd}
+    chips = by_denomination(getattr(correction, "chips", {}))
+    present = session.opener_value if isinstance(correction, corrections.OpenerCorrection) else session.closer_value
+    return found | {"chips": chips, "signers_doubts": doubts.about_correction(chips["total"], present)}

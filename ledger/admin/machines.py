@@ -95,6 +95,7 @@ class OneMachine(Page):
             # Whoever counts its box is not shown what went into it.
             "readings": machine.readings.standing()[:31] if self.staff.may(Duty.SEE_FLOOR) else [],
             "last": (last := readings.last_reading(machine)),
+            "may_take_back": last and readings.can_be_taken_back(last),
             "shown": asdict(last.shown).items() if last else (),
             "collections": (collections := list(machine.collections.standing()[:15])),
             "may_put_back": collections and collecting.can_be_put_back(collections[0]),

@@ -148,6 +148,10 @@ class HandOver(InAPit, Task):
     explanation = "It shows on the stand and on the floor, and cannot be changed. To put it right, write another."
     submit = "Hand over"
 
+    def doubts(self, data: dict[str, Any]) -> list[str]:
+        twins = Handover.objects.filter(pit=self.pit, text=data["text"], at__gte=self.now - doubts.JUST_NOW)
+        return ["The same note was handed over a moment ago. This would be another."] if twins.exists() else []
+
     def perform(self, data: dict[str, Any]) -> HttpResponse:
         notes.hand_over(self.pit, data["text"], by=self.staff, now=self.now)
         return self.done("Your note is handed over.", "stand", self.pit_id)

@@ -16,6 +16,7 @@ from ledger.chips.counts import check_box
 from ledger.chips.models import Box
 from ledger.journal.events import CageStarted
 from ledger.journal.reversals import reverse
+from ledger.models import Entry
 
 
 class FirstCountCorrection(approvals.Proposal, frozen=True):
@@ -32,16 +33,25 @@ class FirstCountCorrection(approvals.Proposal, frozen=True):
 
     def carry_out(self, approval: Approval, *, by: Staff, now: datetime) -> None:
         with lock_cage(by=by, now=now) as cage:
-            starts = cage_entries().filter(kind="cage_start")
-            standing, box = starts.get(reversal=None), self.box
-            wrong = standing.parsed.event
-            assert isinstance(wrong, CageStarted)
+            (standing, wrong), box = _standing(), self.box
             right = replace(wrong, cash=box.cash, chips=box.not_cash, with_players=box.with_players)
             if right == wrong:
                 raise Refused("no_change", "That is the first count as it stands.")
-            with explaining(cage, starts.get(number=1).at):
+            with explaining(cage, cage_entries().get(number=1).at):
                 reverse(cage, self.reason, standing)
                 cage.enter(right)
+
+
+def first_count() -> Box:
+    _, start = _standing()
+    return Box(start.cash, chips=start.chips, with_players=start.with_players)
+
+
+def _standing() -> tuple[Entry, CageStarted]:
+    entry = cage_entries().get(kind="cage_start", reversal=None)
+    start = entry.parsed.event
+    assert isinstance(start, CageStarted)
+    return entry, start
 
 
 @transaction.atomic

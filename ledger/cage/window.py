@@ -1,6 +1,7 @@
 """What a cashier does at the window, alone or with a witness."""
 
 from datetime import datetime
+from math import gcd
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -146,7 +147,10 @@ def place(order: Order, *, by: Staff, now: datetime) -> Approval | None:
 
 
 def doubts_about(order: Order, now: datetime) -> list[str]:
-    money, found = Casino.get().money, []
+    casino, found = Casino.get(), []
+    money = casino.money
+    if order.errand == "sell_chips" and order.amount % gcd(*casino.chips):
+        found.append(f"{money(order.amount)} cannot be made of the casino's chips.")
     lines = [entry.parsed for entry in cage_entries().filter(kind="cage", reversal=None)[:300]]
     alike = [(line.at, e) for line in lines if isinstance(e := line.event, CageMoved) and e.purpose == order.errand]
     is_a_players = not ERRANDS[order.errand].is_witnessed

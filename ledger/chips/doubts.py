@@ -73,9 +73,17 @@ def about_closer(table_id: int, chips: Chips) -> list[str]:
     if session.is_kept_by_count:
         return _about_float(session, amount)
     most = on_the_books(session)  # chips that were bought for cash have left the float, so it may well be less
-    if amount * SLIP_OF_THE_FINGER <= most or amount > most + abs(most) // 10:
+    least, slack = most // SLIP_OF_THE_FINGER + 1, abs(most) // 10
+    if likely_drop := max(estimate_of(session).noted_drop(), _usual_drop(session)):
+        least = max(least, most - 2 * likely_drop - slack)
+    if not least <= amount <= most + slack:
         return [f"{far_from(amount, most)} the opener, the slips and the play at {session.table} suggest."]
     return []
+
+
+def about_correction(amount: Pence, present: Pence) -> list[str]:
+    is_odd = is_far(amount, present, SLIP_OF_THE_FINGER // 2)
+    return [f"{far_from(amount, present)} the figure that it replaces."] if is_odd else []
 
 
 def about_playing_on(table_id: int, now: datetime) -> list[str]:
@@ -89,8 +97,7 @@ def about_drop(session: Session, box: Box) -> list[str]:
     """The estimate is never told either."""
     if noted := estimate_of(session).noted_drop():
         return about_blind_count(box.total, noted, f"the buy-ins noted at {session.table}")
-    drops = Session.objects.filter(table=session.table_id).exclude(counted_at=None).values_list("drop", flat=True)
-    likely = usual(drops[:30])
+    likely = _usual_drop(session)
     is_odd = likely and is_far(box.total, likely, SLIP_OF_THE_FINGER)
     return [f"{far_from(box.total, likely)} the usual drop at {session.table}."] if is_odd else []
 
@@ -115,6 +122,11 @@ def about_note(table_id: int, what: str, amount: Pence) -> list[str]:
     likely = usual(recent.values_list("amount", flat=True)[:50], USUAL_BUY_IN)
     is_odd = amount >= SLIP_OF_THE_FINGER * likely
     return [f"{money(amount)} is at least ten times the usual {money(likely)} at {session.table}."] if is_odd else []
+
+
+def _usual_drop(session: Session) -> Pence:
+    counted = Session.objects.filter(table=session.table_id).exclude(counted_at=None)
+    return usual(counted.values_list("drop", flat=True)[:30])
 
 
 def _about_float(session: Session, amount: Pence) -> list[str]:

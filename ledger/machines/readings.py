@@ -159,6 +159,14 @@ def ask_to_take_back_reading(reading: Reading, reason: str, *, by: Staff, now: d
     return approvals.ask(reversal, f"Take back the {reading}", by=by, now=now)
 
 
+def can_be_taken_back(reading: Reading) -> bool:
+    try:
+        require_last([reading])
+    except Conflict:
+        return False
+    return True
+
+
 def require_last(readings: Iterable[Reading]) -> None:
     """Readings can be taken back only if nothing else has been worked out from them."""
     readings = list(readings)

@@ -36,6 +36,7 @@ from reports.admin.floor_tables import FloorTables
 from reports.models import Case, Flag, Run
 from reports.night import curve_of
 from reports.players.visits import biggest
+from reports.rollups.pacing import is_far_behind
 
 STOPPED_AFTER = timedelta(seconds=60)
 
@@ -81,6 +82,7 @@ class Floor(Page):
             "flags": flags.costliest_first().select_related("table").defer("grounds")[:10],
             "flag_count": flags.count(),
             "jobs": jobs,
+            "is_far_behind": is_far_behind(self.now),
             "stopped": [job for job, at in jobs if at is None or at < self.now - STOPPED_AFTER],
             "failed_runs": failed.exclude(has_run_since).select_related("table")[:10],
         }

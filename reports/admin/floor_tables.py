@@ -64,6 +64,7 @@ class FloorTables:
         return {
             "groups": groups,
             "paged": paged,
+            "has_play": not all(place.is_counted for place in places),
             "house": Standing.total([group.total for group in groups if group.pit is not None]),
             "overdue": Table.objects.filter(pk__in=overdue)[:MOST_OVERDUE],
             "more_overdue": len(overdue[MOST_OVERDUE:]),

@@ -4,16 +4,13 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, Q, QuerySet
 from django.http import HttpRequest
 
-from casino import sql
 from casino.admin.pages import PAGES, Page, page, url
 from casino.admin.site import site, staff_of
-from casino.models import Casino, Staff
+from casino.models import Staff
 from casino.staff.roles import Duty, Role
-from ledger.models import Cabinet, Dispute, Handover, KeptAs, Pool, Table, Terminal
-from reports.models import DayTotal
+from reports.in_use import Use, unused
 
 MENU = {
     "Pit": [
@@ -74,17 +71,15 @@ DAILY: Mapping[str | None, tuple[str, ...]] = {
     Role.ACCOUNTANT: ("Approvals", "Morning report", "Month end", "Reports", "Exports"),
     None: ("Approvals", "Tables", "Paytables", "Import", "Casino", "Staff", "Terminals"),
 }
-_PLAY = Table.objects.filter(Q(kept_as=KeptAs.RECORDED) | Exists(DayTotal.objects.all()))
-# A page is of use once there is one of these.
-NEEDS: Mapping[str, QuerySet[Any]] = {
-    "Rounds": _PLAY,
-    "Hold": _PLAY,
-    "Jackpots": Pool.objects.all(),
-    "Machines": Cabinet.objects.all(),
-    "Wheels": Table.objects.filter(paytable__game="roulette"),
-    "Terminals": Terminal.objects.all(),
-    "Handovers": Handover.objects.all(),
-    "Disputes": Dispute.objects.all(),
+NEEDS = {
+    "Rounds": Use.RECORDED_PLAY,
+    "Hold": Use.RECORDED_PLAY,
+    "Jackpots": Use.JACKPOTS,
+    "Machines": Use.MACHINES,
+    "Wheels": Use.ROULETTE,
+    "Terminals": Use.TERMINALS,
+    "Handovers": Use.HANDOVERS,
+    "Disputes": Use.DISPUTES,
 }
 
 
@@ -101,21 +96,15 @@ class Item(NamedTuple):
 
 
 @cache
-def _needs_met() -> tuple[str, tuple[Any, ...]]:
-    """Every page asks, and building the query takes ten times as long as running it."""
-    return Casino.objects.values_list(*map(Exists, NEEDS.values())).query.sql_with_params()
-
-
-@cache
 def _duties_of_lists() -> dict[str, Duty]:
     return {f"{each.opts.app_label}_{each.opts.model_name}_changelist": each.duty for each in site._registry.values()}
 
 
 def items_for(staff: Staff) -> list[Item]:
     """All that this person may open."""
-    in_use = dict(zip(NEEDS, next(sql.execute(*_needs_met())), strict=True))
+    idle = unused()
     return [
-        Item(group, title, name, icon, in_use.get(title, True))
+        Item(group, title, name, icon, NEEDS.get(title) not in idle)
         for group, items in MENU.items()
         for title, name, icon in items
         if (PAGES[name].allows(staff) if name in PAGES else staff.may(_duties_of_lists()[name]))

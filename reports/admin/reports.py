@@ -21,12 +21,19 @@ from reports.exports.delivery import make_or_queue
 from reports.exports.files import FILE_FORMATS, heading_for
 from reports.exports.making import bring_up_to_date, new_export
 from reports.flags.findings import raise_flags
+from reports.in_use import Use, unused
 from reports.rollups.pacing import catch_up_if_quick, has_backlog
 from reports.writers.sheet import Sheet
 from reports.writers.text import as_words, totals_in_words
 
 MOST_ON_A_PAGE = 500
 _SET_UP_IN = {DUTY.name: [("Rates of duty", "duty_rates")], LEDGER.name: [("Account codes", "account_codes")]}
+_NEEDS = {
+    **dict.fromkeys(("hold", "wagers", "large-payouts"), Use.RECORDED_PLAY),
+    **dict.fromkeys(("rule-effects", "best-play"), Use.BLACKJACK),
+    "jackpots": Use.JACKPOTS,
+    "machines": Use.MACHINES,
+}
 
 
 @page("report/", "reports")
@@ -36,9 +43,11 @@ class AllReports(Page):
     template = "reports/reports.html"
 
     def context(self) -> dict[str, Any]:
+        reports, idle = reports_for(self.staff), unused()
         return {
             "form": FilterForm(self.request.GET, extras=["by"]),
-            "reports": reports_for(self.staff),
+            "reports": [report for report in reports if _NEEDS.get(report.name) not in idle],
+            "unused": [report for report in reports if _NEEDS.get(report.name) in idle],
             "formats": FILE_FORMATS,
         }
 

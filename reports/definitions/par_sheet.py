@@ -90,6 +90,7 @@ RULE_EFFECTS = Report(
         EDGE_BASIS,
     ],
     rule_effect_rows,
+    is_filed=False,
 )
 BEST_PLAY = Report(
     "best-play",
@@ -97,4 +98,5 @@ BEST_PLAY = Report(
     "The best move with each first two cards in blackjack, against each up card.",
     [Column("paytable"), Column("version", Kind.COUNT), *text("hand", "against", "play", "note")],
     best_play_rows,
+    is_filed=False,
 )

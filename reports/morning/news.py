@@ -23,6 +23,7 @@ from reports.accounts.revenue import Revenue, revenue_by_game
 from reports.accounts.tariff import tariff_in_use
 from reports.accounts.uncounted import on_hold_at_tables
 from reports.definitions.report import NOT_FINAL, Filters
+from reports.in_use import Use, unused
 from reports.models import AccountTotal, Flag, PlayerDay, Takings
 from reports.statistics.tally import in_pence
 from reports.writers.paper import Panel, Paper
@@ -48,6 +49,7 @@ class _Morning:
         self.money, self.month = self.casino.money, Period(day.replace(day=1), day)
         periods = Period(day, day), Period.up_to(day - WEEK, 1), self.month, self.month.last_year
         self.revenues = [revenue_by_game(Filters(*period.days)) for period in periods]
+        self.has_play = Use.RECORDED_PLAY not in unused()
         self.metered = Table.objects.metered().count()
         self.read = Reading.objects.standing().filter(gaming_day=day).values("table").distinct().count()
 
@@ -127,9 +129,12 @@ class _Morning:
         large = played_in(LargePayout.objects.over_the_cap().exclude(approval=None), days)
         prizes = played_in(Slip.objects.filter(kind=Slip.Kind.PAYOUT, approval=None), days)
         voids = booked_in(Void.objects.all(), days).values("entry").distinct().count()
-        rows = [
+        paid = [
             (f"{count(large.count(), 'payout')} over the cap", self.money(total(large))),
             (f"{count(prizes.count(), 'other jackpot')}", self.money(total(prizes))),
+        ]
+        rows = [
+            *(paid if self.has_play else ()),
             ("Tables and machines, over or short", self.money(over[Book.Kind.TABLE])),
             ("The cage, over or short", self.money(over[Book.Kind.CAGE])),
             ("Voids", f"{voids:,}"),
@@ -141,10 +146,11 @@ class _Morning:
         return Panel("Play and duty", [*self._play(), *self._duty()], is_half=True)
 
     def _play(self) -> Iterator[tuple[str, str]]:
-        played = PlayerDay.objects.filter(day=self.day)
-        yield "Recorded play won", self.money(total(played, "win"))
-        yield "Its theoretical win", self.money(in_pence(total(played, "theoretical")))
-        yield "Hands recorded", f"{total(played, 'hands'):,}"
+        if self.has_play:
+            played = PlayerDay.objects.filter(day=self.day)
+            yield "Recorded play won", self.money(total(played, "win"))
+            yield "Its theoretical win", self.money(in_pence(total(played, "theoretical")))
+            yield "Hands recorded", f"{total(played, 'hands'):,}"
         if self.metered:
             yield "Metered machines read", f"{self.read:,} of {self.metered:,}"
 

@@ -19,6 +19,11 @@ def has_backlog() -> bool:
     return not _is_quick(books_behind())
 
 
+def is_far_behind(now: datetime) -> bool:
+    """As after an upgrade or a rebuild. No machine waits this long for its turn."""
+    return books_behind().filter(_next_entry_is(at__lt=now - 2 * MACHINES_WAIT)).exists()
+
+
 def catch_up_if_quick(now: datetime) -> bool:
     """For the accounts of earlier days. Many machines are never all rolled up, so their open day may be left out."""
     books = books_behind()
@@ -36,9 +41,13 @@ def books_due(now: datetime) -> QuerySet[Book]:
 
 
 def _but_for_machines(**next_entry_is: object) -> QuerySet[Book]:
-    next_entry = Entry.objects.filter(pk=OuterRef("pk") * BOOK_SPAN + OuterRef("length") - OuterRef("behind") + 1)
     machines = Q(kind=Book.Kind.TABLE, table__in=Cabinet.objects.values("table"))
-    return books_behind().exclude(machines & Exists(next_entry.filter(**next_entry_is)))
+    return books_behind().exclude(machines & _next_entry_is(**next_entry_is))
+
+
+def _next_entry_is(**such: object) -> Exists:
+    its_id = OuterRef("pk") * BOOK_SPAN + OuterRef("length") - OuterRef("behind") + 1
+    return Exists(Entry.objects.filter(pk=its_id, **such))
 
 
 def _is_quick(books: QuerySet[Book]) -> bool:

@@ -58,11 +58,12 @@ def test_back_and_the_same_button_sells_no_more_chips_and_asks_for_no_second_fil
     live_floor.start_cage(), live_floor.counted()
     page = signed_in("administrator")
     page.goto(url("errand", "sell_chips"))
-    page.get_by_label("Amount").fill("100")
+    page.get_by_label("Amount").fill("100"), page.get_by_label("Paid by").select_option("bank")
     page.get_by_role("button", name="Book it").click()
     expect(page.get_by_text("£100.00 is booked")).to_be_visible()
     page.go_back()
     expect(page.get_by_label("Amount")).to_have_value("")
+    expect(page.get_by_label("Paid by")).to_have_value("cash")
     for answer in ("This now waits for", "This would be another"):
         page.goto(url("stand", live_floor["DICE-1"].pit_id))
         page.locator("label.tile", has_text="DICE-1").click(), page.locator("label.tile", has_text="Fill").click()

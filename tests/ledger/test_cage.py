@@ -25,7 +25,7 @@ from reports.closing import close_day
 from reports.flags.casework import close_flag
 from reports.models import Flag
 from tests.support.floor import FLOAT, behind_the_triggers, faults, race, refused, report, run
-from tests.support.forms import everything_stored, submit, words_on
+from tests.support.forms import everything_stored, filled_in, submit, words_on
 from tests.support.play import PAIR_OF_SEVENS, ROYAL_RIDE, STUD_DEALER, deal, hand
 
 JACKPOT = deal(STUD_DEALER, hand("5D 6D 7D 8D 9D", "raise", 5, 1))
@@ -104,6 +104,35 @@ def test_a_payment_over_the_signing_limit_waits_for_a_second_person(cage, amount
 def test_a_sum_ten_times_the_usual_is_questioned(cage):
     page = submit(cage.browser("cashier"), url("errand", "sell_chips"), amount="2000")
     assert ("at least ten times the usual" in words_on(page), held().cash) == (True, 100_000_00)
+
+
+@pytest.mark.parametrize(("amount", "is_questioned"), [("12.37", True), ("12", False)])
+def test_a_sale_that_no_chips_make_is_questioned(cage, amount, is_questioned):
+    page = submit(cage.browser("cashier"), url("errand", "sell_chips"), amount=amount)
+    assert ("cannot be made of" in words_on(page), held().cash == 100_000_00) == (is_questioned, is_questioned)
+
+
+def test_a_player_who_must_first_be_checked_is_one_tap_away(cage):
+    browser, address, player = cage.browser("cashier"), url("errand", "redeem_chips"), cage.enrol("M1")
+    page = submit(browser, address, amount="2500", player="m1")
+    page = browser.post(address, filled_in(page, sure=page.context["doubted"]))
+    assert "Check their identity first" in words_on(page)
+    assert [button.url for button in page.context["buttons"]] == [url("player", player.pk)]
+
+
+def test_a_count_of_a_chip_that_has_since_been_dropped_is_refused_and_not_cut_short(cage):
+    browser, address = cage.browser("cashier"), url("count_cage")
+    sent = filled_in(browser.get(address), amount="100000", plaques="495000", **{"2500": "200"})
+    Casino.objects.update(chips=[1_00, 20_00])
+    before, page = everything_stored(), browser.post(address, sent)
+    assert ("is no longer one of the casino's" in words_on(page), everything_stored()) == (True, before)
+
+
+def test_only_its_approver_sees_the_first_count_that_a_correction_replaces(cage):
+    address = url("approval", ask_to_correct_first_count(Box(10_000_00), "A nought", by=cage.cashier, now=now()).pk)
+    shown = {who: words_on(cage.browser(who).get(address)) for who in ("shift_manager", "cashier")}
+    assert "As it stands Cash £100,000.00 Chips and plaques £500,000.00" in shown["shift_manager"]
+    assert "100,000" not in shown["cashier"]
 
 
 def test_a_jackpot_is_handed_over_once_on_two_signatures_and_its_terminal_is_not_told_that_it_is_held(cage):

@@ -145,6 +145,14 @@ def test_a_count_of_a_box_that_has_been_put_back_since_is_refused_and_not_droppe
     assert "SL-1: the first count is in" in words_on(browser.post(address, filled_in(page), follow=True))
 
 
+def test_taking_a_reading_back_is_offered_until_a_box_is_set_against_it(slots):
+    browser, address = slots.browser("cashier"), url("machine", slots["SL-1"].pk)
+    link = url("take_back_reading", slots.read("SL-1", **A_NIGHT).pk)
+    assert link in browser.get(address).text
+    slots.collect("SL-1", 1_200_00)
+    assert link not in browser.get(address).text
+
+
 def test_a_box_that_anyone_has_counted_is_not_put_back(slots):
     slots.read("SL-1", **A_NIGHT)
     box = slots.collect("SL-1", 400_00)

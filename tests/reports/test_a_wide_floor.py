@@ -30,6 +30,7 @@ from reports.models import AccountTotal, Mark, PlaySpan, Run, Summons
 from reports.rollups import pacing, sweep
 from reports.rollups.proof import forget_roll_ups
 from tests.support.floor import refused, report, run
+from tests.support.forms import words_on
 from tests.support.play import PAIR_OF_SEVENS
 
 
@@ -242,3 +243,19 @@ def test_a_casino_of_counted_tables_meets_no_page_of_rounds_jackpots_or_machines
     assert unused() == {"Rounds", "Hold", "Jackpots", "Machines", "Wheels", "Handovers", "Disputes"}
     floor["STUD-1"], floor.metered()
     assert unused() == {"Wheels", "Handovers", "Disputes"}
+
+
+def test_nor_their_reports_or_their_lines_on_the_floor_and_in_the_morning(floor):
+    def met():
+        browser = floor.browser("auditor")
+        unused = {report.name for report in browser.get(url("reports")).context["unused"]}
+        words = words_on(browser.get(url("index"))) + words_on(browser.get(url("morning")))
+        return unused, [each in words for each in ("Staked Hold Edge", "Hands recorded", "over the cap £")]
+
+    floor.counted()
+    assert met() == (
+        {"hold", "wagers", "large-payouts", "jackpots", "machines", "rule-effects", "best-play"},
+        [False] * 3,
+    )
+    floor["STUD-1"], floor["BJ-1"], floor.metered()
+    assert met() == (set(), [True] * 3)
