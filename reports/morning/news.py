@@ -143,7 +143,8 @@ class _Morning:
         return Panel("Controls", rows, is_half=True)
 
     def _figures(self) -> Panel:
-        return Panel("Play and duty", [*self._play(), *self._duty()], is_half=True)
+        rows = [*self._play(), *self._duty()]
+        return Panel("Play and duty", rows, note="No duty has accrued." * (not rows), is_half=True)
 
     def _play(self) -> Iterator[tuple[str, str]]:
         if self.has_play:
