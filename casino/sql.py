@@ -43,6 +43,11 @@ def lock(which: Lock, *, shared: bool = False) -> None:
     execute(f"SELECT pg_advisory_xact_lock{'_shared' if shared else ''}(%s)", [int(which)])
 
 
+def keep_shared(which: Lock) -> None:
+    """Until the connection closes."""
+    execute("SELECT pg_advisory_lock_shared(%s)", [int(which)])
+
+
 def try_lock(which: Lock) -> bool:
     """As `lock`, unless someone has it."""
     return execute("SELECT pg_try_advisory_xact_lock(%s)", [int(which)]).fetchone() == (True,)

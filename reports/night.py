@@ -26,7 +26,7 @@ class Standing:
     win: Pence | None = None
     drop_is_estimate: bool = False
     win_is_estimate: bool = False
-    over: Pence = 0  # what counts found beyond recorded play, which its win leaves out
+    over: Pence = 0  # of the counts of recorded tables, as their pages give it
 
     @classmethod
     def total(cls, parts: Sequence["Standing"]) -> "Standing":

@@ -13,7 +13,7 @@ from django.db.migrations.loader import MigrationLoader
 from casino import sql
 from casino.folders import data_folder
 from casino.launcher.opening import no_casino
-from casino.launcher.parts import any_is_running
+from casino.launcher.parts import another_release_is_running
 from casino.launcher.postgres import PrivatePostgres
 from casino.launcher.programs import OLDEST_POSTGRES
 from casino.postgresql.errors import OUTAGE, behind
@@ -21,16 +21,14 @@ from casino.refusals import Refused
 
 
 @contextmanager
-def database(
-    *, migrate: bool = True, make: bool = True, upgrade: bool = True, is_up: bool = False
-) -> Iterator[PrivatePostgres | None]:
+def database(*, migrate: bool = True, make: bool = True, upgrade: bool = True) -> Iterator[PrivatePostgres | None]:
     """Without `make`, a database that holds no casino is refused. Without `upgrade`, an older one is left as it is."""
     private = PrivatePostgres() if settings.PRIVATE_DATABASE else None
     with private.running() if private else nullcontext():
         try:
             _check_server()
             if migrate:
-                _open(make, upgrade, is_up)
+                _open(make, upgrade)
             yield private
         except Exception as error:
             if not isinstance(error, Refused) and (outage := behind(error, *OUTAGE)):
@@ -55,7 +53,7 @@ def _is_behind(loader: MigrationLoader) -> bool:
     return bool(loader.graph.nodes.keys() - loader.applied_migrations.keys())
 
 
-def _open(make: bool, upgrade: bool, is_up: bool) -> None:
+def _open(make: bool, upgrade: bool) -> None:
     loader = MigrationLoader(connection)
     if any(
         app in loader.migrated_apps and (app, name) not in loader.graph.nodes for app, name in loader.applied_migrations
@@ -66,18 +64,19 @@ def _open(make: bool, upgrade: bool, is_up: bool) -> None:
             raise no_casino(whereabouts())
         # Said aloud, as a mistyped PITBOOK_HOME also leads here.
         print(f"Making a new casino in {whereabouts()}.", file=sys.stderr)
-        _migrate(must_be_alone=False)
-    elif upgrade and _is_behind(loader):
-        _migrate(must_be_alone=not is_up)  # `up` has found its own parts free
+        _migrate()
+    elif not upgrade:
+        sql.keep_shared(sql.Lock.MIGRATIONS)  # so that no other command upgrades it under this one
+    elif _is_behind(loader):
+        _migrate()
         print("Upgraded the casino. The manual's Operations page says what to do next.", file=sys.stderr)
 
 
 @transaction.atomic
-def _migrate(*, must_be_alone: bool) -> None:
+def _migrate() -> None:
     """In one transaction, so that a first start which is killed leaves nothing half made."""
     sql.lock(sql.Lock.MIGRATIONS)
-    # Asked again under the lock: what is running may be this release, and have done the work since.
-    if must_be_alone and any_is_running() and is_behind():
+    if another_release_is_running():
         cause = f"An older Pitbook is running on {data_folder()}, and an upgrade would stop its play. Stop it first."
         raise Refused("still_up", cause)
     call_command("migrate", verbosity=0, skip_checks=True)

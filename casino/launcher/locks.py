@@ -17,10 +17,15 @@ def opened(path: Path) -> Iterator[int]:
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
+def locked(path: Path, *, shared: bool = False) -> Iterator[None]:
     with opened(path) as descriptor:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        fcntl.flock(descriptor, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
         yield
+
+
+def is_held(path: Path) -> bool:
+    with opened(path) as descriptor:
+        return not try_lock(descriptor)
 
 
 def try_lock(descriptor: int) -> bool:

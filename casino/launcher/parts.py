@@ -6,12 +6,14 @@ import socket
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
+from casino import __version__
 from casino.environment import places_for_a_sweep, processes_by
 from casino.folders import make_data_folder
 from casino.launcher import addresses
-from casino.launcher.locks import opened, try_lock
+from casino.launcher.locks import is_held, locked, opened, try_lock
 from casino.launcher.programs import redis_program
 from casino.launcher.supervisor import Child
 from casino.refusals import Refused
@@ -21,14 +23,24 @@ _PYTHON = [sys.executable, "-P", "-m", "casino.launcher.child"]
 _CELERY = [*_PYTHON, "celery", "--app=casino.celery", "--quiet"]
 
 
-def lock_of(part: str) -> AbstractContextManager[int]:
-    """Held by whichever `up` runs that part on this data folder, of any release."""
-    return opened(make_data_folder() / f"{part}.lock")
+@contextmanager
+def running(part: str) -> Iterator[None]:
+    """One `up` of any release may run it on a data folder. This one's also holds a lock that says which it is."""
+    any_release, this_release = _locks_of(part)
+    with locked(this_release, shared=True), opened(any_release) as descriptor:
+        if not try_lock(descriptor):
+            raise Refused("already_up", f"Pitbook is already running on {make_data_folder()}.")
+        yield
 
 
-def any_is_running() -> bool:
-    with ExitStack() as stack:
-        return not all(try_lock(stack.enter_context(lock_of(part))) for part in PARTS)
+def another_release_is_running() -> bool:
+    return any(
+        is_held(any_release) and not is_held(this_release) for any_release, this_release in map(_locks_of, PARTS)
+    )
+
+
+def _locks_of(part: str) -> tuple[Path, Path]:
+    return make_data_folder() / f"{part}.lock", make_data_folder() / f"{part}.{__version__}.lock"
 
 
 @contextmanager

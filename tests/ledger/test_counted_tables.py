@@ -358,7 +358,7 @@ class TestTheFloorPage:
     def test_it_shows_what_a_recorded_table_was_short_beside_its_win(self, floor):
         floor.settle("TCP-1", LOSES_100), floor.count(floor.close("TCP-1"), 30_00), run("reconcile")
         shown = words_on(floor.browser("pit_boss").get(url("index")))
-        assert ("Win £100.00" in shown, "leaves out −£70.00 over or short" in shown) == (True, True)
+        assert ("Win £100.00" in shown, "counts were −£70.00 over or short" in shown) == (True, True)
         assert "£30.00 −£70.00 at the count £100.00" in shown
 
     def test_it_says_while_old_play_is_still_to_be_added_up(self, clock, floor):

@@ -8,6 +8,9 @@ from collections import Counter
 
 import pytest
 
+from casino.folders import make_data_folder
+from casino.launcher import parts
+from casino.launcher.locks import locked
 from tests.support.play import WORKED
 from tests.support.processes import ROOT
 from tests.support.servers import closed_port
@@ -142,3 +145,10 @@ def test_the_launcher_says_plainly_when_python_is_too_old(tmp_path):
         [tmp_path / "bin/pitbook"], env={**os.environ, "PYTHON": str(old)}, capture_output=True, text=True, check=False
     )
     assert (done.returncode, "needs Python 3.11 or later, and found Python 3.9.2" in done.stderr) == (2, True)
+
+
+def test_a_part_of_this_release_is_not_taken_for_an_older_one():
+    with parts.running("web"):
+        assert not parts.another_release_is_running()
+        with locked(make_data_folder() / "worker.lock"):
+            assert parts.another_release_is_running()

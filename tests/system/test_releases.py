@@ -22,6 +22,7 @@ from casino.approvals.procedures import sign, waiting
 from casino.codes import folded
 from casino.launcher.locks import locked
 from casino.models import Staff
+from casino.sql import Lock
 from games.models import Paytable
 from games.paytables.files import shipped_paytables
 from ledger.models import Entry, OpenRound, Player, Refit, Stint, Table, Wager
@@ -32,7 +33,7 @@ from tests.support.accounts import added_up, figures
 from tests.support.floor import PASSWORD, Terminal, faults, report, run
 from tests.support.forms import submit
 from tests.support.play import RELEASES
-from tests.support.processes import Casino
+from tests.support.processes import Casino, eventually
 
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
@@ -127,8 +128,15 @@ def test_nothing_upgrades_it_while_it_runs_and_a_backup_is_still_its_own(
     night, home = RELEASES[0] / "busy-night", tmp_path_factory.mktemp("running")
     casino = as_it_was(night, "in place", home)
     with locked(home / "web.lock"):
-        assert "An older Pitbook is running" in casino.run("reconcile", status=2).errors
-    assert "copied as it is" in casino.run("backup", home / "late.backup").errors
+        for command in (["reconcile"], ["up", "--only=beat"]):
+            assert "An older Pitbook is running" in casino.run(*command, status=2).errors
+    with psycopg.connect(casino.environment["DATABASE_URL"], autocommit=True) as upgrading:
+        upgrading.execute("SELECT pg_advisory_lock(%s)", [int(Lock.MIGRATIONS)])
+        backup = casino.spawn("backup", home / "late.backup")
+        eventually(
+            lambda: upgrading.execute("SELECT FROM pg_locks WHERE locktype = 'advisory' AND NOT granted").rowcount
+        )
+    assert "copied as it is" in backup.communicate()[1]
     with zipfile.ZipFile(home / "late.backup") as late, zipfile.ZipFile(night / "casino.backup") as own:
         ours, its = (json.loads(each.read("backup.json")) for each in (late, own))
         entries = [sorted(each.read("tables/ledger_entry.tsv").split()) for each in (late, own)]  # in any order

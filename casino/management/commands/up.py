@@ -14,10 +14,8 @@ from django.core.management import call_command
 from django.db import DatabaseError, connection
 
 from casino.commands import PitbookCommand, option
-from casino.folders import make_data_folder
 from casino.launcher import parts
 from casino.launcher.database import database
-from casino.launcher.locks import try_lock
 from casino.launcher.postgres import PrivatePostgres
 from casino.launcher.supervisor import Child, stop
 from casino.models import Casino, Pulse, Staff
@@ -52,11 +50,10 @@ class Command(PitbookCommand):
                 signal.signal(number, self.interrupt)
             runs_redis = settings.PRIVATE_REDIS and "worker" in wanted
             for part in sorted(wanted):
-                if not try_lock(stack.enter_context(parts.lock_of(part))):
-                    raise Refused("already_up", f"Pitbook is already running on {make_data_folder()}.")
+                stack.enter_context(parts.running(part))
             listeners = stack.enter_context(parts.listen(host, port)) if "web" in wanted else []
             url = url_of(listeners[0]) if listeners else ""
-            postgres = stack.enter_context(database(is_up=True))
+            postgres = stack.enter_context(database())
 
             brokers = [parts.redis()] if runs_redis else []
             children = stack.enter_context(parts.web(listeners)) if listeners else []
