@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
 import psycopg
+from django.apps.registry import Apps
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, connections, transaction
@@ -45,8 +46,11 @@ def whereabouts() -> str:
     return str(data_folder()) if settings.PRIVATE_DATABASE else f"the database {connection.settings_dict['NAME']}"
 
 
-def is_behind() -> bool:
-    return _is_behind(MigrationLoader(connection))
+def older_models() -> Apps | None:
+    """Of a casino that has yet to be upgraded, as its own release had them."""
+    loader = MigrationLoader(connection)
+    applied = [name for name in loader.applied_migrations if name in loader.graph.nodes]
+    return loader.project_state(applied).apps if _is_behind(loader) else None
 
 
 def _is_behind(loader: MigrationLoader) -> bool:

@@ -21,7 +21,7 @@ import psycopg
 
 from casino.folders import make_data_folder
 from casino.launcher import addresses
-from casino.launcher.locks import locked, opened, try_lock
+from casino.launcher.locks import is_held, locked, opened, try_lock
 from casino.launcher.programs import postgres_programs
 from casino.refusals import Refused
 
@@ -152,10 +152,7 @@ class PrivatePostgres:
     def _is_alive(self) -> bool:
         if self._server:
             self._server.poll()
-        if not self.folder.exists():
-            return False
-        with opened(self.folder) as descriptor:
-            return not try_lock(descriptor)
+        return self.folder.exists() and is_held(self.folder)
 
     def _stop(self) -> None:
         if self._is_alive() and (pid := self._pid()):

@@ -18,7 +18,7 @@ from casino.staff.roles import Duty
 from ledger.admin.counting import as_typed, box_in, by_denomination, chip_fields, chips_in, drop_fields, form_of
 from ledger.admin.tables import BY_TABLE
 from ledger.chips import corrections, counts, doubts
-from ledger.chips.models import Box, value_of
+from ledger.chips.models import value_of
 from ledger.models import KeptAs, Session
 from ledger.night.estimates import estimate_of
 
@@ -157,7 +157,7 @@ class CorrectDrop(Correcting):
     explanation = "Give all that was really in the box. A cashier and a pit boss sign, and the count is booked again."
 
     def form(self, **bound: Any) -> forms.BaseForm:
-        present = corrections.box_of(self.session) or Box()
+        present = corrections.box_of(self.session)
         return self.with_a_reason(drop_fields(present.notes), initial=as_typed(present), **bound)
 
     def doubts(self, data: dict[str, Any]) -> list[str]:

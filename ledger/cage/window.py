@@ -1,7 +1,6 @@
 """What a cashier does at the window, alone or with a witness."""
 
 from datetime import datetime
-from math import gcd
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -19,6 +18,7 @@ from ledger.cage import debts
 from ledger.cage.holdings import cage_entries
 from ledger.cage.locking import lock_cage, started
 from ledger.chips.doubts import JUST_NOW, USUAL_BUY_IN, usual
+from ledger.chips.slips import can_be_made_up
 from ledger.journal import accounts
 from ledger.journal.events import CageMoved, Event, Transfer, kind_of
 from ledger.models import Dispute, Exchange, Slip, Table
@@ -149,7 +149,7 @@ def place(order: Order, *, by: Staff, now: datetime) -> Approval | None:
 def doubts_about(order: Order, now: datetime) -> list[str]:
     casino, found = Casino.get(), []
     money = casino.money
-    if order.errand == "sell_chips" and order.amount % gcd(*casino.chips):
+    if order.errand == "sell_chips" and not can_be_made_up(order.amount, casino.chips):
         found.append(f"{money(order.amount)} cannot be made of the casino's chips.")
     lines = [entry.parsed for entry in cage_entries().filter(kind="cage", reversal=None)[:300]]
     alike = [(line.at, e) for line in lines if isinstance(e := line.event, CageMoved) and e.purpose == order.errand]

@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-import msgspec
 from django.db import transaction
 
 from casino.approvals import procedures as approvals
@@ -101,13 +100,15 @@ class FallBack(Correction, frozen=True):
 KINDS = [correction.kind for correction in Correction.__subclasses__()]
 
 
-def box_of(session: Session) -> Box | None:
+def box_of(session: Session) -> Box:
     """As it was last corrected, or else counted."""
     done = Approval.objects.filter(kind=DropCorrection.kind, terms__session=session.pk, state=Approval.State.APPROVED)
     if latest := done.order_by("pk").last():
-        return msgspec.convert(latest.terms["box"], Box)
+        correction = approvals.proposal_of(latest)
+        assert isinstance(correction, DropCorrection)
+        return correction.box
     count = session.counts.last() if session.counted_at else None
-    return count.box if count else None
+    return count.box if count else Box()
 
 
 @transaction.atomic

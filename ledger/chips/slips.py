@@ -148,6 +148,10 @@ def in_stacks(amount: Pence, denominations: Sequence[Pence]) -> dict[str, int]:
     raise Refused("bad_chips", "The casino's chips cannot make up that amount.", field="amount")
 
 
+def can_be_made_up(amount: Pence, denominations: Sequence[Pence]) -> bool:
+    return _made_up(amount, sorted(denominations, reverse=True)) is not None
+
+
 def _made_up(amount: Pence, largest_first: Sequence[Pence]) -> dict[str, int] | None:
     """The most of each chip that leaves what the smaller can make: £3 takes no £2.50 chip."""
     if not amount:

@@ -17,14 +17,12 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 from psycopg.sql import SQL, Identifier
 
 from casino import __version__, sql
 from casino.folders import data_folder, written_whole
-from casino.launcher.database import is_behind
 from casino.progress import Progress
 from casino.refusals import Conflict, Refused
 from reports.backups.links import links_lifted
@@ -67,21 +65,20 @@ def has_data() -> bool:
     return any(cursor.execute(SQL("SELECT FROM {} LIMIT 1").format(Identifier(table))).rowcount for table in tables)
 
 
-def write_backup(out: BinaryIO, now: datetime, progress: Progress) -> None:
+def write_backup(out: BinaryIO, now: datetime, progress: Progress, older: Apps | None = None) -> None:
     signing_key()
     files = {"secret.key": settings.SECRET_KEY, "signing.key": settings.SIGNING_KEY_FILE.read_text()}
     if (demo := data_folder() / "demo.json").exists():
         files[demo.name] = demo.read_text()
-    stored = _models_as_migrated() if is_behind() else apps
+    stored = older or apps
     models = [model._meta for model in stored.get_models(include_auto_created=True) if not model._meta.proxy]
     tables = {
         m.db_table: [str(f.column) for f in m.local_concrete_fields] for m in models if m.db_table not in _FLEETING
     }
     with sql.snapshot(), zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         applied = sorted(MigrationRecorder(connection).applied_migrations())
-        manifest = Manifest(
-            FORMAT, __version__, stored.get_model("casino", "Casino").objects.get().name, now, applied, tables, files
-        )
+        casino = stored.get_model("casino", "Casino").objects.get()
+        manifest = Manifest(FORMAT, __version__, casino.name, now, applied, tables, files)
         archive.writestr(MANIFEST, msgspec.json.encode(manifest))
         for done, (table, columns) in enumerate(tables.items(), start=1):
             with (
@@ -127,11 +124,6 @@ def restore_backup(path: Path, progress: Progress, *, accept_faults: bool = Fals
         cause = str(error).partition("\n")[0]
         raise Refused("bad_backup", f"{path} is not a Pitbook backup, or is damaged: {cause}.") from None
     return manifest, survey
-
-
-def _models_as_migrated() -> Apps:
-    loader = MigrationLoader(connection)
-    return loader.project_state([name for name in loader.applied_migrations if name in loader.graph.nodes]).apps
 
 
 def _manifest_in(archive: zipfile.ZipFile) -> Manifest:

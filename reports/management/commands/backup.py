@@ -8,7 +8,7 @@ from django.utils import timezone
 from casino import sql
 from casino.commands import PitbookCommand
 from casino.folders import written_whole
-from casino.launcher.database import is_behind, whereabouts
+from casino.launcher.database import older_models, whereabouts
 from casino.refusals import Conflict
 from casino.staff import trail
 from reports.backups.archive import has_data, write_backup
@@ -31,12 +31,12 @@ class Command(PitbookCommand):
                 f"The casino in {whereabouts()} has no staff and no books, so {file} is left as it is. "
                 "Check PITBOOK_HOME and DATABASE_URL.",
             )
-        now, survey = timezone.now(), Survey()
+        now, survey, older = timezone.now(), Survey(), older_models()
         with sql.snapshot():  # so the books that are checked are the ones that were copied
             with written_whole(file) as out, self.progress("Backing up") as progress:
-                write_backup(out, now, progress)
+                write_backup(out, now, progress, older)
             self.stdout.write(f"Wrote {file}. It holds the signing key, so keep it as safe as the casino itself.")
-            if is_behind():  # only its own release can read its books
+            if older:  # only its own release can read its books
                 self.say("The casino is of an older release. It was copied as it is, and its books were not checked.")
                 return
             if not no_verify:
