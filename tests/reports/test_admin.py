@@ -251,6 +251,7 @@ def test_no_page_has_to_read_the_whole_journal(world):
     browser, rounds = world.everywhere(), url("ledger_round_changelist")
     addresses = [address for _, name, address in world.pages() if name not in ("report", "report_file")]
     with connection.cursor() as cursor:
+        cursor.execute("ANALYZE")  # or the plans would rest on whatever an earlier test's rows left in the statistics
         for way in ("seqscan", "hashjoin", "mergejoin", "sort"):  # so few rows would otherwise be read whole
             cursor.execute(f"SET LOCAL enable_{way} = off")
         for address in [*addresses, f"{rounds}?q=nobody"]:
