@@ -8,3 +8,9 @@ def saved(tmp_path):
         return path
 
     return saved
+
+
+@pytest.fixture
+def cage(floor):
+    floor.start_cage()
+    return floor

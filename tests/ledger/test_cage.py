@@ -10,20 +10,17 @@ from casino.approvals.procedures import sign, waiting
 from casino.models import Casino
 from ledger.cage.counts import AT_ODDS, count_cage, doubts_about
 from ledger.cage.debts import debts
-from ledger.cage.first_count import ask_to_correct_first_count
-from ledger.cage.holdings import holdings, last_count
-from ledger.cage.taking_back import ask_to_take_back
+from ledger.cage.holdings import last_count
 from ledger.cage.window import Order, WriteOff, place
 from ledger.chips import counts
-from ledger.chips.corrections import ask_to_correct_drop, ask_to_correct_opener
 from ledger.chips.models import Box
-from ledger.chips.sessions import ask_to_close, ask_to_open
-from ledger.chips.slips import ask_to_void_slip
-from ledger.models import Cage, Slip
+from ledger.chips.sessions import ask_to_close
+from ledger.models import Slip
 from ledger.rounds.voids import ask_to_void
 from reports.closing import close_day
 from reports.flags.casework import close_flag
 from reports.models import Flag
+from tests.support.cage import held, take_back
 from tests.support.floor import FLOAT, behind_the_triggers, faults, race, refused, report, run
 from tests.support.forms import everything_stored, filled_in, submit, words_on
 from tests.support.play import PAIR_OF_SEVENS, ROYAL_RIDE, STUD_DEALER, deal, hand
@@ -31,22 +28,8 @@ from tests.support.play import PAIR_OF_SEVENS, ROYAL_RIDE, STUD_DEALER, deal, ha
 JACKPOT = deal(STUD_DEALER, hand("5D 6D 7D 8D 9D", "raise", 5, 1))
 
 
-@pytest.fixture
-def cage(floor):
-    floor.start_cage()
-    return floor
-
-
-def held():
-    return holdings(Cage.objects.get())
-
-
 def void(floor, round):
     floor.approve(ask_to_void(round, "Mistake", by=floor.pit_boss, now=now()), floor.second_pit_boss)
-
-
-def take_back(floor, entry):
-    floor.approve(ask_to_take_back(entry, "Mistake", by=floor.cashier, now=now()), floor.pit_boss)
 
 
 def test_a_casino_with_a_past_starts_it_with_a_count_and_the_two_sides_then_agree(floor):
@@ -126,13 +109,6 @@ def test_a_count_of_a_chip_that_has_since_been_dropped_is_refused_and_not_cut_sh
     Casino.objects.update(chips=[1_00, 20_00])
     before, page = everything_stored(), browser.post(address, sent)
     assert ("is no longer one of the casino's" in words_on(page), everything_stored()) == (True, before)
-
-
-def test_only_its_approver_sees_the_first_count_that_a_correction_replaces(cage):
-    address = url("approval", ask_to_correct_first_count(Box(10_000_00), "A nought", by=cage.cashier, now=now()).pk)
-    shown = {who: words_on(cage.browser(who).get(address)) for who in ("shift_manager", "cashier")}
-    assert "As it stands Cash £100,000.00 Chips and plaques £500,000.00" in shown["shift_manager"]
-    assert "100,000" not in shown["cashier"]
 
 
 def test_a_jackpot_is_handed_over_once_on_two_signatures_and_its_terminal_is_not_told_that_it_is_held(cage):
@@ -354,73 +330,3 @@ class TestTickets:
         cage.order("redeem_tickets", 2_000_00), cage.read("SL-1", cash_in=2500, tickets_out=2500)
         cage.start_cage(94_000_00)
         assert sorted(flag["amount"] for flag in report("flags")) == ["1500.00", "3500.00"]
-
-
-class TestACorrectionAfterACount:
-    def stands_at(self, floor):
-        return held().cash, held().chips, floor.balances("cage").get("over_short"), faults()
-
-    @pytest.mark.parametrize("has_begun", [False, True])
-    def test_of_a_drop(self, floor, has_begun):
-        if has_begun:
-            floor.start_cage(chips=510_000_00)
-        floor.counted()
-        session = floor.count(floor.close("DICE-1"), 5_000_00)
-        floor.start_cage(100_500_00)
-        floor.approve(
-            ask_to_correct_drop(session, Box(500_00), "A nought", by=floor.cashier, now=now()), floor.pit_boss
-        )
-        assert self.stands_at(floor) == (100_500_00, 500_000_00, None, [])
-
-    @pytest.mark.parametrize("has_begun", [False, True])
-    def test_of_a_first_float(self, floor, has_begun):
-        if has_begun:
-            floor.start_cage(chips=509_000_00)
-        dice = floor.counted(is_open=False)
-        floor.approve(ask_to_open(dice, FLOAT, by=floor.pit_boss, now=now()), floor.dealer)
-        session, right = dice.sessions.get(), FLOAT | {"10000": 80}
-        floor.start_cage()
-        correction = ask_to_correct_opener(session, right, "Miskeyed", by=floor.pit_boss, now=now())
-        floor.approve(correction, floor.second_pit_boss)
-        assert self.stands_at(floor) == (100_000_00, 500_000_00, None, [])
-
-    def test_keeps_the_count_that_it_explained_from_being_taken_back(self, cage):
-        sale = cage.order("sell_chips", 500_00)
-        cage.start_cage()
-        asked = ask_to_take_back(last_count(), "Mistake", by=cage.second_cashier, now=now())
-        take_back(cage, sale)
-        with refused("not_reversible", "explained"):
-            sign(asked, by=cage.pit_boss, now=now())
-        assert self.stands_at(cage) == (100_000_00, 500_000_00, None, [])
-        cage.start_cage(99_000_00), take_back(cage, last_count())
-        assert self.stands_at(cage) == (100_000_00, 500_000_00, None, [])
-
-    def test_of_a_sale_that_never_was(self, cage):
-        sale = cage.order("sell_chips", 500_00)
-        cage.start_cage(), take_back(cage, sale)
-        assert self.stands_at(cage) == (100_000_00, 500_000_00, None, [])
-        assert report("flags")[0]["reason"].endswith("A correction has explained £500.00.")
-
-    def test_explains_no_loss_of_another_size(self, cage):
-        sale = cage.order("sell_chips", 500_00)
-        cage.start_cage(98_500_00, 499_500_00), take_back(cage, sale)
-        assert self.stands_at(cage) == (98_000_00, 500_000_00, 2_000_00, [])
-
-    def test_of_a_fill_that_went_to_another_table(self, cage):
-        slip = cage.slip("TCP-1", "fill", {"10000": 10})
-        cage["TCP-2"], cage.start_cage(chips=479_000_00)
-        cage.approve(ask_to_void_slip(slip, "Wrong table", by=cage.pit_boss, now=now()), cage.second_pit_boss)
-        cage.slip("TCP-2", "fill", {"10000": 10})
-        assert self.stands_at(cage) == (100_000_00, 479_000_00, None, [])
-
-    @pytest.mark.parametrize("is_counted_again", [False, True])
-    def test_of_the_first_count(self, floor, is_counted_again, tmp_path):
-        floor.start_cage(10_000_00, 5_000_000_00, with_players=9_000_00)
-        if is_counted_again:
-            floor.start_cage()
-        right = Box(100_000_00, chips=500_000_00, with_players=900_00)
-        floor.approve(ask_to_correct_first_count(right, "Noughts", by=floor.cashier, now=now()), floor.shift_manager)
-        assert (*self.stands_at(floor), held().owed_in_chips) == (100_000_00, 500_000_00, None, [], 900_00)
-        assert [row["kind"] for row in report("exceptions")] == ["first_count"]
-        run("export", "evidence", f"--output={tmp_path / 'pack.zip'}")
-        assert run("verify", tmp_path / "pack.zip").startswith("Sound")

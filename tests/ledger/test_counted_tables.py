@@ -1,37 +1,29 @@
 """Tables with no terminal: their notes, their counts, and putting those right."""
 
-import re
 from datetime import timedelta
 
 import pytest
 from django.utils.timezone import now
 
 from casino.admin.pages import url
-from casino.approvals.procedures import sign, waiting
-from casino.models import Casino, Pulse
+from casino.approvals.procedures import sign
+from casino.models import Casino
 from ledger.chips import corrections
 from ledger.chips.counts import count_drop
-from ledger.chips.doubts import about_closer
 from ledger.chips.models import Box
 from ledger.chips.sessions import ask_to_close, ask_to_open
 from ledger.chips.slips import ask_to_void_slip
-from ledger.models import Handover, PitNote, Session
+from ledger.models import PitNote, Session
 from ledger.night.estimates import estimate_of
 from ledger.night.notes import strike_out
 from ledger.rounds.play import enter_late_round
 from reports.closing import close_day
 from reports.flags.casework import close_flag
 from reports.models import Flag
-from tests.support.floor import FLOAT, behind_the_triggers, faults, refused, report, run
+from tests.support.floor import FLOAT, behind_the_triggers, faults, hundreds, refused, report, run
 from tests.support.forms import everything_stored, filled_in, submit, words_on
 from tests.support.logs import text
-from tests.support.play import deal, hand
-
-LOSES_100 = deal("JS 9D 4C", hand("", "fold", stake=100))
-
-
-def hundreds(number):
-    return FLOAT | {"10000": number}
+from tests.support.play import LOSES_100
 
 
 def correct(floor, ask, session, *figures, second="second_pit_boss"):
@@ -302,100 +294,3 @@ class TestNotes:
         assert ("£12,340.00 is far more than the buy-ins" in words_on(page), "1,234" in words_on(page)) == (True, False)
         sure = browser.post(address, filled_in(page, sure=page.context["doubted"]), follow=True)
         assert "The first count is in" in words_on(sure)
-
-
-class TestSlipsOfTheFinger:
-    @pytest.mark.parametrize(("noted", "left", "is_questioned"), [(500, 80, False), (500, 79, True), (0, 20, False)])
-    def test_a_recorded_closer_is_set_against_the_likely_drop(self, floor, noted, left, is_questioned):
-        if noted:
-            floor.note("TCP-1", "buy_in", noted * 100)
-        assert bool(about_closer(floor["TCP-1"].pk, {"10000": left})) == is_questioned
-
-    def test_a_drop_is_corrected_from_the_notes_that_were_counted_or_last_given(self, floor):
-        floor.counted()
-        session = floor.count(floor.close("DICE-1"), Box(2_50, {"2000": 65, "5000": 1}))
-        Casino.objects.update(banknotes=[20_00])
-        for typed, drop in (({"note2000": "55"}, 1_152_50), ({"note5000": "2"}, 1_202_50)):
-            submit(floor.browser("pit_boss"), url("correct_drop", session.pk), reason="Miscounted", **typed)
-            floor.approve(waiting().get(), floor.cashier)
-            assert Session.objects.get().drop == drop
-
-    @pytest.mark.parametrize("what", ["opener", "closer", "drop"])
-    def test_whoever_signs_an_unlikely_correction_is_warned(self, floor, what):
-        floor.counted()
-        session, ask = floor.count(floor.close("DICE-1"), 10_000_00), getattr(corrections, f"ask_to_correct_{what}")
-        found = Box(100_000_00) if what == "drop" else {"10000": 1000}
-        address = url(
-            "approval", ask(Session.objects.get(pk=session.pk), found, "Typo", by=floor.pit_boss, now=now()).pk
-        )
-        assert "far more than the figure that it replaces" in words_on(floor.browser("second_pit_boss").get(address))
-
-    def test_counts_that_differed_are_shown_as_set_aside(self, floor):
-        floor.counted()
-        session = floor.close("DICE-1")
-        (
-            count_drop(session, 5_00, by=floor.cashier, now=now()),
-            count_drop(session, 6_00, by=floor.second_cashier, now=now()),
-        )
-        shown = words_on(floor.browser("pit_boss").get(url("session", floor.count(session, 7_00).pk)))
-        assert re.findall(r"set aside £(\S+)", shown) == ["5.00", "6.00"]
-
-    def test_a_sheet_whose_column_has_gone_is_refused_and_not_cut_short(self, floor):
-        table, browser = floor.counted(), floor.browser("cashier")
-        session, address = floor.close("DICE-1"), url("count_pit", table.pit_id)
-        sent = filled_in(browser.get(address), **{f"{session.pk}-note2000": "5", f"{session.pk}-note5000": "1"})
-        Casino.objects.update(banknotes=[20_00])
-        before, page = everything_stored(), browser.post(address, sent)
-        assert ("is no longer on this sheet" in words_on(page), everything_stored()) == (True, before)
-
-    def test_the_same_handover_again_is_questioned(self, floor):
-        browser, address = floor.browser("pit_boss"), url("hand_over", floor.counted().pit_id)
-        _, again = (submit(browser, address, text="All quiet") for _ in range(2))
-        assert ("This would be another" in words_on(again), Handover.objects.count()) == (True, 1)
-
-
-class TestTheFloorPage:
-    def test_it_shows_what_a_recorded_table_was_short_beside_its_win(self, floor):
-        floor.settle("TCP-1", LOSES_100), floor.count(floor.close("TCP-1"), 30_00), run("reconcile")
-        shown = words_on(floor.browser("pit_boss").get(url("index")))
-        assert ("Win £100.00" in shown, "counts were −£70.00 over or short" in shown) == (True, True)
-        assert "£30.00 −£70.00 at the count £100.00" in shown
-
-    def test_it_says_while_old_play_is_still_to_be_added_up(self, clock, floor):
-        def is_said():
-            for job in Pulse.Job:
-                Pulse.beat(job, clock())
-            return "not whole yet" in words_on(floor.browser("pit_boss").get(url("index")))
-
-        floor.settle("TCP-1", LOSES_100)
-        assert not is_said()
-        clock.on(clock().date(), 14)
-        assert is_said()
-        run("reconcile")
-        assert not is_said()
-
-    def test_it_adds_estimates_to_recorded_play_by_pit_and_house(self, floor):
-        floor.counted(), floor.counted("DICE-2"), floor.counted("AR-2", "roulette", pit="Pit 2")
-        floor.note("DICE-1", "buy_in", 1_000_00), floor.note("DICE-1", "float_check", 9_300_00)
-        floor.note("AR-2", "buy_in", 400_00), floor.count(floor.close("DICE-2", hundreds(89)), 150_00)
-        floor.settle("TCP-1", LOSES_100), run("reconcile")
-        page = floor.browser("pit_boss").get(url("index"))
-        totals = {group.name: (group.total.drop, group.total.win) for group in page.context["groups"]}
-        assert totals == {"Tables in no pit": (None, 100_00), "Pit 1": (1_150_00, 350_00), "Pit 2": (400_00, None)}
-        assert "Drop ≈ £1,550 Win ≈ £450" in words_on(page)
-
-    def test_a_table_is_overdue_until_its_float_is_checked(self, floor):
-        floor.counted(), floor["TCP-1"]
-        Session.objects.update(opened_at=now() - timedelta(minutes=61))
-        browser = floor.browser("pit_boss")
-        assert "Overdue a float check: DICE-1." in words_on(browser.get(url("index")))
-        floor.note("DICE-1", "float_check", 10_000_00)
-        assert "Overdue" not in words_on(browser.get(url("index")))
-
-    def test_the_night_is_set_beside_the_same_weekday(self, floor):
-        floor.began = Casino.get().calendar.start_of(Casino.get().calendar.day_of(now() - timedelta(days=7)))
-        table = floor.counted()
-        sign(ask_to_close(table, hundreds(82), by=floor.pit_boss, now=floor.began), by=floor.dealer, now=floor.began)
-        floor.count(table.sessions.get(), 1_000_00)
-        page = words_on(floor.browser("auditor").get(url("index")))
-        assert f"last {floor.began:%A}, the drop was about £1,000 and the win about £200" in page

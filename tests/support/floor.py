@@ -252,6 +252,10 @@ def refused(code, match=None):
     assert caught.value.code == code
 
 
+def hundreds(number):
+    return FLOAT | {"10000": number}
+
+
 def faults():
     return [str(fault) for fault in audit_books({}).faults]
 

@@ -100,3 +100,5 @@ ROYAL_RIDE = deal("KS AS", hand("10S JS QS", "ride ride", stake=25, side_stake=1
 STUD_ROYAL = hand("10H JH QH KH AH", "raise", stake=5, side_stake=1)
 STUD_DEALER = "2S 2D 9C 7H 4S"
 PAIR_OF_SEVENS = deal("JS 9D 4C", hand("7H 7D 3S", "play", side_stake=10, seat=2))
+
+LOSES_100 = deal("JS 9D 4C", hand("", "fold", stake=100))
